@@ -1,0 +1,1 @@
+"""Specs and reference worlds that ship with worldgen."""

@@ -1,0 +1,1 @@
+"""Planning kernels over integers. Not public: use worldgen_planner."""

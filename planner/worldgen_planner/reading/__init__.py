@@ -1,0 +1,1 @@
+"""PDDL text to the values of `model`, with every mistake found in one pass."""

@@ -1,0 +1,51 @@
+"""Maps the source folders to packages and builds the Cython kernels.
+
+WORLDGEN_CHECKED=1 builds them with every array access checked, for tests.
+"""
+
+import os
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, find_packages, setup
+
+CHECKED = os.environ.get("WORLDGEN_CHECKED") == "1"
+FOLDERS = {
+    "worldgen": "worldgen",
+    "worldgen.domains": "domains",
+    "worldgen_ext": "ext/worldgen_ext",
+    "worldgen_planner": "planner/worldgen_planner",
+    "worldgen_sandbox": "sandbox/worldgen_sandbox",
+}
+DATA = ["**/*.jinja", "**/*.json", "**/*.md", "**/*.pddl", "**/*.pyi", "**/*.twl2", "Dockerfile", "py.typed"]
+FLAGS = ["-O1", "-D_GLIBCXX_ASSERTIONS", "-UNDEBUG"] if CHECKED else ["-O2"]
+
+kernels = [
+    Extension(
+        f"worldgen_ext.{source.stem}",
+        [str(source)],
+        language="c++",
+        extra_compile_args=["-std=c++20", "-g0", *FLAGS],
+    )
+    for source in sorted(Path(FOLDERS["worldgen_ext"]).glob("*.pyx"))
+]
+
+setup(
+    package_dir=FOLDERS,
+    packages=[*FOLDERS, *(f"{name}.{sub}" for name, at in FOLDERS.items() for sub in find_packages(at))],
+    package_data={"": DATA},
+    options={"build_ext": {"parallel": os.cpu_count()}},
+    ext_modules=cythonize(
+        kernels,
+        include_path=["ext"],
+        build_dir="build/checked" if CHECKED else "build/fast",
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": CHECKED,
+            "wraparound": False,
+            "cdivision": True,
+            "auto_pickle": False,
+            "binding": False,
+        },
+    ),
+)

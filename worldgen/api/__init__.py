@@ -1,0 +1,1 @@
+"""The public functions, one module a command. The only place where the parts are wired together."""

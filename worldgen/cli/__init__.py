@@ -1,0 +1,84 @@
+"""Flags in, text out. Each command is a module here with `add_arguments` and `run`.
+
+Only the chosen command is imported: most tasks take less time to solve than a library takes to load.
+"""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from worldgen import __version__
+from worldgen.errors import InputError, WorldgenError
+from worldgen.findings import printable
+
+COMMANDS = {
+    "demo": "play sample games and export training data, with no set-up",
+    "generate": "write a tested world from a spec",
+    "check": "find the faults in a domain, its problems or a world",
+    "compare": "decide whether two domains behave alike",
+    "plan": "solve a PDDL problem",
+    "validate": "check a plan",
+    "play": "run an agent on ALFWorld games",
+    "games": "make new household games",
+    "export": "turn runs into training data",
+    "bench": "run a published benchmark",
+}
+INTERRUPTED = 130  # as shells report SIGINT
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    try:
+        return _run(arguments)
+    except KeyboardInterrupt as interrupt:
+        # A command that has finished work to point to adds it as a note.
+        print("worldgen: interrupted.", *getattr(interrupt, "__notes__", ()), file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        return _report(InputError(f"{where}{error.strerror or error}"), "--json" in arguments)
+    except WorldgenError as error:
+        return _report(error, "--json" in arguments)
+
+
+def _run(arguments: list[str]) -> int:
+    if not arguments or arguments[0] not in COMMANDS:
+        _overview().parse_args(arguments or ["--help"])  # prints help, the version or an error, and exits
+    name, *flags = arguments
+    command = import_module(f"{__name__}.{name}")
+    parser = argparse.ArgumentParser(
+        f"worldgen {name}", description=command.__doc__, formatter_class=_help_formatter
+    )
+    command.add_arguments(parser)
+    return int(command.run(parser.parse_args(flags)))
+
+
+def _overview() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("worldgen", description="Generate world models, and plan in them.")
+    parser.add_argument("--version", action="version", version=f"worldgen {__version__}")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    return parser
+
+
+def _help_formatter(prog: str) -> argparse.HelpFormatter:
+    # Without a width, argparse imports shutil and three compression libraries on every start.
+    return argparse.RawDescriptionHelpFormatter(prog, width=100, max_help_position=30)
+
+
+def _report(error: WorldgenError, as_json: bool) -> int:
+    if as_json:
+        import json
+
+        print(json.dumps({"error": str(error), "findings": [item._asdict() for item in error.findings]}))
+    if error.findings:
+        print(*error.findings, sep="\n", file=sys.stderr)
+    else:
+        print("worldgen:", printable(str(error)), *getattr(error, "__notes__", ()), file=sys.stderr)
+    return error.exit_code

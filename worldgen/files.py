@@ -1,0 +1,38 @@
+"""Reading users' files, and writing ours so that nothing is lost."""
+
+import os
+from pathlib import Path
+
+import worldgen_planner
+from worldgen.errors import InputError, planner_errors
+
+
+@planner_errors()
+def read_text(path: str | os.PathLike[str]) -> str:
+    """A user's text file, whatever its encoding and line ends."""
+    return worldgen_planner.read_text(path)
+
+
+def write_whole(path: Path, text: str) -> None:
+    """Readers see the old file or the new one, never a part."""
+    partial = path.with_name(f".{path.name}.partial")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial.write_text(text, encoding="utf-8", errors="replace")
+    partial.replace(path)
+
+
+def new_folder(path: Path) -> Path:
+    """Makes a folder for output, unless that would overwrite something."""
+    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+        raise InputError(f"{path} already exists and is not an empty folder; remove it or choose another")
+    path.mkdir(parents=True, exist_ok=True)
+    return path
+
+
+def unused_path(path: Path) -> Path:
+    """The path, or the first of path-2, path-3, ... that does not exist."""
+    candidate, number = path, 1
+    while candidate.exists():
+        number += 1
+        candidate = path.with_stem(f"{path.stem}-{number}")
+    return candidate

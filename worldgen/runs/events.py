@@ -1,0 +1,93 @@
+"""The events of a run's log. Within one format version, fields are only added, with defaults."""
+
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer
+
+from worldgen.findings import Finding
+
+FORMAT = 1
+
+StoredFinding: TypeAlias = Annotated[Finding, PlainSerializer(Finding._asdict)]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Message(Record):
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+class Started(Record):
+    """The first line of every log."""
+
+    event: Literal["started"] = "started"
+    format: int = FORMAT
+    kind: Literal["generate", "play"]
+    evaluation: bool = False  # from a scored split or a benchmark, so not for training
+    settings: dict[str, Any] = {}
+
+
+class ModelCall(Record):
+    event: Literal["model_call"] = "model_call"
+    role: str  # who asked: researcher, developer, tester, policy
+    model: str
+    messages: list[Message]
+    reply: str
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+
+class Draft(Record):
+    """A draft of a world, with what the tests found in it."""
+
+    event: Literal["draft"] = "draft"
+    number: int
+    text: str
+    findings: list[StoredFinding]
+
+
+class Verdict(Record):
+    """How a generation ended."""
+
+    event: Literal["verdict"] = "verdict"
+    passed: bool
+    draft: int | None  # the number of the draft that was kept
+    tests_run: list[str] = []
+
+
+class Step(Record):
+    observation: str  # what the agent saw before it chose
+    command: str
+    refused: bool = False
+    plan: list[str] = []  # the commands that the search expected to give from here
+    candidates: dict[str, int | None] = {}  # the model's proposals, with steps to go; None if no way on
+    overruled: bool = False
+    calls: list[ModelCall] = []
+
+
+class Episode(Record):
+    """A whole game. It is one event, so that a log never holds half of one."""
+
+    event: Literal["episode"] = "episode"
+    game: str
+    task_type: str
+    won: bool
+    steps: list[Step]
+    last_observation: str = ""
+    reason: str = ""  # why it was lost
+
+
+class Skipped(Record):
+    """An item of a batch that could not be done."""
+
+    event: Literal["skipped"] = "skipped"
+    item: str
+    reason: str
+
+
+Event: TypeAlias = Annotated[
+    Started | ModelCall | Draft | Verdict | Episode | Skipped, Field(discriminator="event")
+]

@@ -1,0 +1,84 @@
+"""The files of a world, and its format version."""
+
+import json
+from dataclasses import dataclass
+from importlib import resources
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from worldgen.errors import InputError
+from worldgen.files import new_folder, read_text, write_whole
+from worldgen.world.knowledge import Knowledge
+
+FORMAT = 1
+
+_Stored = TypeVar("_Stored", bound=BaseModel)
+
+
+class _Version(BaseModel):
+    format: int
+
+
+class _Manifest(_Version):
+    kind: Literal["pddl"]
+
+
+@dataclass(frozen=True)
+class World:
+    folder: Path
+
+    @property
+    def spec_path(self) -> Path:
+        return self.folder / "spec.md"
+
+    @property
+    def domain_path(self) -> Path:
+        return self.folder / "domain.pddl"
+
+    @property
+    def run_folder(self) -> Path:
+        return self.folder / "run"
+
+    def knowledge(self) -> Knowledge:
+        path = self.folder / "knowledge.json"
+        return _load(Knowledge, path) if path.exists() else Knowledge()
+
+    def save_knowledge(self, knowledge: Knowledge) -> None:
+        text = json.dumps(knowledge.model_dump(), indent=1, sort_keys=True, ensure_ascii=False)
+        write_whole(self.folder / "knowledge.json", text + "\n")
+
+
+def create_world(folder: Path, spec: str) -> World:
+    world = World(new_folder(folder))
+    write_whole(world.spec_path, spec)
+    write_whole(folder / "world.json", _Manifest(format=FORMAT, kind="pddl").model_dump_json() + "\n")
+    return world
+
+
+def open_world(folder: Path) -> World:
+    """A folder with a domain and no world.json is taken as a world of the current format."""
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a world: there is no such folder")
+    if (manifest := folder / "world.json").exists():
+        if (version := _load(_Version, manifest).format) > FORMAT:
+            raise InputError(f"{folder} is a world of format {version}; upgrade worldgen to read it")
+        _load(_Manifest, manifest)
+    world = World(folder)
+    if not world.domain_path.is_file():
+        raise InputError(f"{folder} is not a world: it holds no {world.domain_path.name}")
+    return world
+
+
+def shipped_world(name: str) -> World:
+    return open_world(Path(str(resources.files("worldgen.domains"))) / name)
+
+
+def _load(model: type[_Stored], path: Path) -> _Stored:
+    try:
+        return model.model_validate_json(read_text(path))
+    except ValidationError as error:
+        first = error.errors()[0]
+        field = ".".join(map(str, first["loc"]))
+        raise InputError(f"{path}: {field + ': ' if field else ''}{first['msg']}") from None
