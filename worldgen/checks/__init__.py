@@ -1,0 +1,1 @@
+"""Findings by execution: a package for each kind of world, and what they share."""

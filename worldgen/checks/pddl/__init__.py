@@ -1,0 +1,1 @@
+"""Checks of a PDDL domain that need no language model."""

@@ -1,0 +1,35 @@
+"""What checking a world found."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, TypeAlias
+
+from worldgen.findings import Finding, has_errors
+
+BAD_TEST = "bad-test"
+
+# A malformed test cannot be run, or contradicts itself: it says nothing about the world.
+Outcome: TypeAlias = Literal["passed", "failed", "undecided", "malformed", "skipped"]
+
+
+class Result(NamedTuple):
+    """How one test came out. Its findings are in the report's list too."""
+
+    name: str
+    outcome: Outcome
+    findings: Sequence[Finding] = ()
+
+
+class Report(NamedTuple):
+    findings: Sequence[Finding]
+    results: Sequence[Result] = ()
+    checks_run: Sequence[str] = ()
+    uncovered: Sequence[str] = ()  # a sentence for each part of the world that no test pins down
+
+    @property
+    def passed(self) -> bool:
+        return not has_errors(self.findings)
+
+    @property
+    def faults(self) -> list[Finding]:
+        """The errors for the world's author to mend: all but those about malformed tests."""
+        return [item for item in self.findings if item.severity == "error" and item.code != BAD_TEST]
