@@ -38,6 +38,7 @@ class ModelCall(Record):
     reply: str
     prompt_tokens: int = 0
     completion_tokens: int = 0
+    cut_off: bool = False  # the reply reached its limit before its end
 
 
 class Draft(Record):

@@ -1,0 +1,1 @@
+"""The team that writes a world: a researcher, a developer and testers."""

@@ -1,0 +1,118 @@
+"""Asks the model, within a budget. A reply comes from a replayed run, the cache or the server."""
+
+import math
+import time
+from collections import defaultdict, deque
+from collections.abc import Sequence
+from functools import cached_property
+
+from pydantic import BaseModel
+
+from worldgen.errors import InputError, LimitError
+from worldgen.llm.cache import ReplyCache
+from worldgen.llm.completion import Usage
+from worldgen.llm.server import Server
+from worldgen.llm.settings import ModelSettings
+from worldgen.runs import open_run
+from worldgen.runs.events import Message, ModelCall
+
+_CHARACTERS_A_TOKEN = 4  # for servers that report no usage
+_SHORTEST_REAL_KEY = 12  # placeholders such as "ollama" or "empty" are words that a reply may need
+
+
+class Client:
+    """For one thread. `calls` and `tokens` are what it has spent."""
+
+    def __init__(self, settings: ModelSettings) -> None:
+        settings.require()
+        self.settings = settings
+        self.calls = 0
+        self.tokens = 0
+        self._deadline = time.monotonic() + (settings.max_seconds or math.inf)
+        self._cache = ReplyCache(settings.cache) if settings.cache else None
+        self._recorded: dict[str, deque[ModelCall]] = defaultdict(deque)
+        for call in open_run(settings.replay).events(ModelCall) if settings.replay else ():
+            self._recorded[call.role].append(call)
+
+    def ask(
+        self,
+        role: str,
+        messages: Sequence[Message],
+        *,
+        max_tokens: int | None = None,
+        schema: type[BaseModel] | None = None,
+    ) -> ModelCall:
+        """One call, for the caller to log. `role` says who asks.
+
+        A server may ignore `schema`: describe the format in the prompt too, and read the reply with
+        `parse_reply`. Raises ContextOverflow, LimitError when a budget is spent, and InputError when the
+        server cannot be used.
+        """
+        self._check_budget()
+        turns = [Message(role=turn.role, content=self._without_key(turn.content)) for turn in messages]
+        if self.settings.replay:
+            call = self._replayed(role, turns)
+        else:
+            limit = min(max_tokens or self.settings.max_reply_tokens, self.settings.max_reply_tokens)
+            call = self._cached_or_served(role, turns, limit, schema)
+        self.count(call)
+        return call
+
+    def count(self, call: ModelCall) -> None:
+        """Charges a call to the budget, such as one that a resumed run made earlier."""
+        self.calls += 1
+        self.tokens += call.prompt_tokens + call.completion_tokens
+
+    def _check_budget(self) -> None:
+        budget = self.settings
+        if budget.max_calls is not None and self.calls >= budget.max_calls:
+            raise LimitError(f"the budget of {budget.max_calls} model calls is spent (--max-calls).")
+        if budget.max_tokens is not None and self.tokens >= budget.max_tokens:
+            raise LimitError(f"the budget of {budget.max_tokens} tokens is spent (--max-tokens).")
+        if time.monotonic() >= self._deadline:
+            raise LimitError(f"the time budget of {budget.max_seconds:g} s is spent (--max-seconds).")
+
+    def _replayed(self, role: str, messages: list[Message]) -> ModelCall:
+        """Replies are taken by role and in order, so a replay outlives a change in a prompt's wording."""
+        if not self._recorded[role]:
+            raise InputError(f"{self.settings.replay} holds no further reply for the {role}.")
+        return self._recorded[role].popleft().model_copy(update={"messages": messages})
+
+    def _cached_or_served(
+        self, role: str, messages: list[Message], limit: int, schema: type[BaseModel] | None
+    ) -> ModelCall:
+        if not self._cache:
+            return self._served(role, messages, limit, schema)
+        request = [
+            [self._server.address, self._server.model, self.settings.temperature, role, limit],
+            [message.model_dump() for message in messages],
+            schema.model_json_schema() if schema else None,
+        ]
+        if (call := self._cache.get(request)) is None:
+            call = self._served(role, messages, limit, schema)
+            self._cache.put(request, call)
+        return call
+
+    def _served(
+        self, role: str, messages: list[Message], limit: int, schema: type[BaseModel] | None
+    ) -> ModelCall:
+        completion = self._server.complete(messages, limit, schema, self._deadline)
+        reply, usage = self._without_key(completion.text), completion.usage or Usage()
+        sent = sum(len(message.content) for message in messages)
+        return ModelCall(
+            role=role,
+            model=self._server.model,
+            messages=messages,
+            reply=reply,
+            prompt_tokens=usage.prompt_tokens or sent // _CHARACTERS_A_TOKEN,
+            completion_tokens=usage.completion_tokens or len(reply) // _CHARACTERS_A_TOKEN,
+            cut_off=completion.cut_off,
+        )
+
+    @cached_property
+    def _server(self) -> Server:
+        return Server(self.settings)
+
+    def _without_key(self, text: str) -> str:
+        key = self.settings.api_key or ""
+        return text.replace(key, "[key]") if len(key) >= _SHORTEST_REAL_KEY else text

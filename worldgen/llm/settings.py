@@ -1,0 +1,59 @@
+"""Which model to ask, and how much may be spent on it."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from worldgen.errors import InputError
+
+_NOT_CONFIGURED = """no language model is configured. Set one of these up:
+  OpenAI:                 export OPENAI_API_KEY=sk-...  and pass --model NAME
+  any compatible server:  export OPENAI_BASE_URL=http://127.0.0.1:8080/v1  and pass --model NAME
+                          (with OPENAI_API_KEY too, if the server wants a key)"""
+
+
+def _from_environment(name: str) -> str | None:
+    return os.environ.get(name, "").strip() or None
+
+
+@dataclass(frozen=True)
+class ModelSettings:
+    """Can be pickled for worker processes. The address and the key default to the environment's."""
+
+    model: str | None = None  # None: WORLDGEN_MODEL, or else the one model that the server lists
+    base_url: str | None = field(default_factory=lambda: _from_environment("OPENAI_BASE_URL"), repr=False)
+    api_key: str | None = field(default_factory=lambda: _from_environment("OPENAI_API_KEY"), repr=False)
+    temperature: float = 0.2
+    max_reply_tokens: int = 16_000  # a reasoning model's thoughts count too
+    max_calls: int | None = None
+    max_tokens: int | None = None  # of all prompts and replies together
+    max_seconds: float | None = None
+    retries: int = 3
+    cache: Path | None = None  # a folder of replies, shared between runs
+    replay: Path | None = None  # a run whose replies stand in for the server's
+
+    def __post_init__(self) -> None:
+        if not self.model:
+            object.__setattr__(self, "model", _from_environment("WORLDGEN_MODEL"))
+
+    def require(self) -> None:
+        """Raises InputError, saying what to set, unless there is somewhere to get replies from."""
+        if self.replay:
+            return
+        if not (self.base_url or self.api_key):
+            raise InputError(_NOT_CONFIGURED)
+        if self.base_url and not _is_http_address(self.base_url):
+            raise InputError("OPENAI_BASE_URL is not an address such as http://127.0.0.1:8080/v1")
+        if self.api_key and not (self.api_key.isascii() and self.api_key.isprintable()):
+            raise InputError("OPENAI_API_KEY holds a character that no key has; copy it again")
+        if not (self.model or self.base_url):
+            raise InputError("no model is named; pass --model NAME, or set WORLDGEN_MODEL")
+
+
+def _is_http_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
