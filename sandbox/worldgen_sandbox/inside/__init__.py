@@ -1,0 +1,1 @@
+"""The code that runs in the sandbox, where it is the top-level package `inside`."""
