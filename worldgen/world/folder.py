@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal, TypeAlias, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -14,6 +14,9 @@ from worldgen.world.knowledge import Knowledge
 
 FORMAT = 1
 
+WorldKind: TypeAlias = Literal["pddl", "simulator", "game"]
+MAIN_FILES: dict[WorldKind, str] = {"pddl": "domain.pddl", "simulator": "simulator.py", "game": "game.py"}
+
 _Stored = TypeVar("_Stored", bound=BaseModel)
 
 
@@ -22,12 +25,13 @@ class _Version(BaseModel):
 
 
 class _Manifest(_Version):
-    kind: Literal["pddl"]
+    kind: WorldKind
 
 
 @dataclass(frozen=True)
 class World:
     folder: Path
+    kind: WorldKind = "pddl"
 
     @property
     def spec_path(self) -> Path:
@@ -35,11 +39,24 @@ class World:
 
     @property
     def domain_path(self) -> Path:
-        return self.folder / "domain.pddl"
+        return self.path_of("pddl")
+
+    @property
+    def tests_folder(self) -> Path:
+        return self.folder / "tests"
 
     @property
     def run_folder(self) -> Path:
         return self.folder / "run"
+
+    def path_of(self, kind: WorldKind) -> Path:
+        """Where its model of that kind is. A world may hold a domain and a simulator side by side."""
+        return self.folder / MAIN_FILES[kind]
+
+    def source(self, kind: WorldKind) -> str:
+        if not (path := self.path_of(kind)).is_file():
+            raise InputError(f"{self.folder} is a {self.kind} world, and this needs one with a {path.name}")
+        return read_text(path)
 
     def knowledge(self) -> Knowledge:
         path = self.folder / "knowledge.json"
@@ -50,25 +67,28 @@ class World:
         write_whole(self.folder / "knowledge.json", text + "\n")
 
 
-def create_world(folder: Path, spec: str) -> World:
-    world = World(new_folder(folder))
+def create_world(folder: Path, spec: str, kind: WorldKind = "pddl") -> World:
+    world = World(new_folder(folder), kind)
     write_whole(world.spec_path, spec)
-    write_whole(folder / "world.json", _Manifest(format=FORMAT, kind="pddl").model_dump_json() + "\n")
+    write_whole(folder / "world.json", _Manifest(format=FORMAT, kind=kind).model_dump_json() + "\n")
     return world
 
 
 def open_world(folder: Path) -> World:
-    """A folder with a domain and no world.json is taken as a world of the current format."""
+    """A folder with a model and no world.json is taken as a world of the current format."""
     if not folder.is_dir():
         raise InputError(f"{folder} is not a world: there is no such folder")
     if (manifest := folder / "world.json").exists():
         if (version := _load(_Version, manifest).format) > FORMAT:
             raise InputError(f"{folder} is a world of format {version}; upgrade worldgen to read it")
-        _load(_Manifest, manifest)
-    world = World(folder)
-    if not world.domain_path.is_file():
-        raise InputError(f"{folder} is not a world: it holds no {world.domain_path.name}")
-    return world
+        kinds = [_load(_Manifest, manifest).kind]
+    else:
+        kinds = list(MAIN_FILES)
+    for kind in kinds:
+        if (folder / MAIN_FILES[kind]).is_file():
+            return World(folder, kind)
+    missing = " or ".join(MAIN_FILES[kind] for kind in kinds)
+    raise InputError(f"{folder} is not a world: it holds no {missing}")
 
 
 def shipped_world(name: str) -> World:
