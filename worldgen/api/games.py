@@ -4,10 +4,21 @@ import os
 import shlex
 from pathlib import Path
 
-from worldgen.envs.alfworld.data import GAMES_FOLDER, GameEntry, NoGamesError, data_folder, split_games
+from worldgen.envs.alfworld.data import (
+    GAMES_FOLDER,
+    GameEntry,
+    NoGamesError,
+    data_folder,
+    split_games,
+    split_name,
+)
 from worldgen.envs.alfworld.game import Engine, Game
+from worldgen.envs.alfworld.generator.writing import WORDINGS, Wording, write_game
 from worldgen.envs.alfworld.official import OfficialGame
 from worldgen.errors import InputError
+from worldgen.files import new_folder
+
+MAX_GAMES = 1_000_000
 
 
 def open_game(path: str | os.PathLike[str], engine: Engine = "official") -> Game:
@@ -41,3 +52,35 @@ def find_games(
             ) from None
     download(folder)
     return split_games(folder, split)
+
+
+def download_games(data: str | os.PathLike[str] | None = None, *, mirror: str | None = None) -> Path:
+    """Fetches ALFWorld's games into `data`, with the defaults of `find_games`, and returns that folder.
+
+    Files that are already there are kept. `mirror` is a URL that stands in for ALFWorld's releases.
+    """
+    from worldgen.envs.alfworld.download import download
+
+    folder = data_folder(data)
+    download(folder, mirror)
+    return folder
+
+
+def make_games(
+    out: str | os.PathLike[str],
+    count: int = 60,
+    *,
+    seed: int = 0,
+    split: str = "train",
+    wording: Wording = "current",
+) -> list[GameEntry]:
+    """Writes new, solvable games, of the six task types in turn, as a split of the data folder `out`.
+
+    The same seed and split give the same games, and a larger count only adds to them.
+    """
+    if not 1 <= count <= MAX_GAMES:
+        raise InputError(f"the number of games must be from 1 to {MAX_GAMES:,}, not {count}")
+    if wording not in WORDINGS:
+        raise InputError(f"there is no wording called {wording!r}; choose {' or '.join(WORDINGS)}")
+    folder = new_folder(Path(out, GAMES_FOLDER, split_name(split)))
+    return [write_game(folder, seed, index, wording) for index in range(count)]
