@@ -2,12 +2,16 @@
 
 from worldgen_planner.diagnostics import Diagnostic, LimitExceeded, PddlError
 from worldgen_planner.encoding import read_text
+from worldgen_planner.ground_task import GroundTask
 from worldgen_planner.interpreter import Interpreter
+from worldgen_planner.limits import Limits
 from worldgen_planner.model import Atom, Domain, Problem, State, Step
+from worldgen_planner.planner import Planner
 from worldgen_planner.reading.domain import parse_domain, read_domain
 from worldgen_planner.reading.plan import parse_plan, read_plan
 from worldgen_planner.reading.problem import parse_condition, parse_problem, read_problem
 from worldgen_planner.reading.source import Reading
+from worldgen_planner.solver import Solution, solve
 from worldgen_planner.validator import Validation, validate, why_refused
 from worldgen_planner.writer import write_domain, write_formula, write_plan, write_problem
 
@@ -15,11 +19,15 @@ __all__ = [
     "Atom",
     "Diagnostic",
     "Domain",
+    "GroundTask",
     "Interpreter",
     "LimitExceeded",
+    "Limits",
     "PddlError",
+    "Planner",
     "Problem",
     "Reading",
+    "Solution",
     "State",
     "Step",
     "Validation",
@@ -31,6 +39,7 @@ __all__ = [
     "read_plan",
     "read_problem",
     "read_text",
+    "solve",
     "validate",
     "why_refused",
     "write_domain",

@@ -54,6 +54,10 @@ class Interpreter:
         """The conjuncts of a closed formula that are false."""
         return [part for part in conjuncts(formula) if not self.holds(part, state)]
 
+    def witness(self, variables: Sequence[Variable], formula: Formula, state: State) -> _Binding | None:
+        """Objects for the variables that make the formula hold, if there are any."""
+        return next(self._solutions(variables, formula, {}, self._facts(state)), None)
+
     def precondition(self, step: Step) -> Formula:
         return substitute(self.domain.actions[step.name].precondition, self._arguments(step))
 
@@ -205,8 +209,7 @@ class _Facts:
     def _table(self, name: str, positions: tuple[int, ...]) -> dict[tuple[str, ...], list[Atom]]:
         if (name, positions) not in self._tables:
             table: dict[tuple[str, ...], list[Atom]] = {}
-            for atom in self.atoms:
-                if atom.name == name:
-                    table.setdefault(tuple(atom.args[index] for index in positions), []).append(atom)
+            for atom in sorted(atom for atom in self.atoms if atom.name == name):
+                table.setdefault(tuple(atom.args[index] for index in positions), []).append(atom)
             self._tables[name, positions] = table
         return self._tables[name, positions]

@@ -1,0 +1,47 @@
+"""Whether a state holds an atom, or a pair of atoms, that no earlier state of its partition held.
+
+Lipovetzky and Geffner (2017).
+"""
+
+from libcpp.vector cimport vector
+
+from worldgen_ext.bits cimport list_true_atoms
+from worldgen_ext.rows cimport Ints
+
+
+cdef enum:
+    MAX_PAIR_TABLE_BITS = 4_000_000
+
+
+cdef struct Novelty:
+    # By partition: the atoms seen, then for each atom those seen with it.
+    vector[vector[int]] tables
+    vector[int] atoms
+    size_t size_in_bytes
+
+
+cdef inline int width_of(Novelty& novelty, Ints state, size_t partition) except -1 nogil:
+    """0 for a new atom, 1 for a new pair and 2 for neither. Large tasks do without pairs."""
+    cdef size_t atom_count = 32 * state.size()
+    cdef bint has_pairs = atom_count * atom_count <= MAX_PAIR_TABLE_BITS
+    cdef bint new_pair = False
+    cdef int atom
+    if partition >= novelty.tables.size():
+        novelty.tables.resize(partition + 1)
+    cdef vector[int]* table = &novelty.tables[partition]
+    if table.empty():
+        table.resize(state.size() * (1 + atom_count * has_pairs))
+        novelty.size_in_bytes += table.size() * sizeof(int)
+    if has_pairs:
+        list_true_atoms(state, novelty.atoms)
+        for atom in novelty.atoms:
+            new_pair |= _record(state, Ints(&table[0][(1 + atom) * state.size()], state.size()))
+    return 0 if _record(state, Ints(table.data(), state.size())) else 2 - new_pair
+
+
+cdef inline bint _record(Ints state, Ints seen) noexcept nogil:
+    cdef int index, new = 0
+    for index in range(state.size()):
+        new |= state[index] & ~seen[index]
+        seen[index] |= state[index]
+    return new != 0

@@ -1,0 +1,33 @@
+"""Limits on one call of the planner, and the messages for when they run out."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from worldgen_ext.budget import Budget, OutOfMemory, OutOfTime
+from worldgen_planner.diagnostics import LimitExceeded
+
+_MAX_MEGABYTES = 8000  # the kernels index their arrays with 32-bit integers
+
+
+class Limits(NamedTuple):
+    seconds: float | None = None  # of wall-clock time
+    megabytes: int = 4000  # for the kernels' arrays
+    ground_size: int = 5_000_000  # ground actions, atoms, or cases of one quantifier
+
+
+DEFAULT_LIMITS = Limits()
+
+
+@contextmanager
+def within(limits: Limits) -> Iterator[Budget]:
+    megabytes = min(limits.megabytes, _MAX_MEGABYTES)
+    try:
+        yield Budget(math.inf if limits.seconds is None else limits.seconds, megabytes << 20)
+    except OutOfTime:
+        raise LimitExceeded(f"no answer within the time limit of {limits.seconds:g} s") from None
+    except OutOfMemory:
+        raise LimitExceeded(f"no answer within the memory limit of {megabytes} MB") from None
+    except MemoryError:
+        raise LimitExceeded("the machine ran out of memory") from None
