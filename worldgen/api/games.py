@@ -3,6 +3,7 @@
 import os
 import shlex
 from pathlib import Path
+from typing import Literal, overload
 
 from worldgen.envs.alfworld.data import (
     GAMES_FOLDER,
@@ -14,6 +15,7 @@ from worldgen.envs.alfworld.data import (
 )
 from worldgen.envs.alfworld.game import Engine, Game
 from worldgen.envs.alfworld.generator.writing import WORDINGS, Wording, write_game
+from worldgen.envs.alfworld.native.game import NativeGame
 from worldgen.envs.alfworld.official import OfficialGame
 from worldgen.errors import InputError
 from worldgen.files import new_folder
@@ -21,8 +23,14 @@ from worldgen.files import new_folder
 MAX_GAMES = 1_000_000
 
 
-def open_game(path: str | os.PathLike[str], engine: Engine = "official") -> Game:
+@overload
+def open_game(path: str | os.PathLike[str], engine: Literal["native"] = "native") -> NativeGame: ...
+@overload
+def open_game(path: str | os.PathLike[str], engine: Engine) -> Game: ...
+def open_game(path: str | os.PathLike[str], engine: Engine = "native") -> Game:
     """Loads a `game.tw-pddl`. Raises InputError, naming the file and the fault, if it is damaged."""
+    if engine == "native":
+        return NativeGame(Path(path))
     if engine == "official":
         return OfficialGame(Path(path))
     raise InputError(f"there is no engine called {engine!r}; choose native or official")

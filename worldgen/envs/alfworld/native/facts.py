@@ -1,0 +1,68 @@
+"""The facts that the text is made from, filed by predicate and by the exact types of their arguments."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import TypeAlias
+
+from worldgen.envs.alfworld.native.templates import GrammarError, Pattern, negation
+from worldgen_planner import Atom, Domain
+from worldgen_planner.model import ROOT_TYPE
+
+MAX_SIGNATURES = 10_000
+
+Signature: TypeAlias = tuple[str, ...]  # a predicate, then a type for each argument
+Facts: TypeAlias = Mapping[Signature, tuple[tuple[str, ...], ...]]  # sorted arguments; never changed in place
+
+
+def file_facts(atoms: Iterable[Atom], types: Mapping[str, str]) -> Facts:
+    rows = defaultdict(list)
+    for predicate, args in atoms:
+        rows[predicate, *map(types.__getitem__, args)].append(args)
+    return {signature: tuple(sorted(found)) for signature, found in rows.items()}
+
+
+def updated(facts: Facts, changes: Mapping[Atom, bool], types: Mapping[str, str]) -> Facts:
+    """`not_p` holds from when an action deletes `p` until one adds it, and not whenever `p` is false."""
+    result = dict(facts)
+    for (predicate, args), value in changes.items():
+        argument_types = tuple(map(types.__getitem__, args))
+        gained, lost = (predicate, *argument_types), (negation(predicate), *argument_types)
+        if not value:
+            gained, lost = lost, gained
+        if args not in (rows := result.get(gained, ())):
+            result[gained] = tuple(sorted((*rows, args)))
+        if args in (rows := result.get(lost, ())):
+            index = rows.index(args)
+            result[lost] = rows[:index] + rows[index + 1 :]
+    return result
+
+
+def signatures(pattern: Pattern, domain: Domain) -> list[Signature]:
+    """Where a pattern's facts are looked for: under its own types, then under ever narrower ones.
+
+    The official engine takes every descendant of a type for a child. In a hierarchy of three levels
+    it so meets some signatures twice, and lists their facts twice.
+    """
+    widest = tuple(type_name for _, type_name in pattern.placeholders)
+    for name in widest:
+        if name != ROOT_TYPE and name not in domain.types:
+            raise GrammarError(f"a query about {pattern.predicate} names the unknown type {name}")
+
+    def narrowed(types: tuple[str, ...]) -> list[tuple[str, ...]]:
+        return [
+            (*types[:index], subtype, *types[index + 1 :])
+            for index, name in enumerate(types)
+            for subtype in sorted(domain.types)
+            if subtype != name and name in domain.supertypes(subtype)
+        ]
+
+    queue = narrowed(widest)
+    seen: set[tuple[str, ...]] = set()
+    for types in queue:
+        queue += [narrower for narrower in narrowed(types) if narrower not in seen]
+        seen.update(narrowed(types))
+        if len(queue) > MAX_SIGNATURES:
+            raise GrammarError(
+                f"a query about {pattern.predicate} spans over {MAX_SIGNATURES:,} lists of types"
+            )
+    return [(pattern.predicate, *types) for types in (widest, *queue)]
