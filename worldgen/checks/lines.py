@@ -26,7 +26,9 @@ def read_lines(path: Path, model: type[_Record]) -> list[tuple[int, _Record]]:
 def describe(error: ValidationError) -> str:
     """The first few causes, each with the field that it is about."""
     causes = [(".".join(map(str, item["loc"])), item["msg"]) for item in error.errors()[:5]]
-    return "; ".join(f"{field}: " * bool(field) + text.removeprefix("Value error, ") for field, text in causes)
+    return "; ".join(
+        f"{field}: " * bool(field) + text.removeprefix("Value error, ") for field, text in causes
+    )
 
 
 def _record(line: str, model: type[_Record], place: str) -> _Record:

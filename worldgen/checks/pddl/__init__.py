@@ -1,1 +1,17 @@
 """Checks of a PDDL domain that need no language model."""
+
+from worldgen.checks.pddl.checking import check_domain
+from worldgen.checks.pddl.compare import Comparison, compare_domains
+from worldgen.checks.pddl.mending import mend
+from worldgen.checks.pddl.signatures import spec_signatures
+from worldgen.checks.pddl.traces import Transition, read_traces
+
+__all__ = [
+    "Comparison",
+    "Transition",
+    "check_domain",
+    "compare_domains",
+    "mend",
+    "read_traces",
+    "spec_signatures",
+]

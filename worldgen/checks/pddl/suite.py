@@ -1,4 +1,4 @@
-"""A world's saved tests: tests.json, and Python files in tests/. Objects, facts and conditions are PDDL text."""
+"""A world's saved tests: tests.json, and Python files in tests/. Facts and objects are PDDL text."""
 
 import json
 from collections import Counter
@@ -7,6 +7,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
+from worldgen.checks.lines import describe
 from worldgen.errors import InputError
 from worldgen.files import read_text, write_whole
 
@@ -40,9 +41,7 @@ class Unit(Test):
     state: Pddl = ""  # all the facts that are true
     action: str
     allowed: bool = True
-    effect: Pddl | None = (
-        None  # "(holding a) (not (clear a))": these hold afterwards, and nothing else changes
-    )
+    effect: Pddl | None = None  # literals that hold afterwards; nothing else changes
     needs: Pddl = ""  # literals true in the state; with any one of them flipped, the action is refused
     ignores: Pddl = ""  # facts; with any one of them flipped, it is still allowed and has the same effect
     cost: float | None = None
@@ -110,8 +109,7 @@ def load_suite(folder: Path) -> Suite:
     try:
         return Suite.model_validate(saved).extended(Suite.model_validate({"python": python}))
     except ValidationError as error:
-        causes = [f"{'.'.join(map(str, item['loc'])) or 'tests'}: {item['msg']}" for item in error.errors()]
-        raise InputError(f"{path}: {'; '.join(causes[:5])}") from None
+        raise InputError(f"{path}: {describe(error)}") from None
 
 
 def save_suite(folder: Path, suite: Suite) -> None:

@@ -1,0 +1,93 @@
+"""Finds the faults in a domain, its problems or a world."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import NamedTuple
+
+from worldgen.checks.pddl import check_domain, read_traces
+from worldgen.checks.pddl.checking import SEARCH_SECONDS
+from worldgen.checks.pddl.suite import Suite, load_suite
+from worldgen.checks.report import Report
+from worldgen.errors import InputError
+from worldgen.files import read_text
+from worldgen.sandboxing import start_sandbox
+from worldgen.world import World, open_world
+
+
+class _Request(NamedTuple):
+    file: Path  # the domain or the code
+    world: World | None  # None for a file by itself
+    problems: Sequence[Path]
+    traces: Path | None
+    sandbox: str | None
+    seconds: float
+
+
+def check(
+    path: str | os.PathLike[str],
+    problems: Sequence[str | os.PathLike[str]] = (),
+    *,
+    traces: str | os.PathLike[str] | None = None,
+    sandbox: str | None = None,
+    time_limit: float = SEARCH_SECONDS,
+) -> Report:
+    """Checks a file, or a world's folder with its spec, problems and saved tests. No model is called.
+
+    `traces` is a JSON Lines file of transitions that the world must predict. `sandbox` ("docker" or
+    "local") is opened only if there is Python to run. `time_limit` is in seconds, for each search.
+    Faults are findings of the report. InputError means that something given cannot be checked at all.
+    """
+    if not 0 < time_limit < float("inf"):
+        raise InputError(f"the time limit must be a positive number of seconds, not {time_limit}")
+    path = Path(path)
+    world = open_world(path) if path.is_dir() else None
+    kind = world.kind if world else _KINDS.get(path.suffix.lower(), "pddl")
+    file = world.path_of(world.kind) if world else path
+    given = Path(traces) if traces is not None else None
+    return _CHECKERS[kind](_Request(file, world, [*map(Path, problems)], given, sandbox, time_limit))
+
+
+def _check_pddl(request: _Request) -> Report:
+    file, world = request.file, request.world
+    text = read_text(file)
+    if _defines(text) == {"problem"}:
+        raise InputError(f"{file} is a problem; give its domain first: worldgen check DOMAIN {file}")
+    saved = sorted(world.folder.glob("problems/*.pddl")) if world else []
+    problems = {str(path): _problem_text(path) for path in (*saved, *request.problems)}
+    spec = read_text(world.spec_path) if world and world.spec_path.exists() else ""
+    suite = load_suite(world.folder) if world else Suite()
+    traces = read_traces(request.traces) if request.traces else []
+    with start_sandbox(request.sandbox) if suite.python else nullcontext() as sandbox:
+        return check_domain(
+            text,
+            file=str(file),
+            spec=spec,
+            suite=suite,
+            problems=problems,
+            traces=traces,
+            sandbox=sandbox,
+            seconds=request.seconds,
+        )
+
+
+def _problem_text(path: Path) -> str:
+    if path.is_dir():
+        raise InputError(
+            f"{path} is a folder, where a problem was expected; name its files, as in {path}/*.pddl"
+        )
+    if path.suffix == ".jsonl":
+        raise InputError(f"{path} is not a problem; for transitions, write --traces {path}")
+    if _defines(text := read_text(path)) == {"domain"}:
+        raise InputError(f"{path} is a domain, where a problem was expected; check one domain at a time")
+    return text
+
+
+def _defines(text: str) -> set[str]:
+    return set(re.findall(r"\(\s*define\s*\(\s*(domain|problem)\s", re.sub(r";.*", "", text).lower()))
+
+
+_KINDS = {".pddl": "pddl"}  # of a file by itself
+_CHECKERS: dict[str, Callable[[_Request], Report]] = {"pddl": _check_pddl}

@@ -1,0 +1,91 @@
+"""Every check of a domain, in one pass."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from worldgen.checks.pddl.portability import MAX_CHARACTERS, check_portability
+from worldgen.checks.pddl.reachability import check_problem, check_supply
+from worldgen.checks.pddl.replay import check_traces
+from worldgen.checks.pddl.signatures import check_signatures, spec_signatures
+from worldgen.checks.pddl.structure import check_logic, check_usage
+from worldgen.checks.pddl.subject import Start, Subject
+from worldgen.checks.pddl.suite import Suite
+from worldgen.checks.pddl.testing import SuiteRun
+from worldgen.checks.pddl.traces import Transition
+from worldgen.checks.report import Report, Result
+from worldgen.findings import Finding, from_diagnostics, has_errors
+from worldgen_planner import Domain, PddlError, parse_domain, parse_problem
+from worldgen_sandbox import Sandbox
+
+SEARCH_SECONDS = 3.0
+MAX_ALIKE_WARNINGS = 20
+
+
+def check_domain(
+    text: str,
+    *,
+    file: str = "domain.pddl",
+    spec: str = "",
+    suite: Suite | None = None,
+    problems: Mapping[str, str] | None = None,
+    traces: Sequence[Transition] = (),
+    sandbox: Sandbox | None = None,
+    seconds: float = SEARCH_SECONDS,
+    portability: bool = True,
+) -> Report:
+    """No domain, problem or test makes it raise.
+
+    `problems` maps file names to texts. `seconds` limits each search. Without a sandbox, Python tests are
+    skipped. `portability` also hands the text to other parsers, which take a second or two to load.
+    """
+    suite = suite or Suite()
+    try:
+        reading = parse_domain(text, file)
+    except PddlError as error:
+        skipped = [Result(test.name, "skipped") for test in suite.tests]
+        return Report(from_diagnostics(error.diagnostics, strict=True), skipped, ["syntax"])
+    subject = Subject(reading)
+    found = {"syntax": from_diagnostics(reading.diagnostics, strict=True)}
+    if spec_signatures(spec).signatures:
+        found["signatures"] = [*check_signatures(subject, spec)]
+    found["logic"] = [*check_logic(subject), *check_usage(subject)]
+
+    starts: list[Start] = []
+    for name, source in (problems or {}).items():
+        found.setdefault("problems", []).extend(_check_problem(subject.domain, name, source, starts, seconds))
+    if traces:
+        found["traces"] = [*check_traces(subject.domain, traces)]
+    run = SuiteRun(subject, suite, starts, sandbox, seconds)
+    if suite.tests:
+        found["tests"] = [finding for result in run.results for finding in result.findings]
+    found["reachability"] = [*check_supply(subject, run.starts, seconds)]
+    if portability and len(text) <= MAX_CHARACTERS and not has_errors(found["syntax"]):
+        found["portability"] = [*check_portability(subject)]
+    findings = [finding for part in found.values() for finding in part]
+    return Report([*_without_floods(findings, file)], run.results, list(found), run.uncovered)
+
+
+def _check_problem(
+    domain: Domain, file: str, text: str, starts: list[Start], seconds: float
+) -> list[Finding]:
+    """Adds it to `starts` if it can be read."""
+    try:
+        reading = parse_problem(text, domain, file)
+    except PddlError as error:
+        return from_diagnostics(error.diagnostics, strict=True)
+    findings = from_diagnostics(reading.diagnostics, strict=True)
+    if has_errors(findings):  # a search would only find their consequences
+        return findings
+    starts.append(Start(file, reading.value))
+    return [*findings, *check_problem(domain, starts[-1], seconds)]
+
+
+def _without_floods(findings: Iterable[Finding], file: str) -> Iterator[Finding]:
+    counts: Counter[str] = Counter()
+    for finding in findings:
+        counts[finding.code] += finding.severity == "warning"
+        if finding.severity == "error" or counts[finding.code] <= MAX_ALIKE_WARNINGS:
+            yield finding
+    for code, count in counts.items():
+        if count > MAX_ALIKE_WARNINGS:
+            yield Finding("warning", code, f"and {count - MAX_ALIKE_WARNINGS} more of this kind", file)

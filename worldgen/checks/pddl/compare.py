@@ -1,0 +1,192 @@
+"""Decides whether two domains behave alike, in every well-typed state of any number of objects.
+
+Z3 proves each action alike or proposes a state, and a state counts only if the interpreter confirms it.
+"""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple, TypeAlias
+
+from worldgen.checks.pddl.examples import Example, find_example
+from worldgen.checks.pddl.fragments import write_changes
+from worldgen.checks.pddl.logic import Situation, has_costs
+from worldgen.checks.pddl.universe import Term, Universe
+from worldgen.findings import Finding
+from worldgen_planner import why_refused
+from worldgen_planner.model import Action, Atom, Domain, conjuncts
+from worldgen_planner.writer import write_number
+
+MAX_SECONDS = 60.0
+
+_Observe: TypeAlias = Callable[[Domain, Example], str]
+
+
+class Comparison(NamedTuple):
+    equivalent: bool | None  # None if no difference was found but some part is undecided
+    differences: Sequence[Finding]
+    undecided: Sequence[Finding]
+
+
+class _Question(NamedTuple):
+    """Can the claim hold of the terms? An example of it is one in which `observe` tells the domains apart."""
+
+    code: str
+    claim: Term
+    terms: Sequence[Term]
+    observe: _Observe
+
+
+def compare_domains(first: Domain, second: Domain, *, seconds: float = MAX_SECONDS) -> Comparison:
+    """At most one difference is given for each action and derived predicate."""
+    pair, deadline = _Pair(first, second), time.monotonic() + seconds
+    derived = {axiom.name for axiom in first.axioms} & {axiom.name for axiom in second.axioms}
+    parts = [
+        *((name, pair.action_difference) for name in {**first.actions, **second.actions}),
+        *((name, pair.rule_difference) for name in sorted(derived)),
+    ]
+    outcomes = (find(name, deadline) for name, find in parts)
+    found = [finding for finding in outcomes if finding]
+    differences = [finding for finding in found if finding.severity == "error"]
+    undecided = [finding for finding in found if finding.severity == "warning"]
+    return Comparison(False if differences else None if undecided else True, differences, undecided)
+
+
+class _Pair:
+    def __init__(self, first: Domain, second: Domain) -> None:
+        self.domains = first, second
+        self.universe = Universe(first, second)
+        self.a, self.b = Situation(self.universe, first, "a"), Situation(self.universe, second, "b")
+        self._share_recursive_predicates()
+        self._same_vocabulary = _vocabulary(first) == _vocabulary(second)
+
+    def action_difference(self, name: str, deadline: float) -> Finding | None:
+        ours, theirs = (domain.actions.get(name) for domain in self.domains)
+        if ours and theirs and len(ours.parameters) == len(theirs.parameters):
+            if self._same_vocabulary and _unordered(ours) == _unordered(theirs):
+                return None
+            return self._ask("action", name, self._questions(ours, theirs), deadline)
+
+        situation, action = (self.a, ours) if ours else (self.b, self.b.domain.actions[name])
+        if ours and theirs:
+            code = "different-parameters"
+            message = f"{name} has {len(ours.parameters)} parameters in A and {len(theirs.parameters)} in B"
+        else:
+            code, message = "extra-action", f"only {'A' if ours else 'B'} has the action {name}"
+        self.universe.mentions.clear()
+        args = [self.universe.unknown() for _ in action.parameters]
+        question = _Question(code, situation.allows(action, args), args, partial(_permission, name))
+        shown = self._ask("action", name, iter([question]), deadline)
+        return Finding("error", code, message, counterexample=shown.counterexample if shown else None)
+
+    def rule_difference(self, name: str, deadline: float) -> Finding | None:
+        """Goals can use derived predicates, so they matter even where no action does."""
+        arity, other_arity = (len(domain.predicates[name]) for domain in self.domains)
+        if arity != other_arity:
+            return Finding(
+                "error", "different-rule", f"{name} has {arity} arguments in A and {other_arity} in B"
+            )
+        self.universe.mentions.clear()
+        args = [self.universe.unknown() for _ in range(arity)]
+        differs = self.a.atom(name, args) != self.b.atom(name, args)
+        question = _Question("different-rule", differs, args, partial(_truth, name))
+        return self._ask("fact", name, iter([question]), deadline)
+
+    def _questions(self, ours: Action, theirs: Action) -> Iterator[_Question]:
+        universe, name = self.universe, ours.name
+        universe.mentions.clear()
+        args = [universe.unknown() for _ in ours.parameters]
+        allowed = self.a.allows(ours, args), self.b.allows(theirs, args)
+        yield _Question("different-precondition", allowed[0] != allowed[1], args, partial(_permission, name))
+
+        differs = self.a.cost(ours, args) != self.b.cost(theirs, args)
+        yield _Question("different-cost", universe.all_of([*allowed, differs]), args, partial(_cost, name))
+
+        after = self.a.after(ours, args), self.b.after(theirs, args)
+        changed = {(effect.atom.name, len(effect.atom.args)) for effect in (*ours.effects, *theirs.effects)}
+        for predicate, arity in sorted(changed):
+            terms = [universe.unknown() for _ in range(arity)]
+            differs = after[0].fact(predicate, terms) != after[1].fact(predicate, terms)
+            claim = universe.all_of([*allowed, differs])
+            yield _Question("different-effect", claim, args, partial(_changes, name))
+
+    def _ask(self, label: str, name: str, questions: Iterator[_Question], deadline: float) -> Finding | None:
+        undecided = None
+        for code, claim, terms, observe in questions:
+            if time.monotonic() > deadline:
+                return Finding("warning", "undecided", f"{name}: the time limit ran out")
+
+            def tells_apart(example: Example, observe: _Observe = observe) -> bool:
+                return observe(self.domains[0], example) != observe(self.domains[1], example)
+
+            if self.a.roles | self.b.roles and self.universe.solve(claim).verdict == "impossible":
+                continue  # whatever the recursive predicates are; their definitions would only hinder
+            claims = [claim, *self.a.definitions(), *self.b.definitions()]
+            example = find_example(self.universe, claims, terms, tells_apart)
+            if isinstance(example, Example):
+                subject = Atom(name, example.chosen)
+                in_a, in_b = (observe(domain, example) for domain in self.domains)
+                shown = {**example.shown(), label: str(subject)}
+                return Finding("error", code, f"{subject} {in_a} in A, but {in_b} in B", counterexample=shown)
+            if example == "unknown":
+                message = (
+                    f"{name}: found neither a proof that it is alike nor a state that shows a difference"
+                )
+                undecided = Finding("warning", "undecided", message)
+        return undecided
+
+    def _share_recursive_predicates(self) -> None:
+        """Rules that derive the same from the same facts have the same least fixed point."""
+        a, b = self.a, self.b
+        arities = [{(name, len(side.domain.predicates[name])) for name in side.roles} for side in (a, b)]
+        shared = dict(sorted(arities[0] & arities[1]))
+        while shared:
+            a.roles |= dict.fromkeys(shared, "both")
+            b.roles |= dict.fromkeys(shared, "both")
+            unlike = next(
+                (name for name, arity in shared.items() if not self._rules_agree(name, arity)), None
+            )
+            if unlike is None:
+                return
+            a.roles[unlike], b.roles[unlike] = "a", "b"
+            del shared[unlike]
+
+    def _rules_agree(self, name: str, arity: int) -> bool:
+        args = [self.universe.unknown() for _ in range(arity)]
+        differs = self.a.derives(name, args) != self.b.derives(name, args)
+        return self.universe.solve(differs).verdict == "impossible"
+
+
+def _vocabulary(domain: Domain) -> tuple[Any, ...]:
+    return domain.types, domain.constants, domain.axioms, has_costs(domain)
+
+
+def _unordered(action: Action) -> tuple[Any, ...]:
+    return action.parameters, set(conjuncts(action.precondition)), set(action.effects), action.cost
+
+
+def _permission(name: str, domain: Domain, example: Example) -> str:
+    interpreter = example.start(domain)
+    refused = why_refused(interpreter, Atom(name, example.chosen), interpreter.problem.init)
+    return "is refused" if refused else "is allowed"
+
+
+def _cost(name: str, domain: Domain, example: Example) -> str:
+    if _permission(name, domain, example) == "is refused":
+        return "is refused"
+    cost = example.start(domain, priced=has_costs(domain)).cost(Atom(name, example.chosen))
+    return f"costs {write_number(cost or 0)}"
+
+
+def _changes(name: str, domain: Domain, example: Example) -> str:
+    if _permission(name, domain, example) == "is refused":
+        return "is refused"
+    interpreter = example.start(domain)
+    before = interpreter.problem.init
+    changes = write_changes(before, interpreter.apply(Atom(name, example.chosen), before))
+    return f"makes {changes}" if changes else "changes nothing"
+
+
+def _truth(name: str, domain: Domain, example: Example) -> str:
+    interpreter = example.start(domain)
+    return "holds" if interpreter.holds(Atom(name, example.chosen), interpreter.problem.init) else "is false"

@@ -1,0 +1,102 @@
+"""Reads the pieces of PDDL that tests are written in. It also runs in the sandbox, beside the fixture."""
+
+import re
+from collections.abc import Callable
+from typing import TypeVar
+
+from worldgen_planner.diagnostics import PddlError, did_you_mean
+from worldgen_planner.model import EQUALS, Atom, Domain, Formula, Not, Problem, State, Step, conjuncts
+from worldgen_planner.reading.problem import parse_condition, parse_problem
+from worldgen_planner.reading.source import Reading
+from worldgen_planner.writer import write_formula
+
+_Value = TypeVar("_Value")
+_ATOM = re.compile(r"\s*\(\s*(\w[^()?;]*)\)\s*|\s*(\w[^()?;]*)")
+
+
+class MalformedTest(ValueError):
+    """The test cannot be run on this domain, or contradicts itself."""
+
+
+def read_start(domain: Domain, objects: str, state: str) -> Problem:
+    """A problem with no goal."""
+    for field, text in (("objects", objects), ("state", state)):
+        _require_balanced(field, text)
+    text = f"(define (problem test) (:objects {objects}\n) (:init {state}\n) (:goal (and)))"
+    return _strictly(lambda: parse_problem(text, domain))
+
+
+def read_condition(domain: Domain, text: str, start: Problem | None = None) -> Formula:
+    _require_balanced("a condition", text)
+    return _strictly(lambda: parse_condition(text, domain, start.objects if start else {}))
+
+
+def read_literals(domain: Domain, text: str, start: Problem) -> dict[Atom, bool]:
+    """Basic facts and their negations, each with the value that it states."""
+    derived = {axiom.name for axiom in domain.axioms}
+    values: dict[Atom, bool] = {}
+    for part in conjuncts(read_condition(domain, text, start)):
+        atom, value = (part.part, False) if isinstance(part, Not) else (part, True)
+        if not isinstance(atom, Atom) or atom.name == EQUALS or atom.name in derived:
+            raise MalformedTest(f"expected a basic fact or its negation, found {write_formula(part)}")
+        if values.setdefault(atom, value) != value:
+            raise MalformedTest(f"{atom} is stated to be both true and false")
+    return values
+
+
+def read_step(domain: Domain, text: str, start: Problem) -> Step:
+    """Whether the arguments are of the right types is for the domain to say."""
+    if (step := read_atom(text)) is None:
+        raise MalformedTest(f"expected an action, as in (name object ...), found {text!r}")
+    if step.name not in domain.actions:
+        raise MalformedTest(
+            f"there is no action {step.name}; {did_you_mean(step.name, domain.actions)}".rstrip("; ")
+        )
+    if len(step.args) != (wanted := len(domain.actions[step.name].parameters)):
+        raise MalformedTest(f"{step.name} takes {wanted} arguments, given {len(step.args)}")
+    for arg in step.args:
+        if arg not in start.objects and arg not in domain.constants:
+            raise MalformedTest(f"object {arg} is not declared")
+    return step
+
+
+def read_atom(text: str) -> Atom | None:
+    """`(name object ...)`, with or without the parentheses."""
+    if match := _ATOM.fullmatch(text):
+        name, *args = (match[1] or match[2]).lower().replace(",", " ").split()
+        return Atom(name, tuple(args))
+    return None
+
+
+def write_changes(before: State, after: State) -> str:
+    """As an effect would state them."""
+    return " ".join(
+        [*map(str, sorted(after - before)), *(f"(not {atom})" for atom in sorted(before - after))]
+    )
+
+
+def _require_balanced(field: str, text: str) -> None:
+    """A piece must not close the section that it is put in."""
+    depth = 0
+    for character in re.findall(r"[()]", re.sub(r";.*", "", text)):
+        depth += 1 if character == "(" else -1
+        if depth < 0:
+            break
+    if depth:
+        raise MalformedTest(f"{field} has {'a missing' if depth > 0 else 'an extra'} )")
+
+
+def _strictly(read: Callable[[], Reading[_Value]]) -> _Value:
+    try:
+        reading = read()
+        diagnostics = reading.diagnostics
+    except PddlError as error:
+        diagnostics = error.diagnostics
+    causes = {
+        item.message + f"; {item.hint}" * item.hint.startswith("did you mean"): None
+        for item in diagnostics
+        if item.level != "warning" and item.code != "stray-comma"
+    }
+    if causes:
+        raise MalformedTest("; ".join(list(causes)[:3]))
+    return reading.value

@@ -1,0 +1,119 @@
+"""Proves invariants by induction, or breaks them by a shortest sequence of actions.
+
+They are proved together, since one often leans on another. Those that some action fails to preserve are
+dropped until the rest are preserved by all (Houdini, by Flanagan and Leino). The proof is then good for
+any number of objects, from any state in which the rest hold.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from worldgen.checks.pddl.examples import Example, find_example
+from worldgen.checks.pddl.fragments import MalformedTest
+from worldgen.checks.pddl.logic import Situation, predicates_behind
+from worldgen.checks.pddl.search import reach_goal
+from worldgen.checks.pddl.subject import Start, Subject
+from worldgen.checks.pddl.universe import Universe
+from worldgen.findings import Finding
+from worldgen_planner import Interpreter, why_refused, write_formula
+from worldgen_planner.model import Action, Atom, Domain, Formula, Not, all_of
+
+_Doubt = tuple[str, Mapping[str, Any] | None]  # an action, with a state in which it breaks the invariant
+
+
+def require_true_at_starts(domain: Domain, invariant: Formula, starts: Sequence[Start]) -> None:
+    """No action is to blame if it is false before any is taken, so the test is."""
+    for name, problem in starts:
+        if not Interpreter(domain, problem).holds(invariant, problem.init):
+            raise MalformedTest(f"it is false at the very start of {name}")
+
+
+def check_invariants(
+    subject: Subject, invariants: Mapping[str, Formula], starts: Sequence[Start], seconds: float
+) -> Iterator[tuple[str, list[Finding]]]:
+    """Each name with its findings, of which a proved invariant has none."""
+    doubts = _unproved(subject.domain, invariants) if invariants else {}
+    for name, invariant in invariants.items():
+        yield name, [_break(subject, invariant, doubts[name], starts, seconds)] if name in doubts else []
+
+
+def _unproved(domain: Domain, invariants: Mapping[str, Formula]) -> dict[str, _Doubt]:
+    now = Situation(Universe(domain), domain)
+    doubts: dict[str, _Doubt] = {}
+    while True:
+        known = len(doubts)
+        standing = {name: formula for name, formula in invariants.items() if name not in doubts}
+        for action in domain.actions.values():
+            changed = {effect.atom.name for effect in action.effects}
+            touched = {
+                name: formula
+                for name, formula in standing.items()
+                if name not in doubts and changed & predicates_behind(domain, formula)
+            }
+            doubts |= _not_preserved(now, action, all_of(*standing.values()), touched)
+        if len(doubts) == known:
+            return doubts
+
+
+def _not_preserved(
+    now: Situation, action: Action, assumed: Formula, goals: Mapping[str, Formula]
+) -> dict[str, _Doubt]:
+    if not goals:
+        return {}
+    universe, doubts = now.universe, {}
+    universe.mentions.clear()
+    args = [universe.unknown() for _ in action.parameters]
+    after = now.after(action, args)
+    given = [now.holds(assumed, {}), now.allows(action, args), *now.definitions(), *after.definitions()]
+    for name, goal in goals.items():
+
+        def breaks(example: Example, goal: Formula = goal) -> bool:
+            interpreter, step = example.start(now.domain), Atom(action.name, example.chosen)
+            state = interpreter.problem.init
+            possible = interpreter.holds(assumed, state) and not why_refused(interpreter, step, state)
+            return possible and not interpreter.holds(goal, interpreter.apply(step, state))
+
+        found = find_example(universe, [*given, after.holds(Not(goal), {})], args, breaks)
+        if isinstance(found, Example):
+            doubts[name] = action.name, {**found.shown(), "action": str(Atom(action.name, found.chosen))}
+        elif found == "unknown":
+            doubts[name] = action.name, None
+    return doubts
+
+
+def _break(
+    subject: Subject, invariant: Formula, doubt: _Doubt, starts: Sequence[Start], seconds: float
+) -> Finding:
+    attempts = [
+        (
+            start,
+            reach_goal(
+                subject.domain,
+                start.problem._replace(goal=Not(invariant), minimize_cost=False),
+                seconds,
+                cheapest=True,
+            ),
+        )
+        for start in starts
+    ]
+    if broken := [(start, reach) for start, reach in attempts if reach.verdict == "reached"]:
+        start, reach = min(broken, key=lambda attempt: len(attempt[1].plan))
+        shortest = "the shortest way" if reach.least_cost is not None else "one way"
+        message = f"{write_formula(invariant)} can be made false; this is {shortest} from {start.name}"
+        example = {"state": [*map(str, sorted(start.problem.init))], "plan": [*map(str, reach.plan)]}
+        return subject.finding(
+            "error", "broken-invariant", message, ("action", reach.plan[-1].name), example=example
+        )
+
+    action, state = doubt
+    cause = f"{action} breaks it in this state" if state else f"Z3 could not tell whether {action} keeps it"
+    if not attempts:
+        searched = "there is no problem or scenario to search from"
+    elif all(reach.verdict == "unreachable" for _, reach in attempts):
+        searched = "it holds in all states of the problems and scenarios"
+    else:
+        searched = "a bounded search found no way to break it"
+    hint = "if that state cannot occur, add an invariant that rules it out" if state else ""
+    return subject.finding(
+        "warning", "undecided", f"not proved: {cause}; {searched}", ("action", action), hint, state
+    )

@@ -1,0 +1,85 @@
+"""Faults that show from the world's real starting states: goals out of reach, and actions never taken."""
+
+from collections.abc import Iterator, Sequence
+from math import isclose
+
+from worldgen.checks.pddl.search import reach_goal, usable_actions
+from worldgen.checks.pddl.structure import tested_literals
+from worldgen.checks.pddl.subject import Start, Subject
+from worldgen.checks.pddl.suite import Scenario
+from worldgen.findings import Finding
+from worldgen_planner import Interpreter
+from worldgen_planner.model import EQUALS, Atom, Domain, Problem, conjuncts
+
+
+def check_problem(domain: Domain, start: Start, seconds: float) -> Iterator[Finding]:
+    """A problem that comes with a domain is meant to have a plan."""
+    file, problem = start
+    if Interpreter(domain, problem).holds(problem.goal, problem.init):
+        yield Finding("warning", "trivial-problem", "the goal already holds at the start", file)
+        return
+    reach = reach_goal(domain, problem, seconds)
+    if reach.verdict == "unreachable":
+        yield Finding("error", "unsolvable-problem", f"no plan exists: {reach.reason}", file)
+    elif reach.verdict == "unknown":
+        message = f"it is not known whether a plan exists: {reach.reason}"
+        yield Finding("warning", "undecided", message, file, hint="raise --time-limit")
+
+
+def check_scenario(
+    subject: Subject, scenario: Scenario, problem: Problem, seconds: float
+) -> Iterator[Finding]:
+    wants_cheapest = scenario.cost is not None or not scenario.solvable
+    reach = reach_goal(subject.domain, problem, seconds, cheapest=wants_cheapest)
+    example = {"state": [*map(str, sorted(problem.init))], "goal": scenario.goal}
+    if reach.verdict == "unreachable":
+        if scenario.solvable:
+            message = f"the goal should be reachable, but {reach.reason}"
+            yield subject.finding("error", "unsolvable-scenario", message, example=example)
+        return
+    example["plan"] = [*map(str, reach.plan)]
+    at = ("action", reach.plan[-1].name if reach.plan else "")
+    if reach.verdict == "unknown" or (scenario.cost is not None and reach.least_cost is None):
+        yield subject.finding(
+            "warning", "undecided", "the search ran out before it had an answer", hint="use fewer objects"
+        )
+    elif not scenario.solvable:
+        yield subject.finding(
+            "error", "cheat", "the goal should be out of reach, but has a plan", at, example=example
+        )
+    elif (
+        scenario.cost is not None
+        and reach.least_cost is not None
+        and not isclose(reach.least_cost, scenario.cost)
+    ):
+        message = f"the cheapest plan should cost {scenario.cost:g}, but costs {reach.least_cost:g}"
+        yield subject.finding("error", "wrong-cost", message, example=example)
+
+
+def check_supply(subject: Subject, starts: Sequence[Start], seconds: float) -> Iterator[Finding]:
+    """Facts that are needed but never made, and actions that never become applicable."""
+    domain = subject.domain
+    made = {
+        effect.atom.name for action in domain.actions.values() for effect in action.effects if effect.value
+    }
+    made |= {EQUALS, *(axiom.name for axiom in domain.axioms)}
+    needed = {atom.name for atom, positive in tested_literals(domain) if positive} - made
+    if starts:
+        lacking = needed - {atom.name for start in starts for atom in start.problem.init}
+        cause = "no action makes it and no problem starts with it"
+    else:  # one that no action changes is for problems to state
+        lacking, cause = needed & domain.fluents(), "actions only ever delete it"
+    for name in sorted(lacking):
+        yield subject.finding("warning", "never-made", f"{name} is needed, but {cause}", ("predicate", name))
+
+    idle = set(domain.actions) if starts else set()
+    for start in starts:
+        if idle:
+            idle -= usable_actions(domain, start.problem, idle, seconds)
+    for name, action in domain.actions.items():
+        if name in idle:
+            parts = conjuncts(action.precondition)
+            causes = [str(part) for part in parts if isinstance(part, Atom) and part.name in lacking]
+            message = f"{name} never becomes applicable in any problem or scenario"
+            hint = f"it needs {' '.join(causes)}" if causes else ""
+            yield subject.finding("warning", "never-applicable", message, ("action", name), hint)

@@ -1,0 +1,82 @@
+"""Bounded looks into the states that a problem can reach: by the planner, by random walks, or all of them."""
+
+import random
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+from worldgen_planner import GroundTask, LimitExceeded, Limits, solve
+from worldgen_planner.model import TRUE, Domain, Number, Problem, Step
+
+MEGABYTES = 1024
+WALKS, WALK_LENGTH = 20, 500
+MAX_TRANSITIONS = 50_000
+
+
+class Reach(NamedTuple):
+    verdict: Literal["reached", "unreachable", "unknown"]
+    plan: Sequence[Step] = ()
+    least_cost: Number | None = None  # None unless the plan is known to be a cheapest one
+    reason: str = ""
+
+
+def reach_goal(domain: Domain, problem: Problem, seconds: float, *, cheapest: bool = False) -> Reach:
+    """Where a search runs out, a cruder one may still find a plan: A*, greedy search, random walks."""
+    limits, reason = Limits(seconds, MEGABYTES), ""
+    for optimal in (True, False) if cheapest else (False,):
+        try:
+            solution = solve(domain, problem, optimal=optimal, limits=limits)
+        except LimitExceeded as error:
+            reason = str(error)
+            continue
+        if solution.plan is None:
+            return Reach("unreachable", reason=solution.reason)
+        return Reach("reached", solution.plan, solution.cost if optimal else None)
+    with suppress(LimitExceeded):
+        if (plan := random_walk(GroundTask(domain, problem, limits))) is not None:
+            return Reach("reached", plan)
+    return Reach("unknown", reason=reason)
+
+
+def random_walk(task: GroundTask) -> list[Step] | None:
+    """A walk that stumbles on the goal, without its loops. It finds cheats that mislead a heuristic."""
+    chance = random.Random(0)
+    for _ in range(WALKS):
+        state = task.initial
+        path: dict[bytes, int] = {}  # from each state, the operator that was last taken
+        for _ in range(WALK_LENGTH):
+            if task.is_goal(state):
+                plan, at = [], task.initial
+                while at != state:
+                    plan.append(task.step(path[at]))
+                    at = task.apply(path[at], at)
+                return plan
+            if not (operators := task.applicable(state)):
+                break
+            path[state] = chance.choice(operators)
+            state = task.apply(path[state], state)
+    return None
+
+
+def usable_actions(domain: Domain, problem: Problem, wanted: set[str], seconds: float) -> set[str]:
+    """Those of the wanted actions that may become applicable. Any other is sure not to."""
+    try:
+        task = GroundTask(domain, problem._replace(goal=TRUE), Limits(seconds, MEGABYTES))
+    except LimitExceeded:
+        return wanted
+    names: dict[int, str] = {}
+    found: set[str] = set()
+    states, seen, work = [task.initial], {task.initial}, 0
+    for state in states:
+        for operator in task.applicable(state):
+            if operator not in names:
+                names[operator] = task.step(operator).name
+                found.add(names[operator])
+            if wanted <= found:
+                return wanted
+            if (work := work + 1) > MAX_TRANSITIONS:  # too many states: go by what ignores deletes
+                return wanted & {task.step(each).name for each in range(task.operator_count)}
+            if (successor := task.apply(operator, state)) not in seen:
+                seen.add(successor)
+                states.append(successor)
+    return wanted & found

@@ -1,0 +1,92 @@
+"""Runs a world's saved tests, and says how each came out."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from worldgen.checks.pddl.coverage import uncovered
+from worldgen.checks.pddl.fragments import MalformedTest, read_condition, read_start
+from worldgen.checks.pddl.invariants import check_invariants, require_true_at_starts
+from worldgen.checks.pddl.logic import has_costs
+from worldgen.checks.pddl.python_tests import check_python
+from worldgen.checks.pddl.reachability import check_scenario
+from worldgen.checks.pddl.subject import Start, Subject
+from worldgen.checks.pddl.suite import SUITE_FILE, Scenario, Suite
+from worldgen.checks.pddl.units import Case, check_unit, unit_cases
+from worldgen.checks.report import BAD_TEST, Outcome, Result
+from worldgen.findings import Finding, has_errors
+from worldgen_planner import Interpreter
+from worldgen_planner.model import TRUE, Domain, Formula, Problem
+from worldgen_sandbox import Sandbox
+
+
+class SuiteRun:
+    def __init__(
+        self,
+        subject: Subject,
+        suite: Suite,
+        problems: Sequence[Start],
+        sandbox: Sandbox | None,
+        seconds: float,
+    ) -> None:
+        self._subject = subject
+        self._results: dict[str, Result] = {}
+        self.starts = list(problems)  # the scenarios' are added
+
+        cases: list[Case] = []
+        for unit in suite.units:
+            with self._running(unit.name):
+                own = unit_cases(subject, unit)
+                self._record(unit.name, check_unit(subject, unit, own))
+                cases += own
+
+        for scenario in suite.scenarios:
+            with self._running(scenario.name):
+                problem = _as_problem(subject.domain, scenario)
+                self.starts.append(Start(f'the scenario "{scenario.name}"', problem))
+                self._record(scenario.name, check_scenario(subject, scenario, problem, seconds))
+
+        formulas: dict[str, Formula] = {}
+        for invariant in suite.invariants:
+            with self._running(invariant.name):
+                if (formula := read_condition(subject.domain, invariant.always)) == TRUE:
+                    raise MalformedTest("it states no condition")
+                require_true_at_starts(subject.domain, formula, self.starts)
+                formulas[invariant.name] = formula
+        for name, findings in check_invariants(subject, formulas, self.starts, seconds):
+            self._record(name, findings)
+
+        for test in suite.python:
+            with self._running(test.name):
+                if sandbox:
+                    self._record(test.name, check_python(subject, test, sandbox))
+                else:
+                    finding = Finding("warning", "not-checked", "Python tests need a sandbox")
+                    self._record(test.name, [finding], "skipped")
+
+        self.results = [self._results[test.name] for test in suite.tests]
+        sound = suite.without(*(result.name for result in self.results if result.outcome == "malformed"))
+        self.uncovered = list(uncovered(subject, sound, cases))
+
+    @contextmanager
+    def _running(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except MalformedTest as error:
+            file = Path(self._subject.file).with_name(SUITE_FILE)
+            self._record(name, [Finding("error", BAD_TEST, str(error), str(file))], "malformed")
+
+    def _record(self, name: str, findings: Iterable[Finding], outcome: Outcome | None = None) -> None:
+        named = [item._replace(message=f'test "{name}": {item.message}') for item in findings]
+        outcome = outcome or ("failed" if has_errors(named) else "undecided" if named else "passed")
+        self._results[name] = Result(name, outcome, named)
+
+
+def _as_problem(domain: Domain, scenario: Scenario) -> Problem:
+    start = read_start(domain, scenario.objects, scenario.state)
+    goal = read_condition(domain, scenario.goal, start)
+    if not scenario.solvable and scenario.cost is not None:
+        raise MalformedTest("a goal that cannot be reached has no cost")
+    if not scenario.solvable and Interpreter(domain, start).holds(goal, start.init):
+        raise MalformedTest("the goal that should be out of reach holds at the start")
+    return start._replace(goal=goal, minimize_cost=scenario.cost is not None and has_costs(domain))

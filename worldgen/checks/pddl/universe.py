@@ -1,0 +1,117 @@
+"""Any number of typed objects, and any well-typed state of them, as unknowns for Z3."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import z3
+
+from worldgen_planner.model import ROOT_TYPE, Domain, Variable
+
+Term: TypeAlias = Any  # Z3 has no type stubs
+
+EFFORT = 3_000_000  # Z3's own count of work for one question, so that answers do not depend on the load
+MAX_SECONDS = 10  # for the work that it does not count
+
+
+class Answer(NamedTuple):
+    verdict: Literal["possible", "impossible", "unknown"]
+    model: Any = None
+
+
+class Mention(NamedTuple):
+    """A fact or a cost function that a question depends on."""
+
+    term: Callable[[str, Sequence[Term]], Term]
+    name: str
+    args: Sequence[Term]
+
+
+class Universe:
+    """The domains share objects and facts by name, and each reads types by its own hierarchy."""
+
+    def __init__(self, *domains: Domain) -> None:
+        self.context = z3.Context()  # its own, since threads cannot share one
+        self.sort = z3.DeclareSort("Object", self.context)
+        self.mentions: list[Mention] = []
+        self.variables: dict[int, Term] = {}  # by Z3's id
+        self._domains = domains
+        self._symbols: dict[tuple[str, str, int], Term] = {}
+
+        # Z3's sorts are never empty. Elements with the last tag are not objects, so a problem can have none.
+        types = dict.fromkeys(name for domain in domains for name in (ROOT_TYPE, *domain.types))
+        tag_sort, tags = z3.EnumSort("Type", [f"t{n}" for n in range(len(types) + 1)], ctx=self.context)
+        self.tags = dict(zip(types, tags, strict=False))
+        self.tag_of = z3.Function("type", self.sort, tag_sort)
+
+        self._constant_types = {name: kinds[0] for item in domains for name, kinds in item.constants.items()}
+        names = dict.fromkeys(name for item in domains for name in (*item.constants, *sorted(item.borrowed)))
+        self.constants = {name: self.unknown() for name in names}
+        given = [
+            self.tag_of(term) == self.tags[self._constant_types[name]]
+            if name in self._constant_types
+            else self.tag_of(term) != tags[-1]
+            for name, term in self.constants.items()
+        ]
+        self._given = self.all_of([*given, z3.Distinct(*self.constants.values())] if given else [])
+
+    def all_of(self, parts: Iterable[Term]) -> Term:
+        return z3.And(*parts, self.context)
+
+    def any_of(self, parts: Iterable[Term]) -> Term:
+        return z3.Or(*parts, self.context)
+
+    def unknown(self) -> Term:
+        return z3.FreshConst(self.sort)
+
+    def variable(self) -> Term:
+        """An unknown for a quantifier to bind."""
+        term = self.unknown()
+        self.variables[term.get_id()] = term
+        return term
+
+    def symbol(self, role: str, name: str, args: Sequence[Term], *, numeric: bool = False) -> Term:
+        """An unknown relation or integer function of objects: one for each role, name and arity."""
+        if (key := (role, name, len(args))) not in self._symbols:
+            result = z3.IntSort(self.context) if numeric else z3.BoolSort(self.context)
+            self._symbols[key] = z3.Function(f"f{len(self._symbols)}", *[self.sort] * len(args), result)
+        return self._symbols[key](*args)
+
+    def fits(self, domain: Domain, args: Sequence[Term], parameters: Sequence[Variable]) -> Term:
+        pairs = zip(args, parameters, strict=True)
+        return self.all_of(self._is_a(domain, arg, set(parameter.types)) for arg, parameter in pairs)
+
+    def fact(self, name: str, args: Sequence[Term]) -> Term:
+        """Whether it is in the state, which holds only facts that one of the domains can express."""
+        self.mentions.append(Mention(self.fact, name, args))
+        well_typed = self.any_of(
+            self.fits(domain, args, domain.predicates[name])
+            for domain in self._domains
+            if name in domain.predicates and len(domain.predicates[name]) == len(args)
+        )
+        return z3.And(well_typed, self.symbol("fact", name, args))
+
+    def value(self, name: str, args: Sequence[Term]) -> Term:
+        """A cost function's value, which is never negative."""
+        self.mentions.append(Mention(self.value, name, args))
+        return z3.Abs(self.symbol("value", name, args, numeric=True))
+
+    def solve(self, *claims: Term, size: int | None = None) -> Answer:
+        """Can the claims all hold, with at most `size` objects besides the constants?"""
+        solver = z3.SimpleSolver(ctx=self.context)
+        solver.set(rlimit=EFFORT, timeout=MAX_SECONDS * 1000, ctrl_c=False)
+        solver.add(self._given, *claims)
+        if size is not None:
+            each, few = self.unknown(), [*self.constants.values(), *(self.unknown() for _ in range(size))]
+            solver.add(z3.ForAll([each], self.any_of(each == one for one in few)))
+        verdict = solver.check()
+        if verdict == z3.sat:
+            return Answer("possible", solver.model())
+        return Answer("impossible" if verdict == z3.unsat else "unknown")
+
+    def _is_a(self, domain: Domain, term: Term, wanted: set[str]) -> Term:
+        tag = self.tag_of(term)
+        result = self.any_of(tag == self.tags[name] for name in self.tags if wanted & domain.supertypes(name))
+        for name, types in domain.constants.items():
+            if types != (self._constant_types[name],):  # it has several types, or another in another domain
+                result = z3.If(term == self.constants[name], bool(wanted & domain.supertypes(*types)), result)
+        return result

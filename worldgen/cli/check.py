@@ -1,0 +1,64 @@
+"""Finds the faults in a PDDL domain and its problems, or in a world, with no language model.
+
+A world's folder is checked against its spec, its problems and its saved tests. Exits with 1 if
+there are errors; warnings alone leave it at 0.
+
+  worldgen check domain.pddl problem.pddl
+  worldgen check domains/household --traces seen.jsonl
+"""
+
+import argparse
+import json
+from collections import Counter
+
+from worldgen.api.check import check
+from worldgen.checks.pddl.checking import SEARCH_SECONDS
+from worldgen.checks.report import Report
+from worldgen.findings import printable
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", metavar="FILE_OR_WORLD")
+    parser.add_argument("problems", metavar="PROBLEM", nargs="*", default=[], help="each must have a plan")
+    parser.add_argument(
+        "--traces", metavar="FILE", help="transitions that the world must predict (JSON Lines)"
+    )
+    parser.add_argument("--sandbox", choices=["docker", "local"], help="where Python runs (default: either)")
+    parser.add_argument(
+        "--time-limit",
+        type=float,
+        default=SEARCH_SECONDS,
+        metavar="SECONDS",
+        help="for each search (default: %(default)g)",
+    )
+    parser.add_argument("--coverage", action="store_true", help="also list what no test pins down")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def run(args: argparse.Namespace) -> int:
+    report = check(
+        args.path, args.problems, traces=args.traces, sandbox=args.sandbox, time_limit=args.time_limit
+    )
+    if args.json:
+        shown = {
+            "findings": [finding._asdict() for finding in report.findings],
+            "tests": {result.name: result.outcome for result in report.results},
+            "checks_run": report.checks_run,
+            "uncovered": report.uncovered,
+        }
+        print(json.dumps(shown))
+    else:
+        for finding in report.findings:
+            print(finding, end="\n\n")
+        for gap in report.uncovered if args.coverage else ():
+            print("uncovered:", printable(gap))
+        print(_summary(report))
+    return 0 if report.passed else 1
+
+
+def _summary(report: Report) -> str:
+    counts = Counter(finding.severity for finding in report.findings)
+    totals = [f"{counts[kind]} {kind}{'s' * (counts[kind] != 1)}" for kind in ("error", "warning")]
+    outcomes = [f"{count} {name}" for name, count in Counter(item.outcome for item in report.results).items()]
+    tests = f" Tests: {', '.join(outcomes)}." if outcomes else ""
+    return f"{', '.join(totals)}.{tests} Checked: {', '.join(report.checks_run)}."

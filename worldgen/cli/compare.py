@@ -1,0 +1,46 @@
+"""Decides whether two domains behave alike, whatever their variable names or order of conditions.
+
+It covers all well-typed states, reachable or not, with any number of objects, and shows a state and
+an action for each difference. Exits with 0 if they are alike, 1 if they differ, and 3 if undecided.
+
+  worldgen compare before.pddl after.pddl
+"""
+
+import argparse
+import json
+
+from worldgen.api.compare import compare
+from worldgen.checks.pddl.compare import MAX_SECONDS
+
+_VERDICTS = {
+    True: ("The domains behave alike.", 0),
+    False: ("The domains differ.", 1),
+    None: ("Undecided.", 3),
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("first", metavar="DOMAIN_A", help="a PDDL file, or a world")
+    parser.add_argument("second", metavar="DOMAIN_B")
+    parser.add_argument(
+        "--time-limit", type=float, default=MAX_SECONDS, metavar="SECONDS", help="default: %(default)g"
+    )
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def run(args: argparse.Namespace) -> int:
+    equivalent, differences, undecided = compare(args.first, args.second, time_limit=args.time_limit)
+    verdict, exit_code = _VERDICTS[equivalent]
+    if args.json:
+        shown = {
+            "equivalent": equivalent,
+            "differences": [
+                {"code": item.code, "message": item.message, **(item.counterexample or {})}
+                for item in differences
+            ],
+            "undecided": [item.message for item in undecided],
+        }
+        print(json.dumps(shown))
+    else:
+        print(*differences, *undecided, verdict, sep="\n\n")
+    return exit_code
