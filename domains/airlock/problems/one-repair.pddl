@@ -1,0 +1,6 @@
+(define (problem one-repair)
+  (:domain airlock)
+  (:objects ann - astronaut white - suit solar - panel)
+  (:init (joins inner cabin lock) (joins inner lock cabin) (joins outer lock space)
+         (joins outer space lock) (pressurised) (in ann cabin) (racked white) (broken solar))
+  (:goal (and (not (broken solar)) (in ann cabin) (racked white))))

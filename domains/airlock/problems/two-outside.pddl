@@ -1,0 +1,7 @@
+(define (problem two-outside)
+  (:domain airlock)
+  (:objects ann bo - astronaut white orange - suit solar radio - panel)
+  (:init (joins inner cabin lock) (joins inner lock cabin) (joins outer lock space)
+         (joins outer space lock) (pressurised) (in ann cabin) (in bo lock) (racked white)
+         (racked orange) (broken solar) (broken radio))
+  (:goal (and (not (broken solar)) (not (broken radio)) (in ann space) (in bo space))))

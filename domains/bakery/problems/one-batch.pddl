@@ -1,0 +1,5 @@
+(define (problem one-batch)
+  (:domain bakery)
+  (:objects rye wheat - loaf tin - tray stone - oven)
+  (:init (mixed rye) (mixed wheat) (on-bench tin) (vacant stone))
+  (:goal (and (baked rye) (baked wheat) (not (on rye tin)))))

@@ -1,0 +1,6 @@
+(define (problem two-trays)
+  (:domain bakery)
+  (:objects rye wheat spelt - loaf tin steel - tray stone - oven)
+  (:init (mixed rye) (risen wheat) (on wheat tin) (baked spelt) (on spelt steel) (on-bench tin)
+         (inside steel stone))
+  (:goal (forall (?l - loaf) (baked ?l))))

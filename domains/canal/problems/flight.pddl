@@ -1,0 +1,7 @@
+(define (problem flight)
+  (:domain canal)
+  (:objects heron otter - boat mill abbey - lock top middle bottom - reach)
+  (:init (beside mill top) (beside mill middle) (beside abbey middle) (beside abbey bottom)
+         (level mill top) (level abbey bottom) (sealed mill) (gate-open abbey bottom) (free mill)
+         (free abbey) (afloat heron bottom) (afloat otter bottom))
+  (:goal (and (afloat heron top) (afloat otter middle))))

@@ -1,0 +1,6 @@
+(define (problem passing)
+  (:domain canal)
+  (:objects heron otter - boat mill - lock upper lower - reach)
+  (:init (beside mill upper) (beside mill lower) (level mill upper) (sealed mill) (free mill)
+         (afloat heron lower) (afloat otter upper))
+  (:goal (and (afloat heron upper) (afloat otter lower) (sealed mill))))

@@ -1,0 +1,11 @@
+(define (problem kitchen)
+  (:domain household)
+  (:objects table-1 fridge-1 microwave-1 sinkbasin-1 - receptacle
+            egg-1 mug-1 - item)
+  (:init (hand-empty) (is-a fridge-1 fridge) (is-a microwave-1 microwave)
+         (is-a sinkbasin-1 sinkbasin) (openable fridge-1) (openable microwave-1) (closed fridge-1)
+         (closed microwave-1) (in egg-1 fridge-1) (in mug-1 table-1) (portable egg-1)
+         (portable mug-1) (heatable egg-1) (coolable egg-1) (coolable mug-1) (washable mug-1)
+         (can-hold table-1 egg-1) (can-hold table-1 mug-1) (can-hold fridge-1 egg-1)
+         (can-hold fridge-1 mug-1))
+  (:goal (and (is-hot egg-1) (in egg-1 table-1) (is-clean mug-1) (is-cool mug-1) (closed fridge-1))))

@@ -1,0 +1,7 @@
+(define (problem fork)
+  (:domain irrigation)
+  (:objects source weir east west - junction rice beans - field)
+  (:init (spring source) (channel source weir) (channel weir east) (channel weir west)
+         (channel east west) (silted weir west) (outlet east rice) (outlet west rice)
+         (outlet west beans))
+  (:goal (and (harvested rice) (grown beans) (not (silted weir west)))))

@@ -1,0 +1,6 @@
+(define (problem terrace)
+  (:domain irrigation)
+  (:objects source weir ditch - junction rice - field)
+  (:init (spring source) (channel source weir) (channel weir ditch) (raised source weir)
+         (silted weir ditch) (outlet ditch rice))
+  (:goal (harvested rice)))

@@ -1,0 +1,5 @@
+(define (problem late-return)
+  (:domain lending)
+  (:objects ida max - member atlas lexicon - book)
+  (:init (lent atlas ida) (overdue atlas) (reserved atlas max) (shelved lexicon) (reference lexicon))
+  (:goal (and (lent atlas max) (not (fined ida)))))

@@ -1,0 +1,5 @@
+(define (problem swap)
+  (:domain lending)
+  (:objects ida max noor - member atlas novel - book)
+  (:init (lent atlas ida) (lent novel max) (reserved novel noor) (fined max))
+  (:goal (and (lent atlas max) (lent novel ida))))

@@ -1,0 +1,6 @@
+(define (problem database)
+  (:domain rollout)
+  (:objects web api db - service v1 v2 - version)
+  (:init (calls web api) (calls api db) (stateful db) (successor v1 v2) (installed web v1)
+         (installed api v1) (installed db v1) (running web) (running api) (running db))
+  (:goal (and (installed db v2) (running web))))

@@ -1,0 +1,7 @@
+(define (problem two-releases)
+  (:domain rollout)
+  (:objects web api db queue - service v1 v2 v3 - version)
+  (:init (calls web api) (calls api db) (calls api queue) (stateful db) (stateful queue)
+         (successor v1 v2) (successor v2 v3) (installed web v2) (installed api v1) (installed db v1)
+         (installed queue v3) (running db) (running queue))
+  (:goal (forall (?s - service) (and (installed ?s v3) (running ?s)))))

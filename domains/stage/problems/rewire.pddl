@@ -1,0 +1,5 @@
+(define (problem rewire)
+  (:domain stage)
+  (:objects spot flood foot - lamp red - switch)
+  (:init (powered) (heavy spot) (heavy flood) (wired red spot) (wired red flood) (lit spot))
+  (:goal (and (lit foot) (lit flood) (not (lit spot)))))

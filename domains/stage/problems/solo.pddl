@@ -1,0 +1,6 @@
+(define (problem solo)
+  (:domain stage)
+  (:objects spot wash foot - lamp red blue - switch)
+  (:init (powered) (heavy spot) (wired red spot) (wired red wash) (wired blue wash) (wired blue foot)
+         (lit foot))
+  (:goal (and (lit spot) (not (lit wash)) (not (lit foot)))))

@@ -1,0 +1,7 @@
+(define (problem dirty-tube)
+  (:domain wetlab)
+  (:objects fine - pipette sour - flask left right - tube acid base salt - reagent)
+  (:init (contains sour acid) (contains left base) (contains right acid) (capped left)
+         (yields acid base salt) (= (total-cost) 0))
+  (:goal (and (contains left salt) (contains right base) (not (contains right acid))))
+  (:metric minimize (total-cost)))

@@ -1,0 +1,7 @@
+(define (problem one-reaction)
+  (:domain wetlab)
+  (:objects fine - pipette sour bitter - flask test - tube acid base salt - reagent)
+  (:init (contains sour acid) (contains bitter base) (capped sour) (capped bitter) (clean fine)
+         (clean test) (yields acid base salt) (= (total-cost) 0))
+  (:goal (and (contains test salt) (capped sour) (capped bitter)))
+  (:metric minimize (total-cost)))
