@@ -14,6 +14,7 @@ from worldgen.envs.alfworld.data import (
     split_name,
 )
 from worldgen.envs.alfworld.game import Engine, Game
+from worldgen.envs.alfworld.game_file import GAME_FILE
 from worldgen.envs.alfworld.generator.writing import WORDINGS, Wording, write_game
 from worldgen.envs.alfworld.native.game import NativeGame
 from worldgen.envs.alfworld.official import OfficialGame
@@ -51,7 +52,7 @@ def find_games(
     except NoGamesError as error:
         from worldgen.envs.alfworld.download import download, user_wants_download
 
-        missing = folder.name != GAMES_FOLDER and not any(folder.glob(f"{GAMES_FOLDER}/*/*/*/game.tw-pddl"))
+        missing = folder.name != GAMES_FOLDER and not any(folder.glob(f"{GAMES_FOLDER}/*/*/*/{GAME_FILE}"))
         if not (offer_download and missing and user_wants_download(folder)):
             target = shlex.quote(str(folder.parent if folder.name == GAMES_FOLDER else folder))
             raise InputError(

@@ -76,7 +76,7 @@ def _unpack(url: str, file: IO[bytes], folder: Path) -> None:
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
                 raise LimitError(f"{url} unpacks to more than the limit of {MAX_BYTES:,} bytes")
             archive.extractall(folder)
-    except (BadZipFile, zlib.error) as error:
+    except (BadZipFile, EOFError, RuntimeError, zlib.error) as error:
         raise InputError(f"{url} is not a sound zip archive: {error}") from None
 
 

@@ -13,7 +13,7 @@ class TaskType(NamedTuple):
     goal: str
     trait: str = "portable"  # that the item needs
     tool: str = ""  # a kind that the room needs
-    count: int = 1
+    item_count: int = 1
 
 
 class Task(NamedTuple):
@@ -50,7 +50,7 @@ _TASK_TYPES = {
         _placed(
             "(exists (?other - item) (and (isA ?other {item}Type) (inside ?other ?r) (not (= ?o ?other))))"
         ),
-        count=2,
+        item_count=2,
     ),
 }
 
@@ -73,7 +73,7 @@ def _options(room: Room, recipe: TaskType) -> list[tuple[str, str]]:
     options = []
     for name, kind in kinds.items():
         places = [room.receptacles[item.place].kind for item in room.items if item.kind is kind]
-        if recipe.trait in kind.traits and len(places) >= recipe.count:
+        if recipe.trait in kind.traits and len(places) >= recipe.item_count:
             elsewhere = (furniture & kind.places.keys()) - {*places, recipe.tool}
             options += [(name, target) for target in ([LAMP] if recipe.tool == LAMP else sorted(elsewhere))]
     return options

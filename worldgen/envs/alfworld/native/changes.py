@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import product
 
-from worldgen_planner import Atom, Domain, GroundTask, Problem, Step
+from worldgen_planner import Atom, GroundTask, Step
 from worldgen_planner.model import (
     EQUALS,
     TRUE,
@@ -23,10 +23,11 @@ from worldgen_planner.model import (
 
 
 class Changes:
-    def __init__(self, domain: Domain, problem: Problem, task: GroundTask) -> None:
-        self._domain = domain
-        self._problem = problem
+    def __init__(self, task: GroundTask, negated: frozenset[str]) -> None:
+        self._domain = domain = task.domain
+        self._problem = task.problem
         self._task = task
+        self._negated = negated
         self._fluents = domain.fluents()
         self._derived = {axiom.name for axiom in domain.axioms}
         self._preconditions = {
@@ -48,10 +49,15 @@ class Changes:
                         added.append(atom)
                         if effect.condition == TRUE or not self._could_be(False, effect.condition, inner):
                             surely_added.append(atom)
-                    elif required.get(atom, True) and (atom in required or atom in self._reachable):
+                    elif required.get(atom, True):
                         deleted.append(atom)
         changes = {atom: True for atom in added if not required.get(atom)}
-        return changes | {atom: False for atom in deleted if atom not in surely_added}
+        for atom in deleted:
+            # An atom that is never true is not reported. Finding that out is slow, and seldom shows.
+            could_show = not changes or atom.name in self._negated
+            if atom not in surely_added and (atom in required or not could_show or atom in self._reachable):
+                changes[atom] = False
+        return changes
 
     def _could_be(self, value: bool, formula: Formula, binding: Mapping[str, str]) -> bool:
         if isinstance(formula, Atom):

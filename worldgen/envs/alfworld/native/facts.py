@@ -48,19 +48,22 @@ def signatures(pattern: Pattern, domain: Domain) -> list[Signature]:
         if name != ROOT_TYPE and name not in domain.types:
             raise GrammarError(f"a query about {pattern.predicate} names the unknown type {name}")
 
+    ancestors = {name: domain.supertypes(name) - {name} for name in sorted(domain.types)}
+
     def narrowed(types: tuple[str, ...]) -> list[tuple[str, ...]]:
         return [
             (*types[:index], subtype, *types[index + 1 :])
             for index, name in enumerate(types)
-            for subtype in sorted(domain.types)
-            if subtype != name and name in domain.supertypes(subtype)
+            for subtype, above in ancestors.items()
+            if name in above
         ]
 
     queue = narrowed(widest)
     seen: set[tuple[str, ...]] = set()
     for types in queue:
-        queue += [narrower for narrower in narrowed(types) if narrower not in seen]
-        seen.update(narrowed(types))
+        unseen = [narrower for narrower in narrowed(types) if narrower not in seen]
+        queue += unseen
+        seen.update(unseen)
         if len(queue) > MAX_SIGNATURES:
             raise GrammarError(
                 f"a query about {pattern.predicate} spans over {MAX_SIGNATURES:,} lists of types"

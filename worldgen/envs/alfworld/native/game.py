@@ -46,8 +46,9 @@ class NativeGame:
             problem = parse_problem(contents.pddl_problem, logic.domain, "pddl_problem").value
             problem = problem._replace(minimize_cost=False)  # so that the best plan has the fewest commands
             self._task = GroundTask(logic.domain, problem)
-            self._changes = Changes(logic.domain, problem, self._task)
-            self._script = Script(logic, problem, parse_grammar(contents.grammar), shuffle)
+            grammar = parse_grammar(contents.grammar)
+            self._changes = Changes(self._task, grammar.negated)
+            self._script = Script(logic, problem, grammar, shuffle)
             self._start = self._arrive(self._script.intro(), self._task.initial, self._script.initial_facts)
         except PddlError as error:
             first = next(item for item in error.diagnostics if item.level == "error")
@@ -112,7 +113,7 @@ class NativeGame:
         return plan
 
     def _plainest_command(self, state: GameState, operator: int, following: int) -> str:
-        """Of those that do the same, such as two ways to a shared location, the one about what is used next."""
+        """Of two ways to a shared location, or the like, the one that names what is used next."""
         task = self._task
         outcome, used_next = task.apply(operator, state.packed), set(task.step(following).args)
         relevance = {

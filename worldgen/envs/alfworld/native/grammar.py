@@ -12,6 +12,7 @@ _FIELD = re.compile(
     rf'(\w+)\s*::\s*(?:"""((?:[^"]++|"(?!""))*+)"""|"([^"]*)")\s*;{_GAP.pattern}',
 )
 _ACTION = re.compile(rf"action\s+([\w/-]+)\s*\{{{_GAP.pattern}")
+_NEGATED = re.compile(r"(?:not_|!)(\w+)")
 _COMMENT_LINE = re.compile(r"^[ \t]*#.*", re.MULTILINE)
 
 
@@ -28,6 +29,7 @@ class Wording(NamedTuple):
 class Grammar(NamedTuple):
     actions: Mapping[str, Wording]  # by the action's name in lower case
     rules: Mapping[str, list[Rule]]  # the first that applies expands the symbol
+    negated: frozenset[str]  # holds each predicate that a query negates
 
 
 def parse_grammar(text: str) -> Grammar:
@@ -44,7 +46,7 @@ def parse_grammar(text: str) -> Grammar:
             actions[action.lower()] = Wording(*templates)
         if block := fields.get("grammar"):
             rules.update(_parse_rules(block))
-    return Grammar(actions, rules)
+    return Grammar(actions, rules, frozenset(_NEGATED.findall(text)))
 
 
 def _declarations(text: str) -> Iterator[tuple[str, dict[str, re.Match[str]]]]:

@@ -14,7 +14,9 @@ from worldgen_planner import Problem, Step
 
 class Script:
     def __init__(self, logic: Logic, problem: Problem, grammar: Grammar, shuffle: Shuffle | None) -> None:
-        self.types = {name: types[0] for name, types in {**logic.domain.constants, **problem.objects}.items()}
+        self.types = {
+            name: types[-1] for name, types in {**logic.domain.constants, **problem.objects}.items()
+        }
         self.initial_facts = file_facts(problem.init, self.types)
         # An object that no initial fact mentions takes no number away from the others.
         names = numbered_names({name for atom in problem.init for name in atom.args}, shuffle)
