@@ -36,6 +36,7 @@ class ScriptedServer:
         self.answers = list(answers)
         self.models = models
         self.requests = []
+        self.paths = []  # of every request, whatever it asked for
         self._lock = threading.Lock()
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._http.script = self
@@ -61,6 +62,11 @@ class ScriptedServer:
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def parse_request(self):
+        parsed = super().parse_request()
+        self.server.script.paths.append(self.path)
+        return parsed
+
     def do_GET(self):
         self._send(Raw(200, {"object": "list", "data": [{"id": name} for name in self.server.script.models]}))
 

@@ -4,17 +4,20 @@ from collections.abc import Mapping
 from typing import Any, Protocol, TypeAlias
 
 from worldgen.checks.report import Report
-from worldgen.world import World
+from worldgen.world.folder import World, WorldKind
 
 Tests: TypeAlias = Mapping[str, Any]  # by name; each is plain JSON data, such as a dict or source text
 
 
 class Kind(Protocol):
-    """Its system prompts are `develop.jinja` and `test.jinja` in prompts/NAME/, and are given it as `kind`."""
+    """Its system prompts are `develop.jinja` and `test.jinja` in prompts/NAME/. They get it as `kind`."""
 
-    name: str
-    language: str  # of the fence around a draft
-    draft_file: str
+    @property
+    def name(self) -> WorldKind: ...
+
+    @property
+    def language(self) -> str:
+        """Of the fence around a draft."""
 
     def mend(self, draft: str) -> str:
         """Mends the faults that have one right fix."""

@@ -4,6 +4,9 @@ import hashlib
 import json
 import os
 import threading
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from worldgen.runs.events import ModelCall
@@ -13,18 +16,17 @@ class ReplyCache:
     def __init__(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self._folder = folder
+        self._asked: Counter[str] = Counter()
 
-    def get(self, request: object) -> ModelCall | None:
-        try:
-            return ModelCall.model_validate_json(self._path(request).read_bytes())
-        except (FileNotFoundError, ValueError):
-            return None
-
-    def put(self, request: object, call: ModelCall) -> None:
-        path = self._path(request)
+    def call(self, request: object, serve: Callable[[], ModelCall]) -> ModelCall:
+        """Who repeats a request wants another reply, so each repetition has an entry of its own."""
+        digest = hashlib.sha256(json.dumps(request).encode()).hexdigest()
+        self._asked[digest] += 1
+        path = self._folder / f"{digest}-{self._asked[digest]}.json"
+        with suppress(FileNotFoundError, ValueError):
+            return ModelCall.model_validate_json(path.read_bytes())
+        call = serve()
         partial = path.with_suffix(f".{os.getpid()}-{threading.get_ident()}")  # two may write one entry
         partial.write_text(call.model_dump_json(), encoding="utf-8")
         partial.replace(path)
-
-    def _path(self, request: object) -> Path:
-        return self._folder / f"{hashlib.sha256(json.dumps(request).encode()).hexdigest()}.json"
+        return call

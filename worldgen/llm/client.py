@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections import defaultdict, deque
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -30,9 +30,8 @@ class Client:
         self.tokens = 0
         self._deadline = time.monotonic() + (settings.max_seconds or math.inf)
         self._cache = ReplyCache(settings.cache) if settings.cache else None
-        self._recorded: dict[str, deque[ModelCall]] = defaultdict(deque)
-        for call in open_run(settings.replay).events(ModelCall) if settings.replay else ():
-            self._recorded[call.role].append(call)
+        self._recorded = list(open_run(settings.replay).events(ModelCall)) if settings.replay else []
+        self._asked: Counter[str] = Counter()  # by role
 
     def ask(
         self,
@@ -61,7 +60,8 @@ class Client:
     def count(self, call: ModelCall) -> None:
         """Charges a call to the budget, such as one that a resumed run made earlier."""
         self.calls += 1
-        self.tokens += call.prompt_tokens + call.completion_tokens
+        self._asked[call.role] += 1
+        self.tokens += call.tokens
 
     def _check_budget(self) -> None:
         budget = self.settings
@@ -74,9 +74,10 @@ class Client:
 
     def _replayed(self, role: str, messages: list[Message]) -> ModelCall:
         """Replies are taken by role and in order, so a replay outlives a change in a prompt's wording."""
-        if not self._recorded[role]:
+        left = [call for call in self._recorded if call.role == role][self._asked[role] :]
+        if not left:
             raise InputError(f"{self.settings.replay} holds no further reply for the {role}.")
-        return self._recorded[role].popleft().model_copy(update={"messages": messages})
+        return left[0].model_copy(update={"messages": messages})
 
     def _cached_or_served(
         self, role: str, messages: list[Message], limit: int, schema: type[BaseModel] | None
@@ -88,10 +89,7 @@ class Client:
             [message.model_dump() for message in messages],
             schema.model_json_schema() if schema else None,
         ]
-        if (call := self._cache.get(request)) is None:
-            call = self._served(role, messages, limit, schema)
-            self._cache.put(request, call)
-        return call
+        return self._cache.call(request, lambda: self._served(role, messages, limit, schema))
 
     def _served(
         self, role: str, messages: list[Message], limit: int, schema: type[BaseModel] | None

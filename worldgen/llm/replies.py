@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 _Shape = TypeVar("_Shape", bound=BaseModel)
-_OPENING = re.compile(r"(`{3,}|~{3,})[ \t]*([\w+-]*)[^\n`]{0,200}\n")
+_OPENING = re.compile(r"(`{3,}+|~{3,}+)[ \t]*+([\w+-]*+)(?:[^\n`(]{0,200}\n|[ \t]*(?=\())")
 _JSON_STARTS_TRIED = 200
 
 
@@ -31,7 +31,7 @@ def fenced_blocks(reply: str) -> Iterator[tuple[str, str]]:
             reply, opening.end()
         )
         end, position = closing.span() if closing else (len(reply), len(reply))
-        yield opening[2].lower(), reply[opening.end() : end].rstrip("`")
+        yield opening[2].lower(), reply[opening.end() : end]
 
 
 def fenced_block(reply: str, language: str) -> str | None:

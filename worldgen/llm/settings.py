@@ -37,6 +37,13 @@ class ModelSettings:
         if not self.model:
             object.__setattr__(self, "model", _from_environment("WORLDGEN_MODEL"))
 
+    @classmethod
+    def given(cls, model: "ModelSettings | str | None") -> "ModelSettings":
+        """From what a caller passed as `model`. Raises as `require` does."""
+        settings = model if isinstance(model, ModelSettings) else cls(model)
+        settings.require()
+        return settings
+
     def require(self) -> None:
         """Raises InputError, saying what to set, unless there is somewhere to get replies from."""
         if self.replay:

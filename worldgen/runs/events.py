@@ -32,13 +32,29 @@ class Started(Record):
 
 class ModelCall(Record):
     event: Literal["model_call"] = "model_call"
-    role: str  # who asked: researcher, developer, tester, policy
+    role: str  # who asked: researcher, developer, tester, judge, policy
     model: str
     messages: list[Message]
     reply: str
     prompt_tokens: int = 0
     completion_tokens: int = 0
     cut_off: bool = False  # the reply reached its limit before its end
+
+    @property
+    def tokens(self) -> int:
+        return self.prompt_tokens + self.completion_tokens
+
+
+class Assumption(Record):
+    text: str
+    source: str = ""  # a path or an address; empty for the model's own guess
+
+
+class Brief(Record):
+    """What the researcher assumed where the spec is silent."""
+
+    event: Literal["brief"] = "brief"
+    assumptions: list[Assumption]
 
 
 class Draft(Record):
@@ -57,6 +73,9 @@ class Verdict(Record):
     passed: bool
     draft: int | None  # the number of the draft that was kept
     tests_run: list[str] = []
+    outcomes: dict[str, str] = {}  # of the tester's final tests on that draft, by name
+    withdrawn: list[str] = []  # the tests that the spec did not bear out
+    findings: list[StoredFinding] = []  # in that draft, on the final tests
 
 
 class Step(Record):
@@ -64,7 +83,8 @@ class Step(Record):
     command: str
     refused: bool = False
     plan: list[str] = []  # the commands that the search expected to give from here
-    candidates: dict[str, int | None] = {}  # the model's proposals, with steps to go; None if no way on
+    candidates: dict[str, float | None] = {}  # the model's proposals, with steps to go; None if no way on
+    vetoes: dict[str, str] = {}  # the proposals that the world expected to fail, with the reason
     overruled: bool = False
     calls: list[ModelCall] = []
 
@@ -90,5 +110,5 @@ class Skipped(Record):
 
 
 Event: TypeAlias = Annotated[
-    Started | ModelCall | Draft | Verdict | Episode | Skipped, Field(discriminator="event")
+    Started | ModelCall | Brief | Draft | Verdict | Episode | Skipped, Field(discriminator="event")
 ]

@@ -1,0 +1,117 @@
+"""Have a model write a world, or a problem for one."""
+
+import hashlib
+import os
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+from worldgen.api.kinds import open_kind
+from worldgen.checks.pddl import spec_signatures
+from worldgen.errors import InputError, planner_errors
+from worldgen.files import read_text
+from worldgen.generate.generation import ROUNDS, Generation, write_world
+from worldgen.generate.problems import problem_for
+from worldgen.generate.research import open_sources
+from worldgen.llm import Client, ModelSettings
+from worldgen.world import open_world
+from worldgen_planner import parse_domain
+
+MAX_SPEC_CHARACTERS = 200_000
+
+_Path: TypeAlias = str | os.PathLike[str]
+
+
+def generate(
+    spec: _Path | None = None,
+    out: _Path | None = None,
+    *,
+    kind: str | None = None,
+    model: ModelSettings | str | None = None,
+    traces: _Path | None = None,
+    gym: str | None = None,
+    sandbox: str | None = None,
+    docs: Sequence[_Path] = (),
+    web: str | None = None,
+    rounds: int = ROUNDS,
+    progress: Callable[[str], None] = lambda news: None,
+) -> Generation:
+    """Writes a tested world into the folder `out`, or resumes the run that is there.
+
+    `spec` is a file; a Gymnasium id as `gym` can stand in for it. `kind` is pddl, simulator or game.
+    The researcher reads `docs` (files, folders or addresses), and searches the web if `web` is a SearXNG
+    server's address. The developer writes at most `rounds` drafts. The best is kept even if none passed,
+    so look at the result's `passed`.
+
+    Raises InputError for bad input or set-up, and LimitError when a budget is spent.
+    """
+    if spec is None and not gym:
+        raise InputError("name a spec's file, or a Gymnasium environment with --gym")
+    if rounds < 1:
+        raise InputError("rounds must be at least 1")
+    text = None if spec is None else _checked(read_text(spec), os.fspath(spec))
+    settings = ModelSettings.given(model)
+    kind = kind or ("simulator" if gym else "pddl")
+    recorded = None if traces is None else Path(traces)
+    with open_kind(kind, text, recorded, gym, sandbox) as (chosen, text):
+        # Other worlds have nothing to teach about a spec that lists its own actions.
+        examples = kind == "pddl" and all(item.kind != "action" for item in spec_signatures(text).signatures)
+        return write_world(
+            text,
+            chosen,
+            Path(out or _default_folder(spec, gym)),
+            settings,
+            sources=open_sources(text, docs, web, examples=examples),
+            rounds=rounds,
+            inputs={
+                "traces": recorded and hashlib.sha256(recorded.read_bytes()).hexdigest(),
+                "gym": gym,
+                "docs": len(docs),
+                "web": bool(web),
+            },
+            progress=progress,
+        )
+
+
+def problem_from_words(
+    world: _Path,
+    task: str,
+    *,
+    model: ModelSettings | str | None = None,
+    progress: Callable[[str], None] = lambda news: None,
+) -> str:
+    """The text of a PDDL problem for a task in plain words. `world` is a world's folder or a domain's file.
+
+    The problem is well-formed, but has no plan if the task cannot be done. Raises InputError for bad input
+    or set-up, LimitError when a budget is spent, and WorldgenError if the model wrote nothing usable.
+    """
+    _checked(task, "the task")
+    domain_path, spec = Path(world), ""
+    if domain_path.is_dir():
+        opened = open_world(domain_path)
+        domain, domain_path = opened.source("pddl"), opened.domain_path
+        spec = read_text(opened.spec_path) if opened.spec_path.is_file() else ""
+    else:
+        domain = read_text(domain_path)
+    with planner_errors():
+        parse_domain(domain, str(domain_path))
+    return problem_for(task, domain, spec, Client(ModelSettings.given(model)), progress)
+
+
+def _checked(text: str, name: str) -> str:
+    if not text.strip():
+        raise InputError(f"{name} is empty; it should be a description in plain words")
+    if len(text) > MAX_SPEC_CHARACTERS:
+        raise InputError(
+            f"{name} is longer than {MAX_SPEC_CHARACTERS:,} characters; pass background as --docs"
+        )
+    return text
+
+
+def _default_folder(spec: _Path | None, gym: str | None) -> str:
+    """Always the same for the same command, so that it can resume."""
+    if spec is None:
+        return re.sub(r"[^\w.-]", "-", f"{gym}-world")
+    path = Path(spec).absolute()
+    return f"{path.parent.name if path.stem == 'spec' else path.stem}-world"

@@ -1,0 +1,93 @@
+"""Have a team of model agents write a tested world from a spec.
+
+    worldgen generate domains/household/spec.md --model gpt-5-mini --out house
+
+If the run is stopped, the same command resumes it. Exits with 1 if no draft passed.
+"""
+
+import argparse
+import json
+import sys
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from worldgen.cli.model_flags import add_model_flags, model_settings, positive
+from worldgen.findings import printable
+
+if TYPE_CHECKING:
+    from worldgen.generate.generation import Generation
+
+_FINDINGS_SHOWN = 10
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("spec", nargs="?", metavar="SPEC", help="a description of the world, as text or Markdown")
+    add("--kind", choices=["pddl", "simulator", "game"], help="default: pddl, or simulator with --gym")
+    add("--traces", metavar="FILE", help="recorded transitions that the world has to agree with")
+    add("--gym", metavar="ID", help="take the spec and the transitions from a Gymnasium environment")
+    add("--sandbox", choices=["docker", "local"], help="where generated Python runs (default: either)")
+    add("--docs", action="append", metavar="PATH", help="a file, folder or address to research; repeatable")
+    add("--web", metavar="URL", help="research the web too, through this SearXNG server")
+    add("--rounds", type=positive, default=5, metavar="N", help="the most drafts to write (default: 5)")
+    add("--out", metavar="DIR", help="the world's folder (default: NAME-world, after the spec)")
+    add("--json", action="store_true", help="print the result as one JSON object")
+    add_model_flags(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from worldgen.api.generate import generate  # takes seconds, which --help should not
+
+    result = generate(
+        args.spec,
+        args.out,
+        kind=args.kind,
+        model=model_settings(args),
+        traces=args.traces,
+        gym=args.gym,
+        sandbox=args.sandbox,
+        docs=args.docs or (),
+        web=args.web,
+        rounds=args.rounds,
+        progress=lambda news: print(news, file=sys.stderr),
+    )
+    print(_as_json(result) if args.json else printable("\n".join(_lines(result))))
+    return 0 if result.passed else 1
+
+
+def _as_json(result: "Generation") -> str:
+    return json.dumps(
+        {
+            "world": str(result.world.folder),
+            "kind": result.world.kind,
+            **result.verdict.model_dump(exclude={"event"}),
+            "assumptions": [assumption.model_dump() for assumption in result.assumptions],
+            "drafts": result.drafts,
+            "model_calls": result.model_calls,
+            "tokens": result.tokens,
+        }
+    )
+
+
+def _lines(result: "Generation") -> list[str]:
+    verdict, world = result.verdict, result.world
+    findings = sorted(verdict.findings, key=lambda finding: finding.severity)
+    lines = [str(finding) for finding in findings[:_FINDINGS_SHOWN]]
+    if findings[_FINDINGS_SHOWN:]:
+        lines.append(f"... and {len(findings) - _FINDINGS_SHOWN} more findings")
+    lines += [f"assumed: {item.text} ({item.source or 'no source'})" for item in result.assumptions]
+
+    path = world.path_of(world.kind)
+    if verdict.passed:
+        lines.append(f"passed: draft {verdict.draft} of {result.drafts} is in {path}")
+    elif verdict.draft:
+        lines.append(f"no draft passed: the best of {result.drafts}, draft {verdict.draft}, is in {path}")
+    else:
+        lines.append(f"no draft passed: none of the developer's {result.drafts} replies held one")
+    outcomes = ", ".join(f"{count} {name}" for name, count in Counter(verdict.outcomes.values()).items())
+    lines.append(f"checks run: {', '.join(verdict.tests_run) or 'none'}")
+    lines.append(f"tester's tests: {outcomes or 'none ran, so nothing compared its behaviour with the spec'}")
+    if verdict.withdrawn:
+        lines.append(f"withdrawn after a dispute: {', '.join(verdict.withdrawn)}")
+    lines.append(f"spent: {result.model_calls} model calls, {result.tokens:,} tokens")
+    return lines

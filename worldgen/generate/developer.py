@@ -1,0 +1,103 @@
+"""The developer writes a draft, repairs it from findings, and may dispute a test."""
+
+import re
+from collections.abc import Iterator
+
+from worldgen.findings import Finding
+from worldgen.generate.edits import apply_edits, edits_in
+from worldgen.generate.execution import failed_tests, latest_report
+from worldgen.generate.job import PROMPTS, Job
+from worldgen.generate.state import Progress
+from worldgen.llm import ContextOverflow, UnusableReply, fenced_block
+from worldgen.llm.prompts import fenced
+from worldgen.runs.events import ModelCall
+
+FINDINGS_SHOWN = 10
+_FINDING_CHARACTERS = 1200
+_DISPUTE = re.compile(r"^\W{0,6}DISPUTE\b(.*)", re.M)
+
+
+def develop(job: Job, state: Progress) -> Progress:
+    previous = state["drafts"][-1] if state["drafts"] else ""
+    job.say(f"developer: writing draft {len(state['drafts']) + 1}")
+    call = _ask(job, state)
+    disputes = _disputes(call.reply, _disputable(job, state))
+    try:
+        draft, unusable = job.kind.mend(_draft_in(call, previous, job.kind.language)), ""
+    except UnusableReply as error:
+        only_disputed = disputes and not edits_in(call.reply)
+        draft, unusable = previous, "" if only_disputed else str(error)
+    return Progress(drafts=[*state["drafts"], draft], unusable=unusable, disputes=disputes)
+
+
+def draft_in(reply: str, language: str) -> str | None:
+    """A block in the language, or failing that a block or a whole reply that plainly is a draft."""
+    if block := fenced_block(reply, language):
+        return block
+    unlabelled = fenced_block(reply, "") or fenced_block(reply, "lisp") or reply
+    plain_start = r"\(\s*define\s*\(" if language == "pddl" else r"^class \w+"
+    return unlabelled if re.search(plain_start, unlabelled, re.I | re.M) else None
+
+
+def shown_errors(findings: list[Finding], most: int = FINDINGS_SHOWN) -> list[str]:
+    """Warnings are left out: chasing one tends to make a right draft worse."""
+    return [str(item)[:_FINDING_CHARACTERS] for item in findings if item.severity == "error"][:most]
+
+
+def _ask(job: Job, state: Progress) -> ModelCall:
+    *longer, shortest = _prompts(job, state)
+    for turns in longer:
+        try:
+            return job.ask("developer", *turns)
+        except ContextOverflow:
+            job.warn("the developer's prompt is too long for the model; trying a shorter one")
+    return job.ask("developer", *shortest)
+
+
+def _prompts(job: Job, state: Progress) -> Iterator[list[str]]:
+    """The full prompt, then ever shorter ones. None grows with the number of rounds."""
+    system = PROMPTS.render(f"{job.kind.name}/develop", kind=job.kind)
+    task = PROMPTS.render("spec", spec=job.spec, brief=state["brief"])
+    if state["drafts"]:
+        findings = list(latest_report(job, state).findings)
+        if draft := state["drafts"][-1]:
+            repair = PROMPTS.render(
+                "repair",
+                errors=shown_errors(findings),
+                language=job.kind.language,
+                disputable=_disputable(job, state),
+                upheld={
+                    name: state["upheld"][name] for name in _failing(job, state) if name in state["upheld"]
+                },
+            )
+            yield [system, task, fenced(draft, job.kind.language), repair]
+        again = PROMPTS.render("again", errors=shown_errors(findings, 3), language=job.kind.language)
+        yield [system, f"{task}\n\n{again}"]
+    yield [system, task]
+
+
+def _draft_in(call: ModelCall, previous: str, language: str) -> str:
+    if call.cut_off and call.reply.count("```") != 2:
+        raise UnusableReply("it was cut off at the limit on its length, so it has to be shorter")
+    if previous and (edits := edits_in(call.reply)):
+        return apply_edits(previous, edits)
+    if draft := draft_in(call.reply, language):
+        return draft
+    raise UnusableReply(f"it holds no fenced {language} block")
+
+
+def _failing(job: Job, state: Progress) -> list[str]:
+    return failed_tests(latest_report(job, state), state["tests"]) if state["drafts"] else []
+
+
+def _disputable(job: Job, state: Progress) -> list[str]:
+    return [name for name in _failing(job, state) if name not in state["upheld"]]
+
+
+def _disputes(reply: str, disputable: list[str]) -> dict[str, str]:
+    disputes = {}
+    for line in _DISPUTE.findall(reply):
+        claim = line.lstrip(" :*`'\"")
+        if name := max((name for name in disputable if claim.startswith(name)), key=len, default=None):
+            disputes[name] = claim.removeprefix(name).lstrip(" :*`'\"")
+    return disputes

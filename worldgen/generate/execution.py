@@ -1,0 +1,78 @@
+"""Execution decides: whether a draft passes, whose turn it is, and which draft is kept."""
+
+from worldgen.checks.report import Report
+from worldgen.files import write_whole
+from worldgen.findings import Finding
+from worldgen.generate.job import Job
+from worldgen.generate.kind import Tests
+from worldgen.generate.state import Progress
+from worldgen.generate.tester import has_more_to_test
+from worldgen.runs.events import Draft, Verdict
+
+
+def execute(job: Job, state: Progress) -> Progress:
+    report, number = latest_report(job, state), len(state["drafts"])
+    if kept := _best_draft(job, state):  # whatever happens next, the folder holds the best so far
+        write_whole(job.world.path_of(job.kind.name), state["drafts"][kept - 1])
+    errors = [finding for finding in report.findings if finding.severity == "error"]
+    if errors:
+        more = f" (and {len(errors) - 1} more)" if errors[1:] else ""
+        job.say(f"draft {number} fails: {errors[0].message[:200]}{more}")
+    else:
+        job.say(f"draft {number} passes the checks" + (" and tests" if state["tests"] else ""))
+        if has_more_to_test(state, list(report.uncovered)):
+            return Progress(next_turn="tester")
+    if all(draft.number != number for draft in job.run.events(Draft)):  # a resumed run may have logged it
+        job.run.append(Draft(number=number, text=state["drafts"][-1], findings=list(report.findings)))
+    # When a test is withdrawn, an earlier draft can turn out to have been right.
+    settled = kept and job.check(state["drafts"][kept - 1], state["tests"]).passed
+    return Progress(
+        next_turn="verdict" if settled or number >= job.rounds else "developer",
+        just_failed=sorted({*state["just_failed"], *failed_tests(report, state["tests"])}),
+    )
+
+
+def give_verdict(job: Job, state: Progress) -> Progress:
+    kept, tests = _best_draft(job, state), state["tests"]
+    report = job.check(state["drafts"][kept - 1], tests) if kept else latest_report(job, state)
+    if tests:
+        job.kind.save_tests(job.world, tests)
+    job.run.append(
+        Verdict(
+            passed=report.passed,
+            draft=kept,
+            tests_run=list(report.checks_run),
+            outcomes={result.name: result.outcome for result in report.results if result.name in tests},
+            withdrawn=list(state["withdrawn"]),
+            findings=list(report.findings),
+        )
+    )
+    return Progress()
+
+
+def latest_report(job: Job, state: Progress) -> Report:
+    draft = state["drafts"][-1]
+    report = job.check(draft, state["tests"]) if draft else Report([])
+    if state["unusable"] or not draft:
+        cause = f"the developer's reply could not be used: {state['unusable'] or 'it holds no draft'}"
+        return report._replace(findings=[Finding("error", "unusable-reply", cause), *report.findings])
+    return report
+
+
+def failed_tests(report: Report, tests: Tests) -> list[str]:
+    """Every test was well-formed for some draft, so one that is malformed now is this draft's doing."""
+    failed = (result.name for result in report.results if result.outcome in ("failed", "malformed"))
+    return [name for name in failed if name in tests]
+
+
+def _best_draft(job: Job, state: Progress) -> int | None:
+    """The number of the draft that does best on the present tests. A change has to earn its place."""
+
+    def shortfall(draft: str) -> tuple[bool, int, float, int]:
+        report = job.check(draft, state["tests"])
+        met = sum(result.outcome in ("passed", "undecided") for result in report.results)
+        errors = sum(finding.severity == "error" for finding in report.findings)
+        return errors > 0, -met if errors else 0, -job.kind.merit(draft), errors
+
+    numbers = {draft: number for number, draft in enumerate(state["drafts"], 1) if draft}
+    return numbers[min(numbers, key=shortfall)] if numbers else None

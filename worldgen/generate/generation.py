@@ -1,0 +1,104 @@
+"""One generation, from an output folder that is new or half-done to what the run's log says of it."""
+
+import hashlib
+import logging
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from worldgen.errors import InputError, WorldgenError
+from worldgen.generate.graph import run_team
+from worldgen.generate.job import Job
+from worldgen.generate.kind import Kind
+from worldgen.generate.research.passages import Source
+from worldgen.llm import Client, ModelSettings
+from worldgen.runs import Run, open_run, start_run
+from worldgen.runs.events import Assumption, Brief, Draft, ModelCall, Started, Verdict
+from worldgen.runs.log import LOG_NAME
+from worldgen.world import World, create_world, knowledge_in_spec
+
+ROUNDS = 5
+
+_logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Generation:
+    world: World  # holds the best draft, whether or not it passed
+    verdict: Verdict
+    assumptions: list[Assumption]
+    drafts: int
+    model_calls: int
+    tokens: int
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict.passed
+
+
+def write_world(
+    spec: str,
+    kind: Kind,
+    out: Path,
+    model: ModelSettings,
+    *,
+    sources: Sequence[Source] = (),
+    rounds: int = ROUNDS,
+    evaluation: bool = False,
+    inputs: Mapping[str, object] = {},
+    progress: Callable[[str], None] = lambda news: None,
+) -> Generation:
+    """Starts, resumes or only reports, by what `out` holds. A run resumes only with the same `inputs`."""
+    client = Client(model)
+    world = World(out, kind.name)
+    identity = {"kind": kind.name, "spec": hashlib.sha256(spec.encode()).hexdigest(), **inputs}
+    if (world.run_folder / LOG_NAME).is_file():
+        run = _same_run(world, identity)
+    else:
+        create_world(out, spec, kind.name)
+        if (knowledge := knowledge_in_spec(spec)).facts or knowledge.priors:
+            world.save_knowledge(knowledge)
+        run = start_run(world.run_folder, Started(kind="generate", evaluation=evaluation, settings=identity))
+
+    if next(run.events(Verdict), None):
+        _refuse_another_model(run, model)
+        _logger.warning("%s is finished already; to generate afresh, remove it or choose another", out)
+    else:
+        try:
+            run_team(Job(spec, kind, world, run, client, sources, rounds, progress))
+        except (KeyboardInterrupt, WorldgenError, OSError) as stop:
+            # This replaces LangGraph's note, which names its own task.
+            stop.__notes__ = [f"The work so far is in {out}; the same command resumes it."] * bool(
+                client.calls
+            )
+            raise
+    return _summary(world, run)
+
+
+def _same_run(world: World, identity: Mapping[str, object]) -> Run:
+    run = open_run(world.run_folder)
+    if changed := [name for name, value in identity.items() if run.started.settings.get(name) != value]:
+        raise InputError(
+            f"{world.folder} holds a run with other input ({', '.join(changed)}); remove it or choose another"
+        )
+    return run
+
+
+def _refuse_another_model(run: Run, model: ModelSettings) -> None:
+    """One model's finished world must not pass for another's."""
+    used = {call.model for call in run.events(ModelCall)}
+    if model.model and not model.replay and model.model not in used:
+        names = ", ".join(sorted(used))
+        raise InputError(f"{run.folder.parent} holds a world by {names}; remove it or choose another")
+
+
+def _summary(world: World, run: Run) -> Generation:
+    calls = list(run.events(ModelCall))
+    return Generation(
+        world,
+        next(run.events(Verdict)),
+        assumptions=next((brief.assumptions for brief in run.events(Brief)), []),
+        drafts=sum(1 for _ in run.events(Draft)),
+        model_calls=len(calls),
+        tokens=sum(call.tokens for call in calls),
+    )

@@ -1,0 +1,109 @@
+"""A world as a PDDL domain, tested by unit tests, invariants, scenarios and pytest files."""
+
+import logging
+from contextlib import ExitStack
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Final
+
+from pydantic import ValidationError
+
+from worldgen.checks.pddl import check_domain, mend, read_traces
+from worldgen.checks.pddl.suite import Suite, save_suite
+from worldgen.checks.report import Report
+from worldgen.errors import InputError
+from worldgen.generate.kind import Tests
+from worldgen.llm import UnusableReply, json_in
+from worldgen.llm.prompts import fenced
+from worldgen.sandboxing import start_sandbox
+from worldgen.world import World
+from worldgen_planner import PddlError, parse_domain, write_domain
+from worldgen_planner.model import Action
+from worldgen_sandbox import Sandbox
+
+_logger = logging.getLogger(__name__)
+
+
+class PddlKind:
+    """Close it after use: it opens a sandbox if the tester writes Python."""
+
+    name: Final = "pddl"
+    language = "pddl"
+
+    def __init__(self, spec: str, traces: Path | None = None, backend: str | None = None) -> None:
+        self._spec = spec
+        self._traces = read_traces(traces) if traces else []
+        self._backend = backend
+        self._opened = ExitStack()
+
+    def close(self) -> None:
+        self._opened.close()
+
+    def mend(self, draft: str) -> str:
+        return mend(draft)[0].strip() + "\n"
+
+    def interface(self, draft: str) -> str:
+        domain = parse_domain(draft).value
+        signatures = {name: Action(name, action.parameters) for name, action in domain.actions.items()}
+        lines = write_domain(domain._replace(actions=signatures, axioms=())).splitlines()
+        behaviour = ("(:requirements", ":precondition", ":effect")
+        text = " ".join(" ".join(line.split()) for line in lines if not line.strip().startswith(behaviour))
+        text = text.replace(" (:", "\n(:").replace(" :parameters", "").replace("(:action", "action")
+        derived = sorted({axiom.name for axiom in domain.axioms})
+        note = f"\nDerived, so never listed in a state or an effect: {', '.join(derived)}" if derived else ""
+        return fenced(text.partition("\n")[2]) + note
+
+    def read_tests(self, reply: str) -> tuple[Tests, list[str]]:
+        """Each test is read by itself, so that one slip does not lose the rest."""
+        try:
+            offered = json_in(reply)
+        except UnusableReply as error:
+            return {}, [str(error)]
+        if not (isinstance(offered, dict) and offered.keys() & Suite.model_fields.keys()):
+            return {}, [f"its JSON is not one whole object with the lists {', '.join(Suite.model_fields)}"]
+        tests: dict[str, Any] = {}
+        rejected = []
+        for group in Suite.model_fields:
+            items = offered.get(group) or []
+            for number, item in enumerate(items if isinstance(items, list) else [items], 1):
+                try:
+                    (test,) = Suite.model_validate({group: [item]}).tests
+                except ValidationError as error:
+                    first = error.errors()[0]
+                    rejected.append(f"{group}, test {number}: {first['loc'][-1]}: {first['msg']}")
+                    continue
+                name = f"{test.name}_{len(tests)}" if test.name in tests else test.name
+                tests[name] = {group: test.model_dump(exclude_defaults=True, exclude={"name"})}
+        return tests, rejected
+
+    def check(self, draft: str, tests: Tests) -> Report:
+        suite = _suite(tests)
+        sandbox = self._sandbox if suite.python else None
+        return check_domain(draft, spec=self._spec, suite=suite, traces=self._traces, sandbox=sandbox)
+
+    def merit(self, draft: str) -> float:
+        """A domain that loads beats one that does not, however few errors the reader got to report."""
+        try:
+            parse_domain(draft)
+        except PddlError:
+            return 0
+        return 1
+
+    def save_tests(self, world: World, tests: Tests) -> None:
+        save_suite(world.folder, _suite(tests))
+
+    @cached_property
+    def _sandbox(self) -> Sandbox | None:
+        try:
+            return self._opened.enter_context(start_sandbox(self._backend))
+        except InputError as error:
+            _logger.warning("skipping the Python tests: %s", error)
+            return None
+
+
+def _suite(tests: Tests) -> Suite:
+    groups: dict[str, list[Any]] = {}
+    for name, test in tests.items():
+        for group, fields in test.items():
+            groups.setdefault(group, []).append({"name": name, **fields})
+    return Suite.model_validate(groups)

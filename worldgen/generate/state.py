@@ -1,0 +1,35 @@
+"""What the team's members hand each other. It is plain JSON data, so a checkpoint holds no code."""
+
+from typing import Any, TypedDict
+
+
+class Progress(TypedDict, total=False):
+    """Every key is set from the start. A member returns those that it changes."""
+
+    brief: list[dict[str, str]]  # the researcher's assumptions
+    drafts: list[str]  # one for each reply of the developer; empty until a reply holds one
+    unusable: str  # why the developer's last reply changed nothing
+    tests: dict[str, Any]
+    test_rounds: int
+    rejected: list[str]  # what was wrong with the tester's last reply
+    just_failed: list[str]  # the tests that have failed since the tester last wrote
+    disputes: dict[str, str]  # the developer's reason, by test, until there is a ruling
+    upheld: dict[str, str]  # the spec's words that decided for a test
+    withdrawn: dict[str, Any]  # the tests that the spec did not bear out
+    next_turn: str
+
+
+def no_progress() -> Progress:
+    return Progress(
+        brief=[],
+        drafts=[],
+        unusable="",
+        tests={},
+        test_rounds=0,
+        rejected=[],
+        just_failed=[],
+        disputes={},
+        upheld={},
+        withdrawn={},
+        next_turn="",
+    )
