@@ -1,0 +1,1 @@
+"""Published benchmarks, one module or package each."""
