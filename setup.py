@@ -17,7 +17,11 @@ FOLDERS = {
     "worldgen_planner": "planner/worldgen_planner",
     "worldgen_sandbox": "sandbox/worldgen_sandbox",
 }
-DATA = ["**/*.jinja", "**/*.json", "**/*.md", "**/*.pddl", "**/*.pyi", "**/*.twl2", "Dockerfile", "py.typed"]
+DATA = [
+    "Dockerfile",
+    "py.typed",
+    *(f"**/*.{suffix}" for suffix in ["jinja", "json", "md", "pddl", "pyi", "twl2", "txt"]),
+]
 FLAGS = ["-O1", "-D_GLIBCXX_ASSERTIONS", "-UNDEBUG"] if CHECKED else ["-O2"]
 
 kernels = [
@@ -33,7 +37,7 @@ kernels = [
 setup(
     package_dir=FOLDERS,
     packages=[*FOLDERS, *(f"{name}.{sub}" for name, at in FOLDERS.items() for sub in find_packages(at))],
-    package_data={"": DATA},
+    package_data={"": DATA, "worldgen.domains": ["**/*.jsonl", "**/*.py"]},
     options={"build_ext": {"parallel": os.cpu_count()}},
     ext_modules=cythonize(
         kernels,

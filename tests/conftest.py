@@ -22,3 +22,5 @@ def no_outside_services(monkeypatch):
     """A test reaches only the servers and data that it sets up."""
     for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "ALFWORLD_DATA", "WORLDGEN_MODEL"):
         monkeypatch.delenv(name, raising=False)
+    if not os.environ.get("WORLDGEN_TEST_DOCKER"):
+        monkeypatch.setenv("DOCKER_HOST", "unix:///nonexistent/docker.sock")

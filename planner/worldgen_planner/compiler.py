@@ -113,7 +113,9 @@ class _Compiler:
         return numbers, {**outer, **{item.name: at for item, at in zip(variables, numbers, strict=True)}}
 
     def condition(self, formula: Formula, terms: _Terms) -> _Condition:
-        joined, tests, in_state = [], [], []
+        joined: list[int] = []
+        tests: list[int] = []
+        in_state: list[int] = []
         for part in operands(formula, "and"):
             number = self.formula(part, terms)
             is_joined = isinstance(part, Atom) and part.name != EQUALS

@@ -37,6 +37,10 @@ class PddlError(ValueError):
 class LimitExceeded(Exception):
     """Time, memory or a size limit ran out before there was an answer."""
 
+    def __init__(self, message: str, limit: Literal["time", "memory", "size"] = "size") -> None:
+        super().__init__(message)
+        self.limit = limit
+
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     from difflib import get_close_matches  # slow to import, and clean files never need it

@@ -26,8 +26,8 @@ def within(limits: Limits) -> Iterator[Budget]:
     try:
         yield Budget(math.inf if limits.seconds is None else limits.seconds, megabytes << 20)
     except OutOfTime:
-        raise LimitExceeded(f"no answer within the time limit of {limits.seconds:g} s") from None
+        raise LimitExceeded(f"no answer within the time limit of {limits.seconds:g} s", "time") from None
     except OutOfMemory:
-        raise LimitExceeded(f"no answer within the memory limit of {megabytes} MB") from None
+        raise LimitExceeded(f"no answer within the memory limit of {megabytes} MB", "memory") from None
     except MemoryError:
-        raise LimitExceeded("the machine ran out of memory") from None
+        raise LimitExceeded("the machine ran out of memory", "memory") from None

@@ -1,0 +1,96 @@
+"""Our planner as a unified-planning one-shot engine.
+
+from worldgen_planner.up_engine import register
+
+register()
+with OneshotPlanner(name="worldgen") as planner:  # or "worldgen-opt", for cheapest plans
+    result = planner.solve(problem)
+"""
+
+import warnings
+from typing import Any
+
+from unified_planning.engines import Engine, LogLevel, LogMessage, OptimalityGuarantee, PlanGenerationResult
+from unified_planning.engines import PlanGenerationResultStatus as Status
+from unified_planning.engines.mixins import OneshotPlannerMixin
+from unified_planning.environment import get_environment
+from unified_planning.io import PDDLWriter
+from unified_planning.model import ProblemKind
+from unified_planning.model.problem_kind_versioning import LATEST_PROBLEM_KIND_VERSION
+from unified_planning.plans import ActionInstance, SequentialPlan
+
+from worldgen_planner.diagnostics import LimitExceeded, PddlError
+from worldgen_planner.limits import Limits
+from worldgen_planner.reading.domain import parse_domain
+from worldgen_planner.reading.problem import parse_problem
+from worldgen_planner.solver import solve
+
+_FEATURES = (
+    *("ACTION_BASED", "FLAT_TYPING", "HIERARCHICAL_TYPING", "CONDITIONAL_EFFECTS", "FORALL_EFFECTS"),
+    *("NEGATIVE_CONDITIONS", "DISJUNCTIVE_CONDITIONS", "EQUALITIES"),
+    *("EXISTENTIAL_CONDITIONS", "UNIVERSAL_CONDITIONS"),
+    *("ACTIONS_COST", "PLAN_LENGTH", "STATIC_FLUENTS_IN_ACTIONS_COST", "UNDEFINED_INITIAL_NUMERIC"),
+    *("INT_NUMBERS_IN_ACTIONS_COST", "REAL_NUMBERS_IN_ACTIONS_COST"),
+)
+
+
+def register(environment: Any = None) -> None:
+    """Adds "worldgen" and "worldgen-opt" to a unified-planning environment, by default the global one."""
+    factory = get_environment(environment).factory
+    for engine in (WorldgenEngine, OptimalWorldgenEngine):
+        if engine.NAME not in factory.engines:
+            factory.add_engine(engine.NAME, __name__, engine.__name__)
+
+
+class WorldgenEngine(Engine, OneshotPlannerMixin):  # type: ignore[misc]
+    NAME = "worldgen"
+    OPTIMAL = False
+
+    def __init__(self) -> None:
+        Engine.__init__(self)
+        OneshotPlannerMixin.__init__(self)
+
+    @property
+    def name(self) -> str:
+        return self.NAME
+
+    @staticmethod
+    def supported_kind() -> Any:
+        return ProblemKind(_FEATURES, version=LATEST_PROBLEM_KIND_VERSION)
+
+    @classmethod
+    def supports(cls, problem_kind: Any) -> bool:
+        return bool(problem_kind <= cls.supported_kind())
+
+    @classmethod
+    def satisfies(cls, optimality_guarantee: Any) -> bool:
+        return cls.OPTIMAL or optimality_guarantee == OptimalityGuarantee.SATISFICING
+
+    def _solve(
+        self, problem: Any, heuristic: Any = None, timeout: Any = None, output_stream: Any = None
+    ) -> Any:
+        if heuristic is not None:
+            warnings.warn("worldgen uses its own heuristics", stacklevel=3)
+        writer = PDDLWriter(problem)
+        try:
+            domain = parse_domain(writer.get_domain()).value
+            task = parse_problem(writer.get_problem(), domain).value
+            solution = solve(domain, task, optimal=self.OPTIMAL, limits=Limits(timeout))
+        except PddlError as error:
+            return self._no_plan(Status.UNSUPPORTED_PROBLEM, str(error))
+        except LimitExceeded as error:
+            return self._no_plan(Status.TIMEOUT if error.limit == "time" else Status.MEMOUT, str(error))
+        if solution.plan is None:
+            return self._no_plan(Status.UNSOLVABLE_PROVEN, solution.reason)
+        named = writer.get_item_named
+        steps = [ActionInstance(named(name), [named(arg) for arg in args]) for name, args in solution.plan]
+        status = Status.SOLVED_OPTIMALLY if self.OPTIMAL else Status.SOLVED_SATISFICING
+        return PlanGenerationResult(status, SequentialPlan(steps, problem.environment), self.name)
+
+    def _no_plan(self, status: Any, reason: str) -> Any:
+        return PlanGenerationResult(status, None, self.name, log_messages=[LogMessage(LogLevel.INFO, reason)])
+
+
+class OptimalWorldgenEngine(WorldgenEngine):
+    NAME = "worldgen-opt"
+    OPTIMAL = True

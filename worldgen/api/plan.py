@@ -1,0 +1,97 @@
+"""Solving a PDDL problem, and checking a plan."""
+
+import os
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+import worldgen_planner
+from worldgen.errors import planner_errors
+from worldgen.findings import Finding, from_diagnostics
+from worldgen_planner import Domain, Limits, Problem, Step, Validation
+from worldgen_planner.model import Number
+from worldgen_planner.writer import write_number
+
+if TYPE_CHECKING:
+    from worldgen.llm import ModelSettings
+
+Location: TypeAlias = str | os.PathLike[str]
+
+
+class PlanResult(NamedTuple):
+    steps: tuple[Step, ...] | None  # None when it is proved that there is no plan
+    cost: Number = 0
+    reason: str = ""  # why there is no plan
+    warnings: tuple[Finding, ...] = ()
+    schedule: tuple[tuple[float, float], ...] = ()  # each step's start and duration, in a temporal plan
+
+    def __str__(self) -> str:
+        if self.steps is None:
+            return f"no plan exists: {self.reason}"
+        lines = [str(step) for step in self.steps]
+        for index, (start, duration) in enumerate(self.schedule):
+            lines[index] = f"{start:.3f}: {lines[index]} [{duration:.3f}]"
+        return "\n".join([*lines, f"; cost = {write_number(self.cost)}"])
+
+
+@planner_errors()
+def plan(
+    domain: Location,
+    problem: Location,
+    *,
+    optimal: bool = False,
+    time_limit: float | None = None,
+    memory_limit: int = Limits().megabytes,
+    engine: str | None = None,
+) -> PlanResult:
+    """Solves a problem file in a domain file or a world.
+
+    `optimal` asks for a cheapest plan. The limits are in seconds and megabytes, and raise LimitError.
+    `engine` names an installed unified-planning engine to use in place of ours.
+    """
+    if engine is not None:
+        from worldgen.api.other_engines import plan_with
+
+        return plan_with(engine, _domain_file(domain), problem, optimal, time_limit)
+    task, warnings = load_task(domain, problem)
+    solution = worldgen_planner.solve(*task, optimal=optimal, limits=Limits(time_limit, memory_limit))
+    return PlanResult(solution.plan, solution.cost, solution.reason, warnings)
+
+
+def plan_task(
+    world: Location, task: str, *, model: "ModelSettings | str | None" = None, **options: Any
+) -> tuple[str, PlanResult]:
+    """Has a model write the problem for a task in words. Gives its text, and what `plan` makes of it."""
+    from pathlib import Path
+    from tempfile import TemporaryDirectory
+
+    from worldgen.api.generate import problem_from_words
+
+    text = problem_from_words(world, task, model=model)
+    with TemporaryDirectory() as folder:
+        (problem := Path(folder, "task.pddl")).write_text(text, encoding="utf-8")
+        return text, plan(world, problem, **options)
+
+
+@planner_errors()
+def validate(domain: Location, problem: Location, plan: Location) -> Validation:
+    """Runs a plan file, and says what it costs or where it fails."""
+    task, _ = load_task(domain, problem)
+    return worldgen_planner.validate(*task, worldgen_planner.read_plan(plan, task[0]).value)
+
+
+def load_task(domain: Location, problem: Location) -> tuple[tuple[Domain, Problem], tuple[Finding, ...]]:
+    first = worldgen_planner.read_domain(_domain_file(domain))
+    second = worldgen_planner.read_problem(problem, first.value)
+    warnings = from_diagnostics(first.diagnostics + second.diagnostics, strict=False)
+    return (first.value, second.value), tuple(warnings)
+
+
+def _domain_file(domain: Location) -> Location:
+    if not os.path.isdir(domain):
+        return domain
+    from pathlib import Path
+
+    from worldgen.world import open_world
+
+    world = open_world(Path(domain))
+    world.source("pddl")  # refuses a world of another kind
+    return world.domain_path

@@ -1,0 +1,89 @@
+"""Solve a PDDL problem, or prove that it has no plan.
+
+    worldgen plan domain.pddl problem.pddl --optimal
+    worldgen plan my-world --task "three crates start at the dock and must reach the shed"
+
+Exits with 1 if no plan exists, and with 3 if a limit runs out.
+"""
+
+import argparse
+import sys
+
+from worldgen.api.plan import PlanResult, plan, plan_task
+from worldgen.errors import InputError
+from worldgen.findings import printable
+from worldgen_planner import Limits
+
+_WARNINGS_SHOWN = 10
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("domain", metavar="DOMAIN", help="a PDDL domain, or a world")
+    add("problem", metavar="PROBLEM", nargs="?", help="a PDDL problem")
+    add("--task", metavar="WORDS", help="have a language model write the problem")
+    add(
+        "--model",
+        metavar="NAME",
+        help="with --task; the server comes from OPENAI_BASE_URL and OPENAI_API_KEY",
+    )
+    add("--optimal", action="store_true", help="find a cheapest plan")
+    add("--time-limit", type=_above_zero, metavar="SECONDS")
+    add(
+        "--memory-limit",
+        type=_above_zero,
+        default=Limits().megabytes,
+        metavar="MB",
+        help="default: %(default)s",
+    )
+    add("--engine", metavar="NAME", help="hand the task to this installed unified-planning engine")
+    add("--json", action="store_true", help="print the result as one JSON object")
+
+
+def run(args: argparse.Namespace) -> int:
+    if (args.problem is None) == (args.task is None):
+        raise InputError("give either a PROBLEM file or --task")
+    options = {
+        "optimal": args.optimal,
+        "time_limit": args.time_limit,
+        "memory_limit": int(args.memory_limit),
+        "engine": args.engine,
+    }
+    if args.task is None:
+        problem, result = "", plan(args.domain, args.problem, **options)
+    else:
+        problem, result = plan_task(args.domain, args.task, model=args.model, **options)
+    if args.json:
+        print(_as_json(result, problem))
+    else:
+        for warning in result.warnings[:_WARNINGS_SHOWN]:
+            print(warning, file=sys.stderr)
+        if len(result.warnings) > _WARNINGS_SHOWN:
+            print("... and more warnings, which `worldgen check` lists", file=sys.stderr)
+        # As comments, so that the output is still a plan.
+        print(*(f"; {line}" for line in printable(problem).splitlines()), result, sep="\n")
+    return 1 if result.steps is None else 0
+
+
+def _as_json(result: PlanResult, problem: str) -> str:
+    import json
+
+    return json.dumps(
+        {
+            "plan": None if result.steps is None else [str(step) for step in result.steps],
+            "cost": None if result.steps is None else result.cost,
+            "reason": result.reason,
+            "findings": [warning._asdict() for warning in result.warnings],
+            **({"schedule": result.schedule} if result.schedule else {}),
+            **({"problem": problem} if problem else {}),
+        }
+    )
+
+
+def _above_zero(text: str) -> float:
+    try:
+        if 0 < (number := float(text)) < 1e12:
+            return number
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number above 0")
