@@ -29,10 +29,18 @@ class Finding(NamedTuple):
             gutter = f"  {self.line} "
             lines += [f"{gutter}| {shown}", f"{' ' * len(gutter)}| {'^':>{max(1, self.column - start)}}"]
         for label, value in (self.counterexample or {}).items():
-            lines.append(f"  {label}: {' '.join(map(str, value)) if isinstance(value, list) else value}")
+            lines.append(f"  {label}: {_shown(value)}")
         if self.hint:
             lines.append(f"  hint: {self.hint}")
         return printable("\n".join(lines))
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, Mapping):
+        return ", ".join(f"{key}: {item}" for key, item in value.items())
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return " ".join(value)
+    return str(value)
 
 
 def printable(text: str) -> str:

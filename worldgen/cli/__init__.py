@@ -25,6 +25,7 @@ COMMANDS = {
     "export": "turn runs into training data",
     "bench": "run a published benchmark",
 }
+VARIANTS = {"play gym", "play game"}  # these have flags, and so modules, of their own
 INTERRUPTED = 130  # as shells report SIGINT
 
 
@@ -50,9 +51,11 @@ def _run(arguments: list[str]) -> int:
     if not arguments or arguments[0] not in COMMANDS:
         _overview().parse_args(arguments or ["--help"])  # prints help, the version or an error, and exits
     name, *flags = arguments
-    command = import_module(f"{__name__}.{name}")
+    if flags and (variant := f"{name} {flags[0].partition(':')[0]}") in VARIANTS:
+        name = variant
+    command = import_module(f"{__name__}.{name.replace(' ', '_')}")
     parser = argparse.ArgumentParser(
-        f"worldgen {name}", description=command.__doc__, formatter_class=_help_formatter
+        f"worldgen {arguments[0]}", description=command.__doc__, formatter_class=_help_formatter
     )
     command.add_arguments(parser)
     return int(command.run(parser.parse_args(flags)))

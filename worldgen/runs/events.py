@@ -99,6 +99,7 @@ class Episode(Record):
     steps: list[Step]
     last_observation: str = ""
     reason: str = ""  # why it was lost
+    total_reward: float | None = None  # where the environment gives rewards
 
 
 class Skipped(Record):

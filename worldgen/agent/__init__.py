@@ -1,0 +1,1 @@
+"""The agent: a belief, a lookahead in the world, and a policy that chooses. It knows no one environment."""

@@ -1,0 +1,77 @@
+"""A world, checked against an adapter's vocabulary and ready to plan in."""
+
+import logging
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from worldgen.envs.adapter import Vocabulary
+from worldgen.errors import InputError, planner_errors
+from worldgen.findings import Finding
+from worldgen.world import Knowledge, World
+from worldgen_planner import Domain, parse_domain
+from worldgen_planner.model import Variable
+
+_logger = logging.getLogger(__name__)
+
+
+class Rules(NamedTuple):
+    domain: Domain
+    knowledge: Knowledge
+
+
+@planner_errors()
+def load_rules(world: World, vocabulary: Vocabulary) -> Rules:
+    """Refuses a world that contradicts the vocabulary, and warns of an action that it lacks."""
+    file, words = str(world.domain_path), vocabulary.declarations
+    reading = parse_domain(world.source("pddl"), file)
+    domain = reading.value
+    findings = [
+        Finding("error", "vocabulary-mismatch", message, file, *reading.place(kind, name))
+        for kind, name, message in _mismatches(domain, vocabulary)
+    ]
+    if findings:
+        raise InputError(f"{world.folder} does not fit this environment: {findings[0].message}", findings)
+    for name in words.actions:
+        if name not in domain.actions:
+            _logger.warning("%s has no action %s, so tasks that need it will fail", file, name)
+    # A name that the domain uses without declaring it can only be a kind.
+    kind_types = words.predicates[vocabulary.kind_predicate][1].types if vocabulary.kind_predicate else None
+    borrowed = dict.fromkeys(sorted(domain.borrowed), kind_types) if kind_types else {}
+    completed = domain._replace(
+        constants={**words.constants, **borrowed, **domain.constants},
+        predicates={**words.predicates, **domain.predicates},
+        borrowed=domain.borrowed - borrowed.keys(),
+    )
+    return Rules(completed, world.knowledge())
+
+
+def _mismatches(domain: Domain, vocabulary: Vocabulary) -> Iterator[tuple[str, str, str]]:
+    words, derived = vocabulary.declarations, {axiom.name for axiom in domain.axioms}
+    for name, parents in words.types.items():
+        if name not in domain.types or not words.supertypes(name) <= domain.supertypes(name):
+            yield "type", name, f"the environment has the type {name} - {parents[0]}, and the world does not"
+    for name, parameters in domain.predicates.items():
+        if name not in words.predicates:
+            if name not in derived:
+                yield "predicate", name, f"the environment never reports the predicate {name}"
+        elif len(parameters) != len(words.predicates[name]) or any(
+            domain.supertypes(*theirs.types).isdisjoint(ours.types)
+            for ours, theirs in zip(parameters, words.predicates[name], strict=True)
+        ):
+            yield "predicate", name, _differs("predicate", name, parameters, words.predicates[name])
+        elif name in derived and all(axiom.name != name for axiom in words.axioms):
+            yield "predicate", name, f"the environment reports {name}, so the world cannot derive it"
+    for name, action in domain.actions.items():
+        if name not in words.actions:
+            yield "action", name, f"the environment has no command for the action {name}"
+        elif [item.types for item in action.parameters] != [
+            item.types for item in words.actions[name].parameters
+        ]:
+            yield "action", name, _differs("action", name, action.parameters, words.actions[name].parameters)
+        for changed in sorted({effect.atom.name for effect in action.effects} & vocabulary.kind_level):
+            yield "action", name, f"{name} changes {changed}, which is true of a whole kind or not at all"
+
+
+def _differs(kind: str, name: str, ours: tuple[Variable, ...], theirs: tuple[Variable, ...]) -> str:
+    mine, its = (" ".join([name, *("|".join(item.types) for item in side)]) for side in (ours, theirs))
+    return f"the {kind} is ({mine}) in the world, but ({its}) in the environment"

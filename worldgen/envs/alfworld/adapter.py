@@ -1,0 +1,108 @@
+"""Reads ALFWorld's text into facts, and writes actions as commands, in the current or legacy wording."""
+
+import re
+from collections.abc import Callable
+from importlib import resources
+
+from worldgen.envs.adapter import Hiding, Scene, Vocabulary
+from worldgen.envs.alfworld.goals import Chore, read_chore
+from worldgen.envs.alfworld.scene_graph import NAME, SceneGraph, symbol
+from worldgen_planner import Atom, Step, parse_domain
+
+REFUSAL = "Nothing happens."
+TASK_PREFIX = "Your task is to:"
+VOCABULARY = Vocabulary(
+    parse_domain(
+        resources.files("worldgen.envs.alfworld").joinpath("vocabulary.pddl").read_text("utf-8")
+    ).value,
+    frozenset({"openable", "portable", "heatable", "coolable", "washable", "switchable", "can-hold"}),
+    Hiding("in", "item"),
+    kind_predicate="is-a",
+)
+
+_COMMANDS = {
+    "go-to": "go to {}",
+    "open": "open {}",
+    "close": "close {}",
+    "take": "take {} from {}",
+    "put": "move {} to {}",
+    "heat": "heat {} with {}",
+    "cool": "cool {} with {}",
+    "clean": "clean {} with {}",
+    "use": "use {}",
+}
+_LEGACY_PUT = "put {} in/on {}"
+_PATTERNS = {
+    **{action: command.replace("{}", f"(?:the )?({NAME})") for action, command in _COMMANDS.items()},
+    "put": rf"(?:move|put) (?:the )?({NAME}) (?:to|in/on|in|on) (?:the )?({NAME})",
+}
+_ANY_COMMAND = re.compile(
+    "|".join(
+        [
+            *(rf"\b{pattern}" for pattern in _PATTERNS.values()),
+            rf"\bexamine {NAME}",
+            r"^\W*(?:look|inventory)\W*$",
+        ]
+    ),
+    re.M,
+)
+_INSTRUCTIONS = """\
+You are doing a chore in a text game. Things have numbered names, such as "cabinet 2". The commands are:
+go to RECEPTACLE; open RECEPTACLE; close RECEPTACLE; take ITEM from RECEPTACLE; move ITEM to RECEPTACLE; \
+heat ITEM with RECEPTACLE; cool ITEM with RECEPTACLE; clean ITEM with RECEPTACLE; use ITEM; \
+examine RECEPTACLE.
+"Nothing happens." means that the command was refused."""
+
+
+class AlfworldAdapter:
+    vocabulary = VOCABULARY
+    instructions = _INSTRUCTIONS
+
+    def __init__(self, read_task: Callable[[str], Chore | None] = read_chore) -> None:
+        self._read_task = read_task
+        self._graph = SceneGraph("", None)
+        self._legacy = False
+
+    def observe(self, observation: str, command: str | None) -> Scene:
+        if command is None:
+            # A harness may put worked examples first, so the room is the one before the last task.
+            before, _, task = observation.rpartition(TASK_PREFIX)
+            room = before.rpartition("you see")[2]
+            self._graph = SceneGraph(
+                room, self._read_task(task.strip().partition("\n")[0]) if before else None
+            )
+            self._legacy = False
+            return self._graph.scene("done")
+        action, args = self.step_for(command) or ("", ())
+        if REFUSAL in observation:
+            excused = action == "go-to" and self._graph.share_location(args[0])
+            return self._graph.scene("excused" if excused else "refused")
+        if action == "go-to":
+            self._graph.arrive(args[0])
+            self._legacy = "You arrive at loc " in observation  # a walk always comes before the first put
+        self._graph.read(observation)
+        return self._graph.scene("done")
+
+    def command_for(self, step: Step) -> str:
+        template = _LEGACY_PUT if step.name == "put" and self._legacy else _COMMANDS[step.name]
+        return template.format(*(arg.replace("-", " ") for arg in step.args))
+
+    def step_for(self, command: str) -> Step | None:
+        for action, pattern in _PATTERNS.items():
+            if found := re.fullmatch(pattern, command):
+                args = [symbol(name) for name in found.groups()]
+                if action == "use":  # the command leaves out where the item stands
+                    args.append(self._graph.place_of(args[0]) or "nowhere")
+                return Atom(action, tuple(args))
+        return None
+
+    def commands_in(self, text: str) -> list[str]:
+        written = [found[0] for found in _ANY_COMMAND.finditer(text.lower())]
+        steps = map(self.step_for, written)
+        return [
+            self.command_for(step) if step else re.sub(r"^\W+|\W+$", "", command)
+            for command, step in zip(written, steps, strict=True)
+        ]
+
+    def look_at(self, place: str) -> str:
+        return f"examine {place.replace('-', ' ')}"
