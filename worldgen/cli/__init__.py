@@ -21,11 +21,12 @@ COMMANDS = {
     "plan": "solve a PDDL problem",
     "validate": "check a plan",
     "play": "run an agent on ALFWorld games",
+    "align": "repair a world from experience",
     "games": "make new household games",
     "export": "turn runs into training data",
     "bench": "run a published benchmark",
 }
-VARIANTS = {"play gym", "play game"}  # these have flags, and so modules, of their own
+VARIANTS = {"play gym", "play game", "play pddl"}  # each has flags, and so a module, of its own
 INTERRUPTED = 130  # as shells report SIGINT
 
 
