@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
@@ -44,10 +44,39 @@ def check(
         raise InputError(f"the time limit must be a positive number of seconds, not {time_limit}")
     path = Path(path)
     world = open_world(path) if path.is_dir() else None
-    kind = world.kind if world else _KINDS.get(path.suffix.lower(), "pddl")
+    kind = world.kind if world else _kind_of_file(path)
     file = world.path_of(world.kind) if world else path
     given = Path(traces) if traces is not None else None
-    return _CHECKERS[kind](_Request(file, world, [*map(Path, problems)], given, sandbox, time_limit))
+    request = _Request(file, world, [*map(Path, problems)], given, sandbox, time_limit)
+    if world and kind != "game" and world.domain_path.exists() and world.path_of("simulator").exists():
+        return _check_both(request, world)
+    return _check_pddl(request) if kind == "pddl" else _check_program(request, kind)
+
+
+def _kind_of_file(path: Path) -> str:
+    if path.suffix.lower() != ".py":
+        return "pddl"
+    return "game" if path.stem == "game" or "class TextGame" in read_text(path) else "simulator"
+
+
+def _check_both(request: _Request, world: World) -> Report:
+    """The traces and tests are taken to be of the world's own kind."""
+    is_pddl = world.kind == "pddl"
+    domain, simulator = (request.traces, None) if is_pddl else (None, request.traces)
+    first = _check_pddl(
+        request._replace(file=world.domain_path, world=world if is_pddl else None, traces=domain)
+    )
+    if not first.passed:
+        return first
+    second = _check_program(request._replace(file=world.path_of("simulator"), traces=simulator), "simulator")
+    return Report._make([*ours, *theirs] for ours, theirs in zip(first, second, strict=True))
+
+
+def _check_program(request: _Request, kind: str) -> Report:
+    from worldgen.api.check_programs import check_game_file, check_simulator_file  # these load numpy
+
+    checker = check_game_file if kind == "game" else check_simulator_file
+    return checker(request.file, request.world, request.problems, request.traces, request.sandbox)
 
 
 def _check_pddl(request: _Request) -> Report:
@@ -87,7 +116,3 @@ def _problem_text(path: Path) -> str:
 
 def _defines(text: str) -> set[str]:
     return set(re.findall(r"\(\s*define\s*\(\s*(domain|problem)\s", re.sub(r";.*", "", text).lower()))
-
-
-_KINDS = {".pddl": "pddl"}  # of a file by itself
-_CHECKERS: dict[str, Callable[[_Request], Report]] = {"pddl": _check_pddl}

@@ -73,7 +73,7 @@ class _Pair:
             message = f"{name} has {len(ours.parameters)} parameters in A and {len(theirs.parameters)} in B"
         else:
             code, message = "extra-action", f"only {'A' if ours else 'B'} has the action {name}"
-        self.universe.mentions.clear()
+        self.universe.begin()
         args = [self.universe.unknown() for _ in action.parameters]
         question = _Question(code, situation.allows(action, args), args, partial(_permission, name))
         shown = self._ask("action", name, iter([question]), deadline)
@@ -86,7 +86,7 @@ class _Pair:
             return Finding(
                 "error", "different-rule", f"{name} has {arity} arguments in A and {other_arity} in B"
             )
-        self.universe.mentions.clear()
+        self.universe.begin()
         args = [self.universe.unknown() for _ in range(arity)]
         differs = self.a.atom(name, args) != self.b.atom(name, args)
         question = _Question("different-rule", differs, args, partial(_truth, name))
@@ -94,7 +94,7 @@ class _Pair:
 
     def _questions(self, ours: Action, theirs: Action) -> Iterator[_Question]:
         universe, name = self.universe, ours.name
-        universe.mentions.clear()
+        universe.begin()
         args = [universe.unknown() for _ in ours.parameters]
         allowed = self.a.allows(ours, args), self.b.allows(theirs, args)
         yield _Question("different-precondition", allowed[0] != allowed[1], args, partial(_permission, name))
@@ -119,10 +119,7 @@ class _Pair:
             def tells_apart(example: Example, observe: _Observe = observe) -> bool:
                 return observe(self.domains[0], example) != observe(self.domains[1], example)
 
-            if self.a.roles | self.b.roles and self.universe.solve(claim).verdict == "impossible":
-                continue  # whatever the recursive predicates are; their definitions would only hinder
-            claims = [claim, *self.a.definitions(), *self.b.definitions()]
-            example = find_example(self.universe, claims, terms, tells_apart)
+            example = find_example([self.a, self.b], claim, terms, tells_apart)
             if isinstance(example, Example):
                 subject = Atom(name, example.chosen)
                 in_a, in_b = (observe(domain, example) for domain in self.domains)

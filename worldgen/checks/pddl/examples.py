@@ -1,18 +1,20 @@
 """Turns a model that Z3 found into objects and facts that the interpreter can run."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import count, product
 from math import prod
 from typing import Any, Literal, NamedTuple
 
 import z3
 
+from worldgen.checks.pddl.logic import Situation
 from worldgen.checks.pddl.universe import Term, Universe
 from worldgen_planner import Interpreter
 from worldgen_planner.model import ROOT_TYPE, TRUE, Atom, Domain, Problem, State
 
 MAX_FACTS = 20_000
-SMALL_SIZES = (1, 2, 3, 5)
+SMALL_SIZES = (1, 2, 3, 4, 6)
 
 
 class Example(NamedTuple):
@@ -39,9 +41,15 @@ class Example(NamedTuple):
 
 
 def find_example(
-    universe: Universe, claims: Sequence[Term], terms: Sequence[Term], confirms: Callable[[Example], bool]
+    situations: Sequence[Situation], claim: Term, terms: Sequence[Term], confirms: Callable[[Example], bool]
 ) -> Example | Literal["impossible", "unknown"]:
-    """A small example of the claims that `confirms` accepts, or why there is none."""
+    """A small example of the claim that `confirms` accepts, or why there is none."""
+    universe, claims = situations[0].universe, [claim]
+    for meaning in (Situation.closure, Situation.support):  # a proof is easiest from the least that it needs
+        if more := [part for situation in situations for part in meaning(situation)]:
+            if universe.solve(*claims).verdict == "impossible":
+                return "impossible"
+            claims += more
     mentions = len(universe.mentions)
     for size in (None, *SMALL_SIZES):  # Z3 can miss a small model while it looks among all
         answer = universe.solve(*claims, size=size)
@@ -72,14 +80,19 @@ def _read(universe: Universe, model: Any, terms: Sequence[Term]) -> Example | No
             )
             objects[name], elements[name] = kind, element
 
-    def candidates(arg: Term) -> list[str]:
-        if arg.get_id() in universe.variables:
-            return list(objects)
-        return [name] if (name := names.get(meaning(arg).get_id())) else []
+    @cache
+    def fitting(name: str, arity: int, position: int) -> list[str]:
+        allowed = {each: universe.may_stand(elements[each], name, arity, position) for each in objects}
+        return [each for each in objects if z3.is_true(meaning(allowed[each]))]
+
+    def candidates(name: str, args: Sequence[Term], position: int) -> list[str]:
+        if args[position].get_id() in universe.variables:
+            return fitting(name, len(args), position)
+        return [chosen] if (chosen := names.get(meaning(args[position]).get_id())) else []
 
     found: dict[Atom, Term] = {}
     for term, name, args in list(universe.mentions):
-        ranges = [candidates(arg) for arg in args]
+        ranges = [candidates(name, args, position) for position in range(len(args))]
         if len(found) + prod(map(len, ranges)) > MAX_FACTS:
             return None
         for case in product(*ranges):

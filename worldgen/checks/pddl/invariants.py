@@ -60,11 +60,12 @@ def _not_preserved(
 ) -> dict[str, _Doubt]:
     if not goals:
         return {}
-    universe, doubts = now.universe, {}
-    universe.mentions.clear()
+    universe = now.universe
+    doubts: dict[str, _Doubt] = {}
+    universe.begin()
     args = [universe.unknown() for _ in action.parameters]
     after = now.after(action, args)
-    given = [now.holds(assumed, {}), now.allows(action, args), *now.definitions(), *after.definitions()]
+    given = [now.holds(assumed, {}), now.allows(action, args)]
     for name, goal in goals.items():
 
         def breaks(example: Example, goal: Formula = goal) -> bool:
@@ -73,7 +74,9 @@ def _not_preserved(
             possible = interpreter.holds(assumed, state) and not why_refused(interpreter, step, state)
             return possible and not interpreter.holds(goal, interpreter.apply(step, state))
 
-        found = find_example(universe, [*given, after.holds(Not(goal), {})], args, breaks)
+        found = find_example(
+            [now, after], universe.all_of([*given, after.holds(Not(goal), {})]), args, breaks
+        )
         if isinstance(found, Example):
             doubts[name] = action.name, {**found.shown(), "action": str(Atom(action.name, found.chosen))}
         elif found == "unknown":

@@ -27,7 +27,7 @@ class Situation:
     """One state, as one domain sees it.
 
     A derived predicate is replaced by its rules, unless it is recursive: a least fixed point is not
-    first-order. Then it is the unknown relation that `roles` names, tied down only by `definitions`.
+    first-order. Then it is the unknown relation that `roles` names, tied down by `closure` and `support`.
     """
 
     def __init__(
@@ -54,8 +54,8 @@ class Situation:
         typed = universe.fits(self.domain, bound, formula.variables)
         body = self.holds(formula.body, {**binding, **bind(formula.variables, bound)}, unknown)
         if formula.op == "forall":
-            return _for_all(bound, z3.Implies(typed, body))
-        return _exists(bound, z3.And(typed, body))
+            return universe.for_all(bound, z3.Implies(typed, body))
+        return universe.exists(bound, z3.And(typed, body))
 
     def atom(self, name: str, args: Sequence[Term], unknown: Relations | None = None) -> Term:
         if name in self.roles:
@@ -73,9 +73,13 @@ class Situation:
             if axiom.name == name
         )
 
-    def definitions(self) -> list[Term]:
-        """With finitely many objects, these make each recursive predicate just what its rules derive."""
-        return [part for name in self.roles for part in self._definition(name)]
+    def closure(self) -> list[Term]:
+        """Each recursive predicate holds wherever its rules derive it. This is all that most proofs need."""
+        return [self._closed(name) for name in self.roles]
+
+    def support(self) -> list[Term]:
+        """And nowhere else, if there are finitely many objects."""
+        return [self._supported(name) for name in self.roles]
 
     def allows(self, action: Action, args: Sequence[Term]) -> Term:
         typed = self.universe.fits(self.domain, args, action.parameters)
@@ -118,13 +122,21 @@ class Situation:
         inner = {**binding, **own}
         matches = [ours == given for ours, given in zip(self._terms(effect.atom, inner), terms, strict=True)]
         typed = self.universe.fits(self.domain, list(own.values()), effect.variables)
-        return _exists(list(bound.values()), z3.And(typed, self.holds(effect.condition, inner), *matches))
+        return self.universe.exists(
+            list(bound.values()), z3.And(typed, self.holds(effect.condition, inner), *matches)
+        )
 
     def _recursive(self, name: str, args: Sequence[Term]) -> Term:
         return self.universe.symbol(self.roles[name], name, args)
 
-    def _definition(self, head: str) -> list[Term]:
-        """It is closed under its rules, and each of its facts follows from facts of lower rank."""
+    def _closed(self, head: str) -> Term:
+        bound = [self.universe.variable() for _ in self.domain.predicates[head]]
+        return self.universe.for_all(
+            bound, z3.Implies(self.derives(head, bound), self._recursive(head, bound))
+        )
+
+    def _supported(self, head: str) -> Term:
+        """Each of its facts follows from facts of lower rank."""
         bound = [self.universe.variable() for _ in self.domain.predicates[head]]
 
         def rank(name: str, args: Sequence[Term]) -> Term:
@@ -134,10 +146,9 @@ class Situation:
             holds = self._recursive(name, args)
             return z3.And(holds, rank(name, args) < rank(head, bound)) if head in self._uses[name] else holds
 
-        return [
-            _for_all(bound, z3.Implies(self.derives(head, bound), self._recursive(head, bound))),
-            _for_all(bound, z3.Implies(self._recursive(head, bound), self.derives(head, bound, earlier))),
-        ]
+        return self.universe.for_all(
+            bound, z3.Implies(self._recursive(head, bound), self.derives(head, bound, earlier))
+        )
 
 
 def bind(variables: Sequence[Variable], terms: Sequence[Term]) -> dict[str, Term]:
@@ -164,11 +175,3 @@ def _dependencies(domain: Domain) -> Mapping[str, Collection[str]]:
             if through in used:
                 used |= uses[through]
     return uses
-
-
-def _for_all(bound: Sequence[Term], body: Term) -> Term:
-    return z3.ForAll(bound, body) if bound else body
-
-
-def _exists(bound: Sequence[Term], body: Term) -> Term:
-    return z3.Exists(bound, body) if bound else body

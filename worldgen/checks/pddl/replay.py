@@ -45,7 +45,8 @@ class _Replay:
     def disagreements(self, transition: Transition) -> Iterator[tuple[str, str, str]]:
         """Each with its code, the name that it is about, and a message."""
         foreign = {kind: f"the domain has no type {kind}" for kind in self._unknown_types}
-        for atom in sorted((transition.state | (transition.next_state or set())) - self._understood):
+        facts = set() if foreign else transition.state | (transition.next_state or set())
+        for atom in sorted(facts - self._understood):
             if cause := self._why_foreign(atom):
                 foreign.setdefault(atom.name, f"{atom}: {cause}")
             else:

@@ -21,12 +21,13 @@ _BULLET = re.compile(r"(?:[-*+\u2022]|\d+[.)])\s+")
 _NAME = r"[a-z][\w-]*"
 _TYPE = rf"\s*-\s*(?:{_NAME}|\(either(?:\s+{_NAME})+\s*\))"
 _PARAMETERS = rf"(?:[\s,<>]*+\?[\w-]++(?:{_TYPE})?)*+[\s>]*+"
-_END = r"\s*(?:[:\u2013\u2014]|-+\s|\.?$)"
+_END = r"\s*(?:[:;\u2013\u2014]|-+\s|\.?$)"
 _FORMS = (
     re.compile(rf"\(\s*(?P<name>{_NAME})(?P<parameters>{_PARAMETERS})\){_END}"),  # (on ?x - block ?y)
     re.compile(rf"(?P<name>{_NAME})\s*\((?P<parameters>{_PARAMETERS})\){_END}"),  # on(?x, ?y)
     re.compile(rf"(?P<name>{_NAME})(?=[\s<]+\?)(?P<parameters>{_PARAMETERS}){_END}"),  # stack <?x> <?y>
 )
+_INVITES_MORE = re.compile(r"\b(?:add|additional|at least|etc|example|further|includ\w+|more|others?)\b")
 _TYPE_FORM = re.compile(rf"(?P<name>{_NAME})(?:\s+-\s+(?P<parent>{_NAME}))?\s*(?::|$)")
 
 
@@ -53,9 +54,9 @@ def spec_signatures(spec: str) -> Fixed:
                 parent = ((match["parent"],),) if match["parent"] else ()
                 fixed.signatures.append(Signature(kind, match["name"], parent, match[0].rstrip(": ")))
         elif match := next(filter(None, (form.match(plain) for form in _FORMS)), None):
-            written = match[0].rstrip(":.-\u2013\u2014 ")
+            written = match[0].rstrip(":;.-\u2013\u2014 ")
             fixed.signatures.append(Signature(kind, match["name"], _types(match["parameters"]), written))
-        elif bullet or entry.startswith(("`", "**")):
+        elif bullet or entry.startswith(("`", "**")) or _INVITES_MORE.search(plain):
             fixed.open_lists.add(kind)
     return fixed
 
@@ -88,9 +89,9 @@ def check_signatures(subject: Subject, spec: str) -> Iterator[Finding]:
             words = set(re.findall(_NAME, spec.lower()))
             for name in extra:
                 # An action can be a cheat, while a predicate can only be a means to the listed behaviour.
-                severity = "error" if kind == "action" and name not in words else "warning"
+                cheat = kind == "action" and name not in words
                 message = f"the {kind} {name} is not in the spec's list"
-                yield subject.finding(severity, f"extra-{kind}", message, (kind, name))
+                yield subject.finding("error" if cheat else "warning", f"extra-{kind}", message, (kind, name))
 
 
 def _check_type(subject: Subject, signature: Signature) -> Iterator[Finding]:
@@ -130,7 +131,7 @@ def _entries(spec: str) -> Iterator[tuple[str, str]]:
     for line in spec.splitlines():
         text = line.strip()[:1000]
         if heading := _HEADING.fullmatch(text):
-            depth = len(heading["level"] or "") or 9
+            depth = len(heading["level"] or "") or 3  # a bare heading gives way to the usual ones
             if named := _KIND.fullmatch(heading["title"] or heading["bare"] or ""):
                 kind, level, margin = named[1].lower(), depth, None
             elif depth <= level:

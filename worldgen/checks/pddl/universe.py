@@ -1,6 +1,7 @@
 """Any number of typed objects, and any well-typed state of them, as unknowns for Z3."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import product
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import z3
@@ -9,8 +10,9 @@ from worldgen_planner.model import ROOT_TYPE, Domain, Variable
 
 Term: TypeAlias = Any  # Z3 has no type stubs
 
-EFFORT = 3_000_000  # Z3's own count of work for one question, so that answers do not depend on the load
+EFFORT = 1_000_000  # Z3's own count of work for one question, so that answers do not depend on the load
 MAX_SECONDS = 10  # for the work that it does not count
+MAX_CASES = 700  # of one quantifier, when it is written out
 
 
 class Answer(NamedTuple):
@@ -34,7 +36,9 @@ class Universe:
         self.sort = z3.DeclareSort("Object", self.context)
         self.mentions: list[Mention] = []
         self.variables: dict[int, Term] = {}  # by Z3's id
+        self._quantifiers: list[tuple[Sequence[Term], Term, Term]] = []
         self._domains = domains
+        self._memberships: dict[tuple[int, tuple[str, ...]], Term] = {}
         self._symbols: dict[tuple[str, str, int], Term] = {}
 
         # Z3's sorts are never empty. Elements with the last tag are not objects, so a problem can have none.
@@ -54,11 +58,15 @@ class Universe:
         ]
         self._given = self.all_of([*given, z3.Distinct(*self.constants.values())] if given else [])
 
+    def begin(self) -> None:
+        """Forgets the formulas of earlier questions."""
+        self.mentions, self.variables, self._quantifiers = [], {}, []
+
     def all_of(self, parts: Iterable[Term]) -> Term:
-        return z3.And(*parts, self.context)
+        return self._join(z3.Z3_mk_and, list(parts))
 
     def any_of(self, parts: Iterable[Term]) -> Term:
-        return z3.Or(*parts, self.context)
+        return self._join(z3.Z3_mk_or, list(parts))
 
     def unknown(self) -> Term:
         return z3.FreshConst(self.sort)
@@ -69,6 +77,18 @@ class Universe:
         self.variables[term.get_id()] = term
         return term
 
+    def for_all(self, bound: Sequence[Term], body: Term) -> Term:
+        if not bound:
+            return body
+        # With the same names for their variables, Z3 sees at a glance that two formulas are the same.
+        names = [z3.Const(f"x{number}", self.sort) for number in range(len(bound))]
+        whole = z3.ForAll(names, z3.substitute(body, *zip(bound, names, strict=True)))
+        self._quantifiers.append((bound, body, whole))
+        return whole
+
+    def exists(self, bound: Sequence[Term], body: Term) -> Term:
+        return z3.Not(self.for_all(bound, z3.Not(body))) if bound else body
+
     def symbol(self, role: str, name: str, args: Sequence[Term], *, numeric: bool = False) -> Term:
         """An unknown relation or integer function of objects: one for each role, name and arity."""
         if (key := (role, name, len(args))) not in self._symbols:
@@ -78,17 +98,20 @@ class Universe:
 
     def fits(self, domain: Domain, args: Sequence[Term], parameters: Sequence[Variable]) -> Term:
         pairs = zip(args, parameters, strict=True)
-        return self.all_of(self._is_a(domain, arg, set(parameter.types)) for arg, parameter in pairs)
+        return self.all_of(self._is_a(domain, arg, parameter.types) for arg, parameter in pairs)
 
     def fact(self, name: str, args: Sequence[Term]) -> Term:
         """Whether it is in the state, which holds only facts that one of the domains can express."""
         self.mentions.append(Mention(self.fact, name, args))
         well_typed = self.any_of(
-            self.fits(domain, args, domain.predicates[name])
-            for domain in self._domains
-            if name in domain.predicates and len(domain.predicates[name]) == len(args)
+            self.fits(domain, args, wanted) for domain, wanted in self._declared(name, len(args))
         )
-        return z3.And(well_typed, self.symbol("fact", name, args))
+        return self.all_of([well_typed, self.symbol("fact", name, args)])
+
+    def may_stand(self, term: Term, name: str, arity: int, position: int) -> Term:
+        """Whether the object is of a type that one of the domains allows as that argument."""
+        declared = self._declared(name, arity)
+        return self.any_of(self._is_a(domain, term, wanted[position].types) for domain, wanted in declared)
 
     def value(self, name: str, args: Sequence[Term]) -> Term:
         """A cost function's value, which is never negative."""
@@ -99,19 +122,56 @@ class Universe:
         """Can the claims all hold, with at most `size` objects besides the constants?"""
         solver = z3.SimpleSolver(ctx=self.context)
         solver.set(rlimit=EFFORT, timeout=MAX_SECONDS * 1000, ctrl_c=False)
-        solver.add(self._given, *claims)
+        claim = self.all_of(claims)
         if size is not None:
             each, few = self.unknown(), [*self.constants.values(), *(self.unknown() for _ in range(size))]
+            claim = self._written_out(claim, few)
             solver.add(z3.ForAll([each], self.any_of(each == one for one in few)))
+        solver.add(self._given, claim)
         verdict = solver.check()
         if verdict == z3.sat:
             return Answer("possible", solver.model())
         return Answer("impossible" if verdict == z3.unsat else "unknown")
 
-    def _is_a(self, domain: Domain, term: Term, wanted: set[str]) -> Term:
-        tag = self.tag_of(term)
-        result = self.any_of(tag == self.tags[name] for name in self.tags if wanted & domain.supertypes(name))
-        for name, types in domain.constants.items():
-            if types != (self._constant_types[name],):  # it has several types, or another in another domain
-                result = z3.If(term == self.constants[name], bool(wanted & domain.supertypes(*types)), result)
-        return result
+    def _declared(self, name: str, arity: int) -> list[tuple[Domain, Sequence[Variable]]]:
+        return [
+            (domain, domain.predicates[name])
+            for domain in self._domains
+            if name in domain.predicates and len(domain.predicates[name]) == arity
+        ]
+
+    def _written_out(self, claim: Term, objects: Sequence[Term]) -> Term:
+        """Each quantifier, innermost first, becomes its cases: Z3 is poor at finding finite models."""
+        done: list[tuple[Term, Term]] = []
+        for bound, body, whole in self._quantifiers:
+            inside = z3.substitute(body, *done)
+            if len(objects) ** len(bound) > MAX_CASES:
+                done.append((whole, z3.ForAll(bound, inside)))
+            else:
+                cases = product(objects, repeat=len(bound))
+                done.append(
+                    (
+                        whole,
+                        self.all_of(z3.substitute(inside, *zip(bound, case, strict=True)) for case in cases),
+                    )
+                )
+        return z3.substitute(claim, *done)
+
+    def _is_a(self, domain: Domain, term: Term, wanted: tuple[str, ...]) -> Term:
+        if (key := (id(domain), wanted)) not in self._memberships:
+            one = z3.Var(0, self.sort)
+            fitting = [
+                tag for name, tag in self.tags.items() if not domain.supertypes(name).isdisjoint(wanted)
+            ]
+            result = self.any_of(self.tag_of(one) == tag for tag in fitting)
+            for name, types in domain.constants.items():
+                if types != (self._constant_types[name],):  # it has several, or another in the other domain
+                    fits = not domain.supertypes(*types).isdisjoint(wanted)
+                    result = z3.If(one == self.constants[name], fits, result)
+            self._memberships[key] = result
+        return z3.substitute_vars(self._memberships[key], term)
+
+    def _join(self, make: Any, parts: Sequence[Term]) -> Term:
+        """Many times faster than z3.And and z3.Or, which convert each part to the sort that it has."""
+        array = (z3.Ast * len(parts))(*(part.as_ast() for part in parts))
+        return z3.BoolRef(make(self.context.ref(), len(parts), array), self.context)
