@@ -1,12 +1,21 @@
 """Opens the sandbox for the product, and turns its failures into ours."""
 
 import os
-from typing import cast
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
+from importlib import resources
+from typing import Any, cast
+
+from pydantic import TypeAdapter, ValidationError
 
 from worldgen.errors import InputError
 from worldgen.findings import Finding
-from worldgen_sandbox import BackendName, Failure, Outcome, Sandbox, Unavailable, open_sandbox
+from worldgen_sandbox import BackendName, CodeFailed, Failure, Outcome, Sandbox, Unavailable, open_sandbox
 
+_GUEST_FRAME = re.compile(r'  File "guest/.*\n(    .*\n)*')
+_INTERFACE_ERROR = "guest.InterfaceError: "
 _HINTS = {
     "timeout": "look for a loop that never ends",
     "memory": "look for a collection that grows without end",
@@ -25,9 +34,33 @@ def start_sandbox(backend: str | None = None) -> Sandbox:
         raise InputError(str(error)) from None
 
 
+def load_program(sandbox: Sandbox, files: Mapping[str, str]) -> None:
+    """Puts a generated program in, with our package `guest` that drives it."""
+    modules = [item for item in resources.files("worldgen.guest").iterdir() if item.name.endswith(".py")]
+    sandbox.put({**{f"guest/{item.name}": item.read_text(encoding="utf-8") for item in modules}, **files})
+
+
+def ask_guest(sandbox: Sandbox, shape: Any, target: str, *arguments: Any, seconds: float = 30) -> Any:
+    """Calls a function of `guest`. The program shares its process, so the reply's type is checked."""
+    try:
+        return _adapter(shape).validate_python(sandbox.call(f"guest.{target}", *arguments, seconds=seconds))
+    except ValidationError as error:
+        raise CodeFailed(
+            Failure("data", f"a result has the wrong type: {error.errors()[0]['msg']}")
+        ) from None
+
+
+_adapter = cache(TypeAdapter)
+
+
 def failure_finding(failure: Failure, file: str = "") -> Finding:
     """`file` is blamed where the failure names none, as after a timeout."""
-    details = {"traceback": failure.traceback.rstrip(), "printed": failure.output[-300:].rstrip()}
+    if failure.message.startswith(_INTERFACE_ERROR):
+        return Finding("error", "wrong-interface", failure.message.removeprefix(_INTERFACE_ERROR), file)
+    if failure.file.startswith("guest/"):
+        failure = failure._replace(file="", line=0)
+    traceback = _GUEST_FRAME.sub("", failure.traceback)
+    details = {"traceback": traceback.rstrip(), "printed": failure.output[-300:].rstrip()}
     return Finding(
         "error",
         f"code-{failure.kind}",
@@ -48,3 +81,12 @@ def outcome_findings(outcomes: list[Outcome]) -> list[Finding]:
             code = "test-failed" if failure.kind == "exception" else finding.code
             findings.append(finding._replace(code=code, message=f"{name}: {finding.message}"))
     return findings
+
+
+@contextmanager
+def program_errors(file: str) -> Iterator[None]:
+    """For commands that use a program rather than test it: its failure ends them."""
+    try:
+        yield
+    except CodeFailed as error:
+        raise InputError(f"{file} failed: {error}", [failure_finding(error.failure, file)]) from None

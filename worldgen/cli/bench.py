@@ -9,6 +9,8 @@ from importlib import import_module
 # Each is a module bench_NAME here, shaped like a command.
 BENCHMARKS = {
     "text2world": "PDDL domains from descriptions",
+    "cwmb": "simulators of Gymnasium's environments",
+    "bytesized32": "text games from specs",
 }
 
 

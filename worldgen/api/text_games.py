@@ -1,0 +1,43 @@
+"""Play a generated text game."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from worldgen.files import read_text
+from worldgen.sandboxing import ask_guest, load_program, program_errors, start_sandbox
+from worldgen.world import open_world
+from worldgen.world.turns import Turn
+from worldgen_sandbox import Sandbox
+
+_FILE = "game.py"
+
+
+class TextGame:
+    """A game in a sandbox. If its code fails, InputError says where."""
+
+    def __init__(self, sandbox: Sandbox) -> None:
+        self._sandbox = sandbox
+
+    def reset(self, seed: int = 0) -> Turn:
+        return self._ask("games:start", seed)
+
+    def step(self, command: str) -> Turn:
+        return self._ask("games:step", command)
+
+    def _ask(self, target: str, argument: object) -> Turn:
+        with program_errors(_FILE):
+            turn: Turn = ask_guest(self._sandbox, Turn, target, argument)
+        return turn
+
+
+@contextmanager
+def open_text_game(world: str | os.PathLike[str], *, sandbox: str | None = None) -> Iterator[TextGame]:
+    """Opens a world's folder or a game's file. Call `reset` first."""
+    path = Path(world)
+    source = read_text(path) if path.is_file() else open_world(path).source("game")
+    with start_sandbox(sandbox) as opened:
+        with program_errors(_FILE):
+            load_program(opened, {_FILE: source})
+        yield TextGame(opened)

@@ -1,0 +1,104 @@
+"""The Code World Models Benchmark (Dainese et al., 2024): how well a simulator predicts, and plans."""
+
+import re
+from collections.abc import Callable
+from statistics import fmean
+from typing import Any
+
+from pydantic import BaseModel
+
+from worldgen.checks.simulator import FILE, do_nothing_accuracy, measure_accuracy
+from worldgen.envs.gym import real
+from worldgen.envs.gym.episodes import (
+    Policy,
+    play_episode,
+    random_policy,
+    record,
+    simulator_policy,
+    total_reward,
+    true_policy,
+)
+from worldgen.guest.session import make_planner
+from worldgen.sandboxing import load_program
+from worldgen_sandbox import CodeFailed, Sandbox
+
+# Without versions, which gives today's.
+CLASSIC = ("Blackjack", "CliffWalking", "Taxi", "Acrobot", "CartPole", "MountainCar", "Pendulum")
+MUJOCO = (
+    *("Ant", "HalfCheetah", "Hopper", "Humanoid", "HumanoidStandup", "InvertedDoublePendulum"),
+    *("InvertedPendulum", "Pusher", "Reacher", "Swimmer", "Walker2d"),
+)
+
+_SCORING_SEED = 1000  # generation records with seed 0
+_HANDS = 50  # of Blackjack for one episode of the others: a hand is a step or two, and mostly luck
+
+
+class Sizes(BaseModel):
+    episodes: int
+    steps: int
+    budget: int
+
+
+class Score(BaseModel):
+    accuracy: float
+    normalised_return: float | None  # None if the planner does no better than chance in the true environment
+    mean_return: float
+
+
+class CwmbResult(BaseModel):
+    environment: str
+    simulator: Score
+    do_nothing: Score
+    random_return: float
+    true_return: float
+    transitions: int
+    failure: str = ""  # a simulator that fails predicts nothing, and plays no better than chance
+
+
+def folder_name(environment: str) -> str:
+    """CliffWalking is kept in cliff_walking."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", environment).lower()
+
+
+def score_simulator(env: real.Env, source: str, sandbox: Sandbox, sizes: Sizes) -> CwmbResult:
+    """Accuracy is on new transitions, and only on states and actions that generation never shows."""
+    transitions = [item for item in record(env, seed=_SCORING_SEED) if item.held_out]
+    count = sizes.episodes * (_HANDS if real.name(env).startswith("Blackjack") else 1)
+    seeds = range(_SCORING_SEED, _SCORING_SEED + count)
+
+    def mean_return(policy: Callable[[int], Policy]) -> float:
+        return fmean(total_reward(play_episode(env, policy(seed), seed, sizes.steps)) for seed in seeds)
+
+    worst = mean_return(lambda seed: random_policy(env, seed))
+    best = mean_return(lambda seed: true_policy(env, seed, sizes.budget))
+
+    def score(accuracy: float, gained: float) -> Score:
+        normalised = (gained - worst) / (best - worst) if best > worst else None
+        return Score(accuracy=accuracy, normalised_return=normalised, mean_return=gained)
+
+    accuracy, gained, failure = 0.0, worst, ""
+    try:
+        load_program(sandbox, {FILE: source})
+        accuracy = measure_accuracy(sandbox, transitions).mean
+        gained = mean_return(lambda seed: simulator_policy(env, sandbox, seed, sizes.budget))
+    except CodeFailed as error:
+        failure = str(error)
+    actions = real.plannable_actions(env)
+    idle = mean_return(lambda seed: make_planner(_DoNothing(), actions, sizes.budget, seed).act)
+    return CwmbResult(
+        environment=real.name(env),
+        simulator=score(accuracy, gained),
+        do_nothing=score(do_nothing_accuracy(transitions).mean, idle),
+        random_return=worst,
+        true_return=best,
+        transitions=len(transitions),
+        failure=failure,
+    )
+
+
+class _DoNothing:
+    def set_state(self, state: Any) -> None:
+        self._state = state
+
+    def step(self, action: Any) -> tuple[Any, float, bool]:
+        return self._state, 0.0, False

@@ -1,0 +1,6 @@
+"""Checks a simulator by running it in the sandbox. Recorded outcomes never go in, so it cannot peek."""
+
+from worldgen.checks.simulator.accuracy import Accuracy, do_nothing_accuracy, measure_accuracy
+from worldgen.checks.simulator.checking import FILE, check_simulator
+
+__all__ = ["FILE", "Accuracy", "check_simulator", "do_nothing_accuracy", "measure_accuracy"]

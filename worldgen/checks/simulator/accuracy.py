@@ -1,0 +1,39 @@
+"""Accuracy as the Code World Models Benchmark has it: one draw each, and a third for each part."""
+
+from collections.abc import Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from worldgen.checks.simulator.outcomes import Outcome, differences, draw
+from worldgen.world.transitions import Transition
+from worldgen_sandbox import Sandbox
+
+
+class Accuracy(NamedTuple):
+    state: float
+    reward: float
+    done: float
+
+    @property
+    def mean(self) -> float:
+        return fmean(self)
+
+
+def measure_accuracy(sandbox: Sandbox, transitions: Sequence[Transition]) -> Accuracy:
+    """Of the simulator that the sandbox holds. Raises CodeFailed."""
+    return _score(transitions, [outcome for (outcome,) in draw(sandbox, transitions, 1)])
+
+
+def do_nothing_accuracy(transitions: Sequence[Transition]) -> Accuracy:
+    """Of a model that keeps the state, gives no reward and never ends."""
+    return _score(transitions, [(transition.state, 0.0, False) for transition in transitions])
+
+
+def _score(transitions: Sequence[Transition], predicted: Sequence[Outcome]) -> Accuracy:
+    wrong = [differences(item.outcome, got) for item, got in zip(transitions, predicted, strict=True)]
+    return Accuracy(
+        *(
+            fmean(not any(name.startswith(part) for name in names) for names in wrong)
+            for part in Accuracy._fields
+        )
+    )

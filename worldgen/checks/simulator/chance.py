@@ -1,0 +1,92 @@
+"""Judges a random simulator: can it give each recorded outcome, and does it give them as often?"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from worldgen.checks.simulator.outcomes import Outcome, close, is_number, named
+
+_MOST_LEVELS = 30  # a number that takes more values than this is treated as continuous
+_QUANTILES = (0.02, 0.15, 0.5, 0.85, 0.98)  # uneven, so that one record can speak of the spread
+_SHUFFLES = 400
+_SIGMAS = 5
+
+
+class Sample(NamedTuple):
+    """The outcomes of one state and action."""
+
+    recorded: Sequence[Outcome]
+    drawn: Sequence[Outcome]
+
+
+def columns(outcomes: Sequence[Outcome]) -> dict[str, list[Any]]:
+    """The values of each field; None where an outcome lacks it."""
+    rows = [named(outcome) for outcome in outcomes]
+    return {
+        name: [row.get(name) for row in rows] for name in dict.fromkeys(key for row in rows for key in row)
+    }
+
+
+def out_of_reach(outcome: Outcome, drawn: dict[str, list[Any]]) -> list[str]:
+    """The fields whose value was never drawn, or for a continuous one lies far from all that were."""
+    return [name for name, value in named(outcome).items() if not _reaches(drawn.get(name, []), value)]
+
+
+def misweighted(samples: Sequence[Sample]) -> Iterator[tuple[str, int]]:
+    """The fields whose values come with the wrong frequencies, each with the sample that shows it best.
+
+    This is a permutation test on chi-squared, summed over the samples, so cases seen once count too.
+    """
+    random = np.random.default_rng(0)
+    scores: dict[str, dict[int, Any]] = defaultdict(dict)  # the true split's first, then the shuffles'
+    for index, (recorded, drawn) in enumerate(samples):
+        for name, values in columns([*recorded, *drawn]).items():
+            labels = _labels(values)
+            if len(pooled := np.bincount(labels)) > 1:
+                seen = np.bincount(labels[: len(recorded)], minlength=len(pooled))
+                shuffled = random.multivariate_hypergeometric(pooled, len(recorded), size=_SHUFFLES)
+                expected = pooled * len(recorded) / len(values)
+                scores[name][index] = np.log1p(
+                    ((np.vstack([seen, shuffled]) - expected) ** 2 / expected).sum(1)
+                )
+                scores[name][index] *= np.sqrt(len(recorded))
+    for name, by_sample in scores.items():
+        total = np.sum(list(by_sample.values()), axis=0)
+        if total[0] > max(total[1:].max(), total[1:].mean() + _SIGMAS * total[1:].std()) + 1e-6:
+            yield name, max(by_sample, key=lambda index: by_sample[index][0] - by_sample[index][1:].mean())
+
+
+def summary(values: Sequence[Any]) -> str:
+    if _is_continuous(values):
+        return f"mean {np.mean(values):.4g}, deviation {np.std(values):.4g}, in {len(values)}"
+    texts, counts = np.unique([f"{value!r:.30}" for value in values], return_counts=True)
+    shares = [f"{texts[at]}: {counts[at] / len(values):.0%}" for at in np.argsort(-counts, kind="stable")[:6]]
+    return f"{', '.join(shares)}, in {len(values)}"
+
+
+def _reaches(values: Sequence[Any], value: Any) -> bool:
+    if value in values:
+        return True
+    if is_number(value) and _is_continuous(values):
+        margin = (max(values) - min(values)) / 2
+        return bool(min(values) - margin <= value <= max(values) + margin)
+    return any(close(value, other) for other in values)
+
+
+def _is_continuous(values: Sequence[Any]) -> bool:
+    return all(map(is_number, values)) and len(set(values)) > _MOST_LEVELS
+
+
+def _labels(values: Sequence[Any]) -> Any:
+    """Numbers from 0 for the values' classes. Values that count as equal share one."""
+    if _is_continuous(values):
+        classes = np.searchsorted(np.quantile(values, _QUANTILES), values)
+        return np.unique(classes, return_inverse=True)[1]
+    kinds: list[Any] = []
+    label_of = {}
+    for text, value in {repr(value): value for value in values}.items():
+        label_of[text] = next((at for at, kind in enumerate(kinds) if close(kind, value)), len(kinds))
+        kinds += [value] * (label_of[text] == len(kinds))
+    return np.array([label_of[repr(value)] for value in values])

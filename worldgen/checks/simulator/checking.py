@@ -1,0 +1,156 @@
+"""The checks of a simulator, in the order in which one builds on another."""
+
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from pydantic import BaseModel
+
+from worldgen.checks.programs import Check, check_program
+from worldgen.checks.report import Report
+from worldgen.checks.simulator.beside import compare_with_domain
+from worldgen.checks.simulator.fit import fit
+from worldgen.checks.simulator.outcomes import is_finite, named, shown
+from worldgen.findings import Finding
+from worldgen.sandboxing import ask_guest
+from worldgen.world.transitions import Transition
+from worldgen_planner import Domain, Problem
+from worldgen_sandbox import CodeFailed, Sandbox
+
+FILE = "simulator.py"
+
+_EPISODES, _STEPS = 6, 250
+_SPACES = ("observation_space", "action_space")
+
+
+class _Interface(BaseModel):
+    has: list[str] = []
+    observation_space: str = ""
+    action_space: str = ""
+
+
+def check_simulator(
+    sandbox: Sandbox,
+    source: str,
+    *,
+    transitions: Sequence[Transition] = (),
+    held_out: Sequence[Transition] = (),
+    tests: Mapping[str, str] = {},
+    beside: tuple[Domain, Sequence[Problem]] | None = None,
+) -> Report:
+    """No finding shows any of `held_out`. `beside` is a domain of the same world, with its problems."""
+    return check_program(sandbox, FILE, source, _Checks(sandbox, transitions, held_out).all(beside), tests)
+
+
+class _Checks:
+    def __init__(
+        self, sandbox: Sandbox, recorded: Sequence[Transition], held_out: Sequence[Transition]
+    ) -> None:
+        self._sandbox, self._recorded, self._held_out = sandbox, recorded, held_out
+        self._interface = _Interface()
+        self._own: list[Transition] = []  # from the simulator's own random play
+        self._all_finite = self._fits = True
+
+    def all(self, beside: tuple[Domain, Sequence[Problem]] | None) -> Iterator[Check]:
+        yield "interface", self._check_interface
+        if self._recorded:
+            yield f"{len(self._recorded)} recorded transitions", self._check_recorded
+        if self._can_play:
+            yield "finite values", self._check_finite
+        if self._can_play and self._all_finite:
+            yield "determinism", self._check_determinism
+            yield "set_state", self._check_restoring
+        if self._interface.observation_space or self._interface.action_space:
+            yield "spaces", self._check_spaces
+        if self._held_out and self._fits:
+            yield f"{len(self._held_out)} held-out transitions", self._check_held_out
+        if beside:
+            yield "the domain", lambda: compare_with_domain(self._sandbox, *beside, self._interface.has)
+
+    @property
+    def _can_play(self) -> bool:
+        return bool(self._recorded or ("reset" in self._interface.has and self._interface.action_space))
+
+    def _check_interface(self) -> Iterator[Finding]:
+        self._interface = ask_guest(self._sandbox, _Interface, "probes:describe", seconds=10)
+        for name in _SPACES:
+            if name in self._interface.has and not getattr(self._interface, name):
+                yield Finding(
+                    "warning", "unknown-space", f"{name} is not one of gymnasium.spaces, so it is ignored"
+                )
+        if not self._can_play:
+            hint = "give it reset(seed) and an action_space, or check it with --traces"
+            yield Finding("warning", "not-played", "there is no state or action to play it with", hint=hint)
+
+    def _check_recorded(self) -> list[Finding]:
+        findings = fit(self._sandbox, self._recorded).findings("recorded transitions")
+        self._fits = not findings
+        return findings
+
+    def _check_held_out(self) -> Iterator[Finding]:
+        try:
+            result = fit(self._sandbox, self._held_out)
+        except CodeFailed as error:  # its message could show a held-out state
+            yield Finding("error", "held-out", "it fails on a held-out transition", line=error.failure.line)
+            return
+        if result.misses or result.misweighted:
+            what = f"{len(result.misses)} of {result.judged}" if result.misses else "the frequencies of the"
+            hint = "look for a rule of the spec that the other transitions do not exercise"
+            yield Finding("error", "held-out", f"it mispredicts {what} held-out transitions", hint=hint)
+
+    def _check_finite(self) -> Iterator[Finding]:
+        rows = self._play()
+        for state, action, next_state, reward, done in rows:
+            outcome = next_state, reward, done
+            if names := [name for name, value in named(outcome).items() if not is_finite(value)]:
+                self._all_finite = False
+                example = {"state": shown(state), "action": shown(action), "got": shown(outcome)}
+                yield Finding("error", "not-finite", f"{names[0]} is not finite", counterexample=example)
+                return
+        self._own = [Transition.of(*row) for row in rows]
+
+    def _check_determinism(self) -> Iterator[Finding]:
+        for first, second in zip(self._own, self._play(), strict=False):
+            if (row := (first.state, first.action, *first.outcome)) != second:
+                yield Finding(
+                    "error",
+                    "not-deterministic",
+                    "two runs with the same seed and actions differ",
+                    hint="draw from a generator that reset(seed) seeds, and keep no state outside the instance",
+                    counterexample={"first": shown(row), "second": shown(second)},
+                )
+                return
+
+    def _check_restoring(self) -> Iterator[Finding]:
+        shuffled = random.Random(0).sample(self._own, len(self._own))
+        hint = "step must store the state that it returns, and depend on nothing that set_state leaves"
+        source = "steps of its own, replayed after set_state"
+        for finding in fit(self._sandbox, shuffled).findings(source)[:1]:
+            yield finding._replace(code="not-restored", hint=hint)
+        cases = [(item.state, item.action) for item in shuffled[:100]]
+        if found := ask_guest(self._sandbox, tuple[Any, Any, str] | None, "probes:find_aliasing", cases):
+            state, action, origin = found
+            yield Finding(
+                "error",
+                "shared-state",
+                f"step changes the object that {origin}, so a saved state cannot be restored",
+                hint="copy the state on the way in and on the way out",
+                counterexample={"state": shown(state), "action": shown(action)},
+            )
+
+    def _check_spaces(self) -> Iterator[Finding]:
+        seen = [*self._recorded, *self._own]
+        states = [state for item in seen for state in (item.state, item.next_state)]
+        for name, values in zip(_SPACES, (states, [item.action for item in seen]), strict=True):
+            if space := getattr(self._interface, name):
+                spread = values[:: 1 + len(values) * len(str(values[:1])) // 10_000_000]
+                for value in ask_guest(self._sandbox, list[Any], "probes:find_outsider", name, spread):
+                    yield Finding("error", "outside-space", f"{shown(value)} is not in {name}, {space:.200}")
+
+    def _play(self) -> list[tuple[Any, Any, Any, float, bool]]:
+        some = self._recorded[:: 1 + len(self._recorded) // 200]
+        starts, actions = [item.state for item in some], [item.action for item in some]
+        shape = list[tuple[Any, Any, Any, float, bool]]
+        return list(
+            ask_guest(self._sandbox, shape, "probes:wander", starts, actions, _EPISODES, _STEPS, seconds=10)
+        )

@@ -1,0 +1,109 @@
+"""Holds a simulator to a list of transitions, exactly or, if it is random, by its frequencies."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from worldgen.checks.simulator import chance
+from worldgen.checks.simulator.outcomes import Outcome, differences, draw, named, shown, size
+from worldgen.findings import Finding
+from worldgen.world.transitions import Transition
+from worldgen_sandbox import Sandbox
+
+_PROBED_CASES, _PROBES = 60, 30
+_RANDOM_CASES, _DRAWS = 300, 200
+_RETRIES = 5000  # for an outcome that may only be rare
+_ENOUGH_MISSES = 10
+_FIELDS_SHOWN = 4
+
+
+class Miss(NamedTuple):
+    transition: Transition
+    got: Outcome
+    fields: Sequence[str]
+
+
+class Fit(NamedTuple):
+    judged: int
+    misses: Sequence[Miss]
+    misweighted: Sequence[Finding] = ()
+    is_random: bool = False
+
+    def findings(self, source: str) -> list[Finding]:
+        """One for each field that differs, with its smallest example. `source` names the transitions."""
+        by_field = defaultdict(list)
+        for miss in self.misses:
+            for name in miss.fields:
+                by_field[name].append(miss)
+        # Reward and done first, then the fields that are wrong most often.
+        names = sorted(by_field, key=lambda name: (name.startswith("state"), -len(by_field[name])))
+        findings = []
+        for name in names[:_FIELDS_SHOWN]:
+            transition, got, _ = min(
+                by_field[name], key=lambda miss: (len(miss.fields), size(miss.transition))
+            )
+            wanted, given = (named(outcome).get(name, outcome[0]) for outcome in (transition.outcome, got))
+            count = f"{len(by_field[name])} of {self.judged} {source}"
+            result = f"{'which never comes; one draw gave' if self.is_random else 'got'} {shown(given)}"
+            message = f"{_label(name)} differs in {count}: expected {shown(wanted)}, {result}"
+            example = {**_case(transition), "expected": shown(transition.outcome), "got": shown(got)}
+            findings.append(Finding("error", "wrong-prediction", message, counterexample=example))
+        return findings or [
+            item._replace(message=f"{item.message} than in the {source}") for item in self.misweighted
+        ]
+
+
+def fit(sandbox: Sandbox, transitions: Sequence[Transition]) -> Fit:
+    by_case = defaultdict(list)
+    for transition in transitions:
+        by_case[transition.case].append(transition)
+    groups = sorted(by_case.values(), key=len, reverse=True)
+    firsts = [group[0] for group in groups]
+    misses = [
+        Miss(transition, got, fields)
+        for group, (got,) in zip(groups, draw(sandbox, firsts, 1), strict=True)
+        for transition in group
+        if (fields := differences(transition.outcome, got))
+    ]
+    suspects = [*{miss.transition.case: miss.transition for miss in misses}.values(), *firsts][:_PROBED_CASES]
+    if any(len(set(map(repr, drawn))) > 1 for drawn in draw(sandbox, suspects, _PROBES)):
+        missed = {miss.transition.case for miss in misses}
+        return _fit_by_chance(sandbox, groups, missed)
+    return Fit(len(transitions), misses)
+
+
+def _fit_by_chance(sandbox: Sandbox, groups: list[list[Transition]], missed: set[str]) -> Fit:
+    # The commonest cases are weighed. Cases picked for a miss would bias that, so they need only be possible.
+    weighed = groups[:_RANDOM_CASES]
+    groups = weighed + [group for group in groups[_RANDOM_CASES:] if group[0].case in missed][:_RANDOM_CASES]
+    drawn = draw(sandbox, [group[0] for group in groups], _DRAWS)
+    misses: list[Miss] = []
+    for group, outcomes in zip(groups, drawn, strict=True):
+        found = _impossible(group, outcomes)
+        if found and len(misses) < _ENOUGH_MISSES:
+            found = _impossible(group, outcomes + draw(sandbox, group[:1], _RETRIES)[0])
+        misses += found
+    samples = [
+        chance.Sample([item.outcome for item in group], at) for group, at in zip(weighed, drawn, strict=False)
+    ]
+    misweighted = []
+    for name, index in list(chance.misweighted(samples))[:_FIELDS_SHOWN]:
+        expected, got = (chance.summary(chance.columns(side).get(name, [None])) for side in samples[index])
+        example = {**_case(weighed[index][0]), "expected": expected, "got": got}
+        message = f"the values of {_label(name)} come with other frequencies"
+        misweighted.append(Finding("error", "wrong-frequencies", message, counterexample=example))
+    return Fit(sum(map(len, groups)), misses, misweighted, is_random=True)
+
+
+def _impossible(group: list[Transition], outcomes: list[Outcome]) -> list[Miss]:
+    drawn = chance.columns(list({repr(outcome): outcome for outcome in outcomes}.values()))
+    reports = [(transition, chance.out_of_reach(transition.outcome, drawn)) for transition in group]
+    return [Miss(transition, outcomes[0], fields) for transition, fields in reports if fields]
+
+
+def _case(transition: Transition) -> dict[str, str]:
+    return {"state": shown(transition.state), "action": shown(transition.action)}
+
+
+def _label(field: str) -> str:
+    return f"next_{field}" if field.startswith("state") else field

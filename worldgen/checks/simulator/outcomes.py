@@ -1,0 +1,70 @@
+"""What a step gives, and how two such outcomes are compared."""
+
+import json
+import math
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+from worldgen.guest.values import fields
+from worldgen.sandboxing import ask_guest
+from worldgen.world.transitions import Transition
+from worldgen_sandbox import CodeFailed, Failure, Sandbox
+
+Outcome: TypeAlias = tuple[Any, float, bool]  # next state, reward, done
+
+TOLERANCE = 1e-5  # absolute plus relative: observations are often rounded to float32
+_NUMBERS_A_CALL = 200_000
+
+
+def draw(sandbox: Sandbox, cases: Sequence[Transition], count: int) -> list[list[Outcome]]:
+    """The simulator's outcomes for the state and action of each case."""
+    size = sum(1 for _ in fields(cases[0].next_state)) + 10 if cases else 1
+    batch = max(1, _NUMBERS_A_CALL // (size * count))
+    drawn: list[list[Outcome]] = []
+    for start in range(0, len(cases), batch):
+        asked = [(case.state, case.action) for case in cases[start : start + batch]]
+        drawn += ask_guest(sandbox, list[list[Outcome]], "probes:sample", asked, count)
+    if [len(outcomes) for outcomes in drawn] != [count] * len(cases):
+        raise CodeFailed(Failure("data", "the wrong number of outcomes came back"))
+    return drawn
+
+
+def named(outcome: Outcome) -> dict[str, Any]:
+    state, reward, done = outcome
+    return {**dict(fields(state, "state")), "reward": reward, "done": done}
+
+
+def differences(expected: Outcome, got: Outcome) -> list[str]:
+    """The names of the fields that differ. States of different shapes differ as a whole."""
+    if expected == got:
+        return []
+    ours, theirs = named(expected), named(got)
+    if ours.keys() != theirs.keys():
+        return ["state", *(name for name in ("reward", "done") if not close(ours[name], theirs[name]))]
+    return [name for name in ours if not close(ours[name], theirs[name])]
+
+
+def close(expected: Any, got: Any) -> bool:
+    if is_number(expected) and is_number(got) and float in (type(expected), type(got)):
+        return bool(abs(expected - got) <= TOLERANCE * (1 + abs(expected)))
+    return bool(expected == got)
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and abs(value) < 1e300
+
+
+def is_finite(value: Any) -> bool:
+    return not isinstance(value, float) or math.isfinite(value)
+
+
+def size(transition: Transition) -> tuple[int, float]:
+    """Orders examples: the fewest fields that are not zero, then the smallest numbers."""
+    leaves = [leaf for _, leaf in fields([transition.state, transition.action]) if leaf]
+    return len(leaves), sum(abs(leaf) if is_number(leaf) else len(str(leaf)) for leaf in leaves)
+
+
+def shown(value: Any, most: int = 250) -> str:
+    """JSON with floats cut to the digits that matter."""
+    text = json.dumps(json.loads(json.dumps(value), parse_float=lambda digits: float(f"{float(digits):.7g}")))
+    return text if len(text) <= most else f"{text[:most]}..."

@@ -1,0 +1,80 @@
+"""Generate simulators of the Code World Models Benchmark's environments, and score them.
+
+    worldgen bench cwmb --envs Taxi CartPole --model gpt-5-mini --out results
+    worldgen bench cwmb --worlds domains
+
+A normalised return is 0 for random actions, and 1 for the same planner in the true environment.
+"""
+
+import argparse
+import json
+import sys
+from collections.abc import Sequence
+from statistics import fmean
+
+from worldgen.cli.model_flags import add_model_flags, model_settings, positive
+from worldgen.findings import printable
+
+_COLUMNS = ("accuracy", "normalised_return", "do_nothing_accuracy", "do_nothing_return")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--envs", nargs="+", default=(), metavar="NAME", help="only these environments")
+    add("--worlds", metavar="DIR", help="score the worlds in this folder, and generate none")
+    add("--episodes", type=positive, default=3, metavar="N", help="for each return (default: 3)")
+    add("--steps", type=positive, default=200, metavar="N", help="the most in an episode (default: 200)")
+    add(
+        "--budget",
+        type=positive,
+        default=4000,
+        metavar="N",
+        help="simulated steps a decision (default: 4000)",
+    )
+    add("--sandbox", choices=["docker", "local"], help="where simulators run (default: either)")
+    add("--out", default="cwmb-results", metavar="DIR", help="default: cwmb-results")
+    add("--json", action="store_true", help="print the results as one JSON object")
+    add_model_flags(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from worldgen.api.bench_programs import bench_cwmb  # takes seconds, which --help should not
+
+    results = bench_cwmb(
+        args.out,
+        environments=args.envs,
+        worlds=args.worlds,
+        model=model_settings(args),
+        episodes=args.episodes,
+        steps=args.steps,
+        budget=args.budget,
+        sandbox=args.sandbox,
+        progress=lambda news: print(printable(news), file=sys.stderr),
+    )
+    rows = {
+        item.environment: [
+            value
+            for score in (item.simulator, item.do_nothing)
+            for value in (score.accuracy, score.normalised_return)
+        ]
+        for item in results
+    }
+    means = [_mean(column) for column in zip(*rows.values(), strict=True)]
+    if args.json:
+        items = [item.model_dump() for item in results]
+        print(json.dumps({**dict(zip(_COLUMNS, means, strict=True)), "items": items}))
+        return 0
+    print(f"{'':<26}", *(f"{column.replace('_', ' '):>20}" for column in _COLUMNS))
+    for name, values in {**rows, f"mean of {len(rows)}": means}.items():
+        print(f"{name:<26}", *(f"{'-' if value is None else f'{value:.3f}':>20}" for value in values))
+    if any(None in values for values in rows.values()):
+        print("-: in no mean, since the planner did no better than chance in the true environment")
+    for item in results:
+        if item.failure:
+            print(printable(f"{item.environment} failed: {item.failure}"))
+    return 0
+
+
+def _mean(values: Sequence[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return fmean(known) if known else None

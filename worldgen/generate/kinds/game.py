@@ -1,0 +1,51 @@
+"""A world as a text game with the interface of ByteSized32."""
+
+from typing import Final
+
+from worldgen.checks.game import FILE, check_game
+from worldgen.checks.report import Report
+from worldgen.generate.kind import Tests
+from worldgen.generate.kinds.program import ProgramKind
+from worldgen.llm.prompts import fenced
+from worldgen.sandboxing import ask_guest, load_program
+from worldgen.world.turns import Turn
+from worldgen_sandbox import CodeFailed, Sandbox
+
+_COMMANDS_SHOWN = 80
+
+
+class GameKind(ProgramKind):
+    name: Final = "game"
+
+    def __init__(self, sandbox: Sandbox, spec: str) -> None:
+        self._sandbox, self._spec = sandbox, spec
+        self._merits: dict[str, float] = {}
+        self._solutions: dict[str, list[str] | None] = {}
+
+    def interface(self, draft: str) -> str:
+        """What a player sees, and a win: the tester cannot guess the commands' wording or the map."""
+        if draft not in self._solutions:
+            self.check(draft, {})
+        try:
+            load_program(self._sandbox, {FILE: draft})
+            turn: Turn = ask_guest(self._sandbox, Turn, "games:start", 0)
+        except CodeFailed:
+            return ""
+        commands = turn.actions[:: 1 + len(turn.actions) // _COMMANDS_SHOWN]
+        return fenced(
+            f"With randomSeed=0.\nTask: {turn.task:.1000}\nFirst observation: {turn.observation:.2000}\n"
+            f"Some commands listed at the start: {'; '.join(commands):.4000}\n"
+            f"A winning sequence: {'; '.join(self._solutions[draft] or ()):.4000}"
+        )
+
+    def check(self, draft: str, tests: Tests) -> Report:
+        result = check_game(self._sandbox, draft, spec=self._spec, tests=tests)
+        self._merits[draft] = result.starts + result.runnable + bool(result.solution)
+        self._solutions[draft] = result.solution
+        return result.report
+
+    def merit(self, draft: str) -> float:
+        """Starting, surviving the crawl and being won count one each."""
+        if draft not in self._merits:
+            self.check(draft, {})
+        return self._merits[draft]

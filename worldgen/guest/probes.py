@@ -1,0 +1,104 @@
+"""Exercises a simulator for the checks."""
+
+import random
+from typing import Any
+
+from .simulator import Simulator
+from .values import plain
+
+
+def describe() -> dict[str, Any]:
+    simulator = Simulator()
+    names = ("reset", "observation_space", "action_space", "from_facts", "from_step")
+    return {
+        "has": [name for name in names if getattr(simulator.environment, name, None) is not None],
+        "observation_space": "" if simulator.observation_space is None else str(simulator.observation_space),
+        "action_space": "" if simulator.action_space is None else str(simulator.action_space),
+    }
+
+
+def forms() -> dict[str, str]:
+    """What a tester needs in order to write a state and an action."""
+    simulator = Simulator()
+    parts = {
+        "Environment's docstring": type(simulator.environment).__doc__,
+        "observation_space": simulator.observation_space,
+        "action_space": simulator.action_space,
+        "reset(0)": repr(simulator.reset(0)) if simulator.can_reset else "there is no reset; use set_state",
+    }
+    return {name: str(part) for name, part in parts.items() if part is not None}
+
+
+def sample(cases: list[list[Any]], draws: int) -> list[list[Any]]:
+    """For each state and action, that many outcomes. One instance serves all, as it does in a search."""
+    simulator = Simulator(seed=draws)
+    return [[_outcome(simulator, state, action) for _ in range(draws)] for state, action in cases]
+
+
+def wander(starts: list[Any], actions: list[Any], episodes: int, steps: int) -> list[list[Any]]:
+    """Random play, as rows of state, action, next state, reward and done."""
+    rows = []
+    for seed in range(episodes):
+        simulator, chooser = Simulator(seed), random.Random(seed)
+        if simulator.can_reset and (seed % 2 == 0 or not starts):
+            state = plain(simulator.reset(seed))
+        else:
+            simulator.set_state(state := chooser.choice(starts))
+        for _ in range(steps):
+            space = simulator.action_space
+            action = chooser.choice(actions) if space is None else plain(space.sample())
+            next_state, reward, done = _step_from(simulator, state, action)
+            rows.append([state, action, state := plain(next_state), reward, done])
+            if done:
+                break
+    return rows
+
+
+def find_aliasing(cases: list[list[Any]]) -> list[Any] | None:
+    """A case in which a step changes a state that the caller still holds."""
+    simulator = Simulator()
+    for state, action in cases:
+        held = simulator.set_state(state)
+        for origin in ("was given to set_state", "an earlier step returned"):
+            before = repr(plain(held))
+            returned, _, done = simulator.step(action)
+            if repr(plain(held)) != before:
+                return [state, action, origin]
+            if done:
+                break
+            held = returned
+    return None
+
+
+def find_outsider(space_name: str, values: list[Any]) -> list[Any]:
+    """The first value that the declared space does not hold, if there is one."""
+    from .spaces import holds  # loads Gymnasium, which a simulator without spaces does not need
+
+    space = getattr(Simulator(), space_name)
+    return [value for value in values if not holds(space, value)][:1]
+
+
+def follow_domain(moves: list[list[Any]]) -> list[list[Any]]:
+    """For each PDDL state, step and next state: the simulator's state, action, result and expected result."""
+    simulator = Simulator()
+    to_state = getattr(simulator.environment, "from_facts", list)
+    to_action = getattr(simulator.environment, "from_step", str)
+    rows = []
+    for facts, step, next_facts in moves:
+        state, action = plain(to_state(facts)), plain(to_action(step))
+        rows.append([state, action, _outcome(simulator, state, action)[0], plain(to_state(next_facts))])
+    return rows
+
+
+def _outcome(simulator: Simulator, state: Any, action: Any) -> list[Any]:
+    simulator.set_state(state)
+    next_state, reward, done = _step_from(simulator, state, action)
+    return [plain(next_state), reward, done]
+
+
+def _step_from(simulator: Simulator, state: Any, action: Any) -> tuple[Any, float, bool]:
+    try:
+        return simulator.step(action)
+    except Exception as error:
+        error.add_note(f"from the state {state!r:.300}")
+        raise

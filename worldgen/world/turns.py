@@ -1,0 +1,12 @@
+"""What a player sees of a text game."""
+
+from pydantic import BaseModel
+
+
+class Turn(BaseModel):
+    task: str
+    observation: str
+    actions: list[str]
+    score: float
+    over: bool
+    won: bool
