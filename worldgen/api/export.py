@@ -1,0 +1,117 @@
+"""Turning runs into training data."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, TypeAlias, get_args
+
+from worldgen.errors import InputError
+from worldgen.export.card import DataCard, card_path, describe
+from worldgen.export.dataset import validation_path, write_dataset
+from worldgen.export.episodes import Labels
+from worldgen.export.formats import FormatName, dataset_info
+from worldgen.export.views import ViewName, examples
+from worldgen.files import read_text, write_whole
+from worldgen.runs import Run, open_run
+from worldgen.runs.log import LOG_NAME
+
+_Path: TypeAlias = str | os.PathLike[str]
+
+
+def export_runs(
+    runs: _Path | Iterable[_Path],
+    out: _Path,
+    *,
+    view: ViewName | None = None,
+    format: FormatName = "messages",
+    reasoning: bool = False,
+    progress_labels: bool = False,
+    validation: float = 0,
+    max_length: int | None = None,
+    include_evaluation: bool = False,
+    overwrite: bool = False,
+) -> DataCard:
+    """Writes the JSON Lines file `out`, and a data card beside it. With no rows, it writes nothing.
+
+    Each of `runs` is a run, a world that holds one, or a folder of those. With no `view`, generations give
+    `repair` and episodes give `policy`. `reasoning` and `progress_labels` put the lookahead's plan and its
+    steps to go before each command. The share `validation` of the tasks goes into NAME.validation.jsonl.
+    `max_length` is in characters. Raises InputError for bad input, and for an `out` that exists.
+    """
+    _require_one_of("view", view or "policy", ViewName)
+    _require_one_of("format", format, FormatName)
+    if not 0 <= validation < 1:
+        raise InputError(f"the share for validation must be at least 0 and less than 1, not {validation}")
+    if (reasoning or progress_labels) and view not in (None, "policy", "corrections"):
+        raise InputError(
+            f"reasoning and progress labels are for the policy and corrections views, not {view}"
+        )
+    paths = [runs] if isinstance(runs, str | os.PathLike) else runs
+    opened = list({run.folder.resolve(): run for path in paths for run in _runs_in(Path(path))}.values())
+    out = Path(out)
+    outputs = _outputs(out, overwrite)
+    index_path = out.with_name("dataset_info.json")
+    index = _read_index(index_path) if format == "sharegpt" else {}
+
+    labels = Labels(reasoning, progress_labels)
+    outcomes = (item for run in opened for item in examples(run, view, labels, include_evaluation))
+    written = write_dataset(outcomes, out, format, validation, max_length)
+    card = DataCard(
+        **written._asdict(),
+        rows=sum(written.files.values()),
+        sources={run.folder: describe(run) for run in opened},
+        settings={
+            "view": view or "repair and policy",
+            "format": format,
+            "reasoning": reasoning,
+            "progress_labels": progress_labels,
+            "validation": validation,
+            "max_length": max_length,
+            "include_evaluation": include_evaluation,
+        },
+        path=card_path(out) if written.files else None,
+    )
+    if card.path:
+        write_whole(card.path, card.markdown())
+        for stale in outputs - {*card.files, card.path}:  # an earlier split would overlap this one
+            stale.unlink(missing_ok=True)
+        if format == "sharegpt":
+            index |= {path.stem: dataset_info(path.name, view == "preference") for path in card.files}
+            write_whole(index_path, json.dumps(index, indent=2, ensure_ascii=False) + "\n")
+    return card
+
+
+def _require_one_of(what: str, name: str, literal: object) -> None:
+    if name not in (names := get_args(literal)):
+        raise InputError(f"there is no {what} called {name!r}; choose one of {', '.join(names)}")
+
+
+def _runs_in(path: Path) -> Iterator[Run]:
+    if path.name == LOG_NAME and path.is_file():
+        path = path.parent
+    folders = sorted(log.parent for log in path.rglob(LOG_NAME))
+    yield from map(open_run, folders or [path])
+
+
+def _outputs(out: Path, overwrite: bool) -> set[Path]:
+    if out.is_dir():
+        raise InputError(f"{out} is a folder; name a file, such as {out / 'sft.jsonl'}")
+    if out.name == LOG_NAME or (out.exists() and not out.is_file()):
+        raise InputError(f"{out} cannot be the output; name a file such as sft.jsonl")
+    outputs = {out, validation_path(out), card_path(out)}
+    # A card alone is no reason to refuse: removing the data is the usual way to make room.
+    if not overwrite and (taken := [path for path in (out, validation_path(out)) if path.exists()]):
+        raise InputError(f"{taken[0]} already exists; choose another name, or pass --overwrite")
+    return outputs
+
+
+def _read_index(path: Path) -> dict[str, Any]:
+    """The entries of other data sets are kept."""
+    try:
+        index = json.loads(read_text(path)) if path.exists() else {}
+    except ValueError as error:
+        raise InputError(f"{path} is not JSON, so no entry can be added to it: {error}") from None
+    if not isinstance(index, dict):
+        raise InputError(f"{path} is not a JSON object, so no entry can be added to it")
+    return index

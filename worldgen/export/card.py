@@ -1,0 +1,52 @@
+"""The data card: what an export holds, where it came from and what was left out."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from worldgen import __version__
+from worldgen.runs import Run
+
+_SETTINGS_SHOWN = ("kind", "environment", "split", "policy", "world")
+
+
+class DataCard(BaseModel):
+    rows: int
+    files: dict[Path, int]  # with their numbers of rows
+    left_out: dict[str, int]  # how many of what, with the reason
+    sources: dict[Path, str]  # each run, with what was run
+    models: list[str]  # that wrote some of the text
+    settings: dict[str, Any]  # the view, the format and the filters
+    path: Path | None  # of this card; None if there were no rows, and so no files
+
+    def markdown(self) -> str:
+        sections = {
+            "Files": [f"{_code(path.name)}: {count:,} rows" for path, count in self.files.items()],
+            "View, format and filters": [f"{name}: {value}" for name, value in self.settings.items()],
+            "Models that wrote the text": [*map(_code, self.models)]
+            or ["none: all of it comes from the games, the planner and templates"],
+            "Left out": [f"{what}: {count:,}" for what, count in self.left_out.items()] or ["nothing"],
+            "Sources": [f"{_code(path)}: {about}" for path, about in self.sources.items()],
+        }
+        lines = ["# Data card", "", f"{self.rows:,} rows, exported by worldgen {__version__}."]
+        for title, items in sections.items():
+            lines += ["", f"## {title}", "", *(f"- {item}" for item in items)]
+        return "\n".join(lines) + "\n"
+
+
+def card_path(out: Path) -> Path:
+    return out.with_name(f"{out.stem}.card.md")
+
+
+def describe(run: Run) -> str:
+    started = run.started
+    shown = [
+        f"{name} {_code(started.settings[name])}" for name in _SETTINGS_SHOWN if name in started.settings
+    ]
+    return ", ".join([started.kind, *shown, *["for evaluation"] * started.evaluation])
+
+
+def _code(name: object) -> str:
+    """A name from a user or a server stays text in Markdown."""
+    return "`" + " ".join(str(name).replace("`", "'").split()) + "`"

@@ -1,0 +1,82 @@
+"""Writes rows as they come. The files appear whole or not at all, and memory does not grow with them."""
+
+import hashlib
+import json
+import sqlite3
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from worldgen.export.example import LeftOut, Outcome
+from worldgen.export.formats import FormatName, rows
+
+
+class Written(NamedTuple):
+    files: dict[Path, int]  # with their numbers of rows
+    left_out: dict[str, int]
+    models: list[str]
+
+
+def validation_path(out: Path) -> Path:
+    return out.with_stem(f"{out.stem}.validation")
+
+
+def write_dataset(
+    outcomes: Iterable[Outcome], out: Path, format: FormatName, validation: float, max_length: int | None
+) -> Written:
+    """A file that would have no rows is not written: `datasets` cannot load one."""
+    counts: Counter[Path] = Counter()
+    left_out: Counter[str] = Counter()
+    models: set[str] = set()
+    files: dict[Path, BinaryIO] = {}
+    with ExitStack() as stack:
+        seen = stack.enter_context(closing(sqlite3.connect("")))  # a temporary database on disk
+        seen.execute("CREATE TABLE digests (digest BLOB PRIMARY KEY) WITHOUT ROWID")
+        for outcome in outcomes:
+            if isinstance(outcome, LeftOut):
+                left_out[outcome.what] += outcome.number
+                continue
+            path = validation_path(out) if _fraction(outcome.task) < validation else out
+            for row, length in rows(outcome, format):
+                line = _line(row)
+                if max_length is not None and length > max_length:
+                    left_out[f"rows of more than {max_length:,} characters"] += 1
+                elif not seen.execute("INSERT OR IGNORE INTO digests VALUES (?)", [_digest(line)]).rowcount:
+                    left_out["rows that repeat an earlier one"] += 1
+                else:
+                    if path not in files:
+                        files[path] = _open_partial(path, stack)
+                    files[path].write(line)
+                    counts[path] += 1
+                    models |= outcome.models
+        for file in files.values():
+            file.close()
+        for path, file in files.items():
+            Path(file.name).replace(path)
+    return Written(dict(sorted(counts.items())), dict(left_out), sorted(models))
+
+
+def _open_partial(path: Path, stack: ExitStack) -> BinaryIO:
+    partial = path.with_name(f".{path.name}.partial")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    stack.callback(partial.unlink, missing_ok=True)
+    return stack.enter_context(partial.open("wb"))
+
+
+def _line(row: object) -> bytes:
+    """All ASCII, for readers that split at any line separator. Arrow refuses a lone surrogate."""
+    text = json.dumps(row)
+    if "\\ud" in text:
+        text = json.dumps(json.loads(json.dumps(row, ensure_ascii=False).encode(errors="replace")))
+    return f"{text}\n".encode()
+
+
+def _digest(data: bytes) -> bytes:
+    return hashlib.blake2b(data, digest_size=16).digest()
+
+
+def _fraction(task: str) -> float:
+    """The same for a task in every export, so that no view trains on another's validation tasks."""
+    return int.from_bytes(_digest(task.encode(errors="replace"))) / 2**128

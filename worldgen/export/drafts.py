@@ -1,0 +1,78 @@
+"""The views of a generation: its repair dialogue, and its failed drafts against the one that passed."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from worldgen.export.example import Example, LeftOut, Outcome, Turn
+from worldgen.generate.developer import shown_errors
+from worldgen.llm.prompts import fenced
+from worldgen.runs import Run
+from worldgen.runs.events import Draft, ModelCall, Verdict
+
+
+class _Story(NamedTuple):
+    opening: Example  # the spec, answered at once by the draft that passed
+    failures: dict[str, list[str]]  # the drafts before that one, as replies, with their errors
+
+
+def repair(run: Run) -> Iterator[Outcome]:
+    if isinstance(story := _story(run), LeftOut):
+        yield story
+        return
+    (said, final, _), turns = story.opening.turns[0], []
+    for draft, errors in story.failures.items():
+        turns.append(Turn(said, draft, None))
+        shown = fenced("\n".join(errors))
+        said = f"Running your draft showed:\n\n{shown}\n\nReply with all of it, repaired, in one block."
+    opening = story.opening
+    yield Example(opening.task, opening.system, [*turns, Turn(said, final, final)], opening.models)
+
+
+def draft_pairs(run: Run) -> Iterator[Outcome]:
+    if isinstance(story := _story(run), LeftOut):
+        yield story
+        return
+    if not story.failures:
+        yield LeftOut("generations with no failed draft")
+    opening = story.opening
+    for draft in story.failures:
+        yield Example(opening.task, opening.system, opening.turns, opening.models, rejected=draft)
+
+
+def _story(run: Run) -> _Story | LeftOut:
+    verdict = next(run.events(Verdict), None)
+    if verdict is None:
+        return LeftOut("generations with no verdict")
+    if not verdict.passed:
+        return LeftOut("generations in which no draft passed")
+    calls = [call for call in run.events(ModelCall) if call.role == "developer"]
+    drafts = list(run.events(Draft))
+    final = next((draft.text for draft in drafts if draft.number == verdict.draft), None)
+    if final is None or not calls:
+        return LeftOut("generations whose log is damaged")
+
+    # Drafts are given as they were run: a reply may have been an edit, or may have needed mending.
+    language = "pddl" if run.started.settings.get("kind", "pddl") == "pddl" else "python"
+    failures: dict[str, list[str]] = {}
+    for draft in drafts:
+        if draft.text == final:
+            break
+        if draft.text and (errors := _standing_errors(draft, verdict)):
+            failures.setdefault(fenced(draft.text, language), errors)
+    system, spec = (message.content for message in calls[0].messages[:2])
+    reply = fenced(final, language)
+    task = run.started.settings.get("spec", spec)
+    models = frozenset(call.model for call in calls)
+    return _Story(Example(task, system, [Turn(spec, reply, reply)], models), failures)
+
+
+def _standing_errors(draft: Draft, verdict: Verdict) -> list[str]:
+    """A test that was withdrawn proves nothing, and nor does a reply that left the draft as it was."""
+    return shown_errors(
+        [
+            finding
+            for finding in draft.findings
+            if finding.code != "unusable-reply"
+            and not any(name in finding.message for name in verdict.withdrawn)
+        ]
+    )
