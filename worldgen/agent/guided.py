@@ -1,8 +1,10 @@
 """The policies that ask a language model: alone, behind the world's veto, or with its lookahead."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from worldgen.agent.dialogue import PROMPTS, dialogue, system_prompt
+from worldgen.agent.examples import Examples
 from worldgen.agent.lookahead import Stuck
 from worldgen.agent.loop import IDLE_COMMAND, Situation
 from worldgen.llm import Client, ContextOverflow
@@ -16,29 +18,43 @@ FAR_WORSE = 1.5  # steps more than the best known command
 DEPARTURES = 10
 
 _MAX_COMMAND_LENGTH = 200
+_DECORATION = 16  # characters round a command, as in "1. Action: `...`."
+
+
+@dataclass(frozen=True)
+class Advisor:
+    """A language model, and the won episodes that it may be shown."""
+
+    client: Client
+    examples: Examples | None = None
 
 
 class _Conversation:
     """The calls made for one step."""
 
-    def __init__(self, client: Client, situation: Situation) -> None:
+    def __init__(self, advisor: Advisor, situation: Situation) -> None:
         self.calls: list[ModelCall] = []
-        self._client, self._situation = client, situation
+        self._client, self._situation = advisor.client, situation
         self._turns: list[Message] = []
+        self._system = system_prompt(situation.adapter.instructions)
+        if advisor.examples:
+            opening = situation.history[0].observation if situation.history else situation.observation
+            self._system += "\n\n" + PROMPTS.render("examples", examples=advisor.examples.like(opening))
 
     def ask(self, text: str) -> list[str]:
-        """The commands in the reply. A reply that has none is taken at its last line."""
+        """The commands that stand alone on a line; failing those, any command, and then the last line."""
         self._turns.append(Message(role="user", content=text))
         call = self._call(self._situation.history)
         self.calls.append(call)
         self._turns.append(Message(role="assistant", content=call.reply))
-        last_line = call.reply.strip().rpartition("\n")[2].strip()[:_MAX_COMMAND_LENGTH]
-        return self._situation.adapter.commands_in(call.reply) or [last_line or IDLE_COMMAND]
+        lines = [line.strip() for line in call.reply.strip().splitlines()] or [IDLE_COMMAND]
+        found = [(command, line) for line in lines for command in self._situation.adapter.commands_in(line)]
+        alone = [command for command, line in found if len(line) - len(command) <= _DECORATION]
+        return alone or [command for command, _ in found] or [lines[-1][:_MAX_COMMAND_LENGTH]]
 
     def _call(self, history: Sequence[Step]) -> ModelCall:
-        system = system_prompt(self._situation.adapter.instructions)
         try:
-            return self._client.ask("policy", [*dialogue(system, history), *self._turns])
+            return self._client.ask("policy", [*dialogue(self._system, history), *self._turns])
         except ContextOverflow:
             if len(history) < 2:
                 raise
@@ -48,11 +64,11 @@ class _Conversation:
 class LlmPolicy:
     """Plain ReAct: whatever the model says is sent."""
 
-    def __init__(self, client: Client) -> None:
-        self._client = client
+    def __init__(self, advisor: Advisor) -> None:
+        self._advisor = advisor
 
     def choose(self, situation: Situation) -> Step:
-        conversation = _Conversation(self._client, situation)
+        conversation = _Conversation(self._advisor, situation)
         command = conversation.ask(situation.observation)[-1]
         return Step(observation=situation.observation, command=command, calls=conversation.calls)
 
@@ -60,11 +76,11 @@ class LlmPolicy:
 class GuardedPolicy:
     """The world vetoes a command that would fail, and the model tries again, or else idles."""
 
-    def __init__(self, client: Client) -> None:
-        self._client = client
+    def __init__(self, advisor: Advisor) -> None:
+        self._advisor = advisor
 
     def choose(self, situation: Situation) -> Step:
-        conversation, text = _Conversation(self._client, situation), situation.observation
+        conversation, text = _Conversation(self._advisor, situation), situation.observation
         vetoes: dict[str, str] = {}
         for _ in range(GUARDED_TRIES):
             command = conversation.ask(text)[-1]
@@ -82,11 +98,11 @@ class GuardedPolicy:
 class MpcPolicy:
     """The model proposes, the search looks ahead from each proposal, and the model chooses."""
 
-    def __init__(self, client: Client, *, overrule: bool = True) -> None:
-        self._client, self._overrule = client, overrule
+    def __init__(self, advisor: Advisor, *, overrule: bool = True) -> None:
+        self._advisor, self._overrule = advisor, overrule
 
     def choose(self, situation: Situation) -> Step:
-        conversation, lookahead = _Conversation(self._client, situation), situation.lookahead
+        conversation, lookahead = _Conversation(self._advisor, situation), situation.lookahead
         asked = PROMPTS.render("propose", observation=situation.observation, count=PROPOSALS)
         proposals = list(dict.fromkeys(conversation.ask(asked)))[:PROPOSALS]
         plan = _plan(situation)
@@ -101,6 +117,7 @@ class MpcPolicy:
             command = conversation.ask(shown)[-1]
             if command not in costs:
                 costs = lookahead.steps_to_go([*costs, command])
+                vetoes |= {command: reason} if (reason := lookahead.veto(command)) else {}
         overruled = self._overrule and bool(plan) and not _is_acceptable(command, plan[0], costs, situation)
         return Step(
             observation=situation.observation,

@@ -42,7 +42,7 @@ class Agent:
     """Text in, text out. Nothing carries over from one episode to the next."""
 
     def __init__(self, adapter: Adapter, rules: Rules, policy: Policy) -> None:
-        self._adapter, self._rules, self._policy = adapter, rules, policy
+        self.adapter, self.rules, self._policy = adapter, rules, policy
         self.reset()
 
     def reset(self) -> None:
@@ -65,7 +65,7 @@ class Agent:
         step = Step(observation=observation, command=IDLE_COMMAND)
         if not self.stuck:
             try:
-                step = self._policy.choose(Situation(observation, self.history, lookahead, self._adapter))
+                step = self._policy.choose(Situation(observation, self.history, lookahead, self.adapter))
             except Stuck as reason:
                 self.stuck = str(reason)
         self.history.append(step)
@@ -74,12 +74,12 @@ class Agent:
     def observe(self, observation: str) -> Lookahead:
         """Takes in the answer to the last command. `decide` does this; call it only after the final one."""
         if self._lookahead is None or not self.history:
-            belief = Belief(self._rules, self._adapter.vocabulary, self._adapter.observe(observation, None))
-            self._lookahead = Lookahead(belief, self._adapter)
+            belief = Belief(self.rules, self.adapter.vocabulary, self.adapter.observe(observation, None))
+            self._lookahead = Lookahead(belief, self.adapter)
             return self._lookahead
         command = self.history[-1].command
-        step = self._adapter.step_for(command)
-        scene = self._adapter.observe(observation, command)
+        step = self.adapter.step_for(command)
+        scene = self.adapter.observe(observation, command)
         if scene.outcome != "done":
             self.history[-1] = self.history[-1].model_copy(update={"refused": True})
         self._lookahead.belief.update(scene, step)
