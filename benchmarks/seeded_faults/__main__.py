@@ -20,7 +20,7 @@ from truth import Visited, all_states, differs_somewhere, shows_in, tells_apart,
 from worldgen.checks.pddl import check_domain, compare_domains
 from worldgen.checks.pddl.fragments import read_atom
 from worldgen.checks.pddl.replay import check_traces
-from worldgen.checks.pddl.suite import load_suite
+from worldgen.checks.pddl.suite import Suite, load_suite
 from worldgen_planner import Domain, GroundTask, read_domain, read_problem, write_domain, write_formula
 from worldgen_planner.model import Action, conjuncts
 
@@ -121,7 +121,11 @@ def _judge_compare(domain: Domain, faulty: Action, shows: bool, chance: random.R
 def _fails_tests(target: Target, domain: Domain) -> bool:
     problems = {path.name: path.read_text() for path in target.problems}
     suite = load_suite(target.world)
-    return not check_domain(write_domain(domain), suite=suite, problems=problems, portability=False).passed
+    runs = ((Suite(units=suite.units), {}), (suite, problems))  # the units are quick, and mostly enough
+    text = write_domain(domain)
+    return any(
+        not check_domain(text, suite=tests, problems=given, portability=False).passed for tests, given in runs
+    )
 
 
 def _change(domain: Domain, faulty: Action) -> str:

@@ -119,6 +119,17 @@ def test_a_difference_that_needs_endless_objects_is_undecided():
     assert (equivalent, differences, len(undecided)) == (None, [], 1)
 
 
+def test_rules_that_double_at_each_level_are_not_written_out():
+    def tower(base):
+        predicates = " ".join(f"(d{level})" for level in range(25))
+        rules = " ".join(f"(:derived (d{n + 1}) (and (d{n}) (or (d{n}) (s))))" for n in range(24))
+        action = f"(:action act :precondition (and (d24) {base}) :effect (not (s)))"
+        return parse_domain(f"(define (domain d) (:predicates (s) {predicates}) {rules} {action})").value
+
+    assert compare_domains(tower("(s)"), tower("(not (not (s)))")).equivalent is True
+    assert compare_domains(tower("(s)"), tower("")).equivalent is False
+
+
 def outcome(domain, objects, state, step):
     interpreter = Interpreter(domain, Problem("p", "d", objects, state, TRUE))
     return None if why_refused(interpreter, step, state) else interpreter.apply(step, state)

@@ -14,7 +14,7 @@ from worldgen.checks.pddl.logic import Situation, has_costs
 from worldgen.checks.pddl.universe import Term, Universe
 from worldgen.findings import Finding
 from worldgen_planner import why_refused
-from worldgen_planner.model import Action, Atom, Domain, conjuncts
+from worldgen_planner.model import Action, Atom, Domain, conjuncts, substitute
 from worldgen_planner.writer import write_number
 
 MAX_SECONDS = 60.0
@@ -57,7 +57,7 @@ class _Pair:
         self.domains = first, second
         self.universe = Universe(first, second)
         self.a, self.b = Situation(self.universe, first, "a"), Situation(self.universe, second, "b")
-        self._share_recursive_predicates()
+        self._share_derived_predicates()
         self._same_vocabulary = _vocabulary(first) == _vocabulary(second)
 
     def action_difference(self, name: str, deadline: float) -> Finding | None:
@@ -132,7 +132,7 @@ class _Pair:
                 undecided = Finding("warning", "undecided", message)
         return undecided
 
-    def _share_recursive_predicates(self) -> None:
+    def _share_derived_predicates(self) -> None:
         """Rules that derive the same from the same facts have the same least fixed point."""
         a, b = self.a, self.b
         arities = [{(name, len(side.domain.predicates[name])) for name in side.roles} for side in (a, b)]
@@ -159,7 +159,17 @@ def _vocabulary(domain: Domain) -> tuple[Any, ...]:
 
 
 def _unordered(action: Action) -> tuple[Any, ...]:
-    return action.parameters, set(conjuncts(action.precondition)), set(action.effects), action.cost
+    """Equal for actions that differ only in order and in their parameters' names, which need no solver."""
+    names = {name: f"? {index}" for index, (name, _) in enumerate(action.parameters)}
+    return (
+        [types for _, types in action.parameters],
+        set(conjuncts(substitute(action.precondition, names))),
+        {
+            (atom.bind(names), value, substitute(when, names), over)
+            for atom, value, when, over in action.effects
+        },
+        [term.bind(names) if isinstance(term, Atom) else term for term in action.cost],
+    )
 
 
 def _permission(name: str, domain: Domain, example: Example) -> str:

@@ -5,18 +5,22 @@ dropped until the rest are preserved by all (Houdini, by Flanagan and Leino). Th
 any number of objects, from any state in which the rest hold.
 """
 
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from worldgen.checks.pddl.examples import Example, find_example
 from worldgen.checks.pddl.fragments import MalformedTest
-from worldgen.checks.pddl.logic import Situation, predicates_behind
+from worldgen.checks.pddl.logic import Situation
 from worldgen.checks.pddl.search import reach_goal
 from worldgen.checks.pddl.subject import Start, Subject
 from worldgen.checks.pddl.universe import Universe
 from worldgen.findings import Finding
 from worldgen_planner import Interpreter, why_refused, write_formula
-from worldgen_planner.model import Action, Atom, Domain, Formula, Not, all_of
+from worldgen_planner.model import Action, Atom, Domain, Formula, Not, State, all_of
+from worldgen_planner.normal_form import normalise
+
+PROOF_SECONDS = 60
 
 _Doubt = tuple[str, Mapping[str, Any] | None]  # an action, with a state in which it breaks the invariant
 
@@ -24,7 +28,7 @@ _Doubt = tuple[str, Mapping[str, Any] | None]  # an action, with a state in whic
 def require_true_at_starts(domain: Domain, invariant: Formula, starts: Sequence[Start]) -> None:
     """No action is to blame if it is false before any is taken, so the test is."""
     for name, problem in starts:
-        if not Interpreter(domain, problem).holds(invariant, problem.init):
+        if _violated(invariant, Interpreter(domain, problem), problem.init):
             raise MalformedTest(f"it is false at the very start of {name}")
 
 
@@ -37,8 +41,13 @@ def check_invariants(
         yield name, [_break(subject, invariant, doubts[name], starts, seconds)] if name in doubts else []
 
 
+def _violated(invariant: Formula, interpreter: Interpreter, state: State) -> bool:
+    """In normal form, the interpreter looks for a violation among the facts, not among all objects."""
+    return interpreter.holds(normalise(Not(invariant)), state)
+
+
 def _unproved(domain: Domain, invariants: Mapping[str, Formula]) -> dict[str, _Doubt]:
-    now = Situation(Universe(domain), domain)
+    now, deadline = Situation(Universe(domain), domain), time.monotonic() + PROOF_SECONDS
     doubts: dict[str, _Doubt] = {}
     while True:
         known = len(doubts)
@@ -48,9 +57,12 @@ def _unproved(domain: Domain, invariants: Mapping[str, Formula]) -> dict[str, _D
             touched = {
                 name: formula
                 for name, formula in standing.items()
-                if name not in doubts and changed & predicates_behind(domain, formula)
+                if name not in doubts and changed & now.depends_on(formula)
             }
-            doubts |= _not_preserved(now, action, all_of(*standing.values()), touched)
+            if time.monotonic() > deadline:
+                doubts |= dict.fromkeys(touched, (action.name, None))
+            elif touched:
+                doubts |= _not_preserved(now, action, all_of(*standing.values()), touched)
         if len(doubts) == known:
             return doubts
 
@@ -58,8 +70,6 @@ def _unproved(domain: Domain, invariants: Mapping[str, Formula]) -> dict[str, _D
 def _not_preserved(
     now: Situation, action: Action, assumed: Formula, goals: Mapping[str, Formula]
 ) -> dict[str, _Doubt]:
-    if not goals:
-        return {}
     universe = now.universe
     doubts: dict[str, _Doubt] = {}
     universe.begin()
@@ -71,8 +81,10 @@ def _not_preserved(
         def breaks(example: Example, goal: Formula = goal) -> bool:
             interpreter, step = example.start(now.domain), Atom(action.name, example.chosen)
             state = interpreter.problem.init
-            possible = interpreter.holds(assumed, state) and not why_refused(interpreter, step, state)
-            return possible and not interpreter.holds(goal, interpreter.apply(step, state))
+            possible = not _violated(assumed, interpreter, state) and not why_refused(
+                interpreter, step, state
+            )
+            return possible and _violated(goal, interpreter, interpreter.apply(step, state))
 
         found = find_example(
             [now, after], universe.all_of([*given, after.holds(Not(goal), {})]), args, breaks

@@ -1,10 +1,12 @@
 """What a domain's conditions and actions mean, as Z3 formulas about an unknown state."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from typing import TypeAlias
 
 import z3
 
+from worldgen.checks.pddl.rules import dependencies, not_inlined
 from worldgen.checks.pddl.universe import Term, Universe
 from worldgen_planner.model import (
     EQUALS,
@@ -26,21 +28,21 @@ Relations: TypeAlias = Callable[[str, Sequence[Term]], Term]
 class Situation:
     """One state, as one domain sees it.
 
-    A derived predicate is replaced by its rules, unless it is recursive: a least fixed point is not
-    first-order. Then it is the unknown relation that `roles` names, tied down by `closure` and `support`.
+    A derived predicate is replaced by its rules, unless they are too large, or recursive: a least fixed
+    point is not first-order. Then it is the unknown relation that `roles` names, tied down by `closure`
+    and `support`.
     """
 
-    def __init__(
-        self, universe: Universe, domain: Domain, role: str = "now", basic: Relations | None = None
-    ) -> None:
+    def __init__(self, universe: Universe, domain: Domain, role: str = "now") -> None:
         self.universe = universe
         self.domain = domain
-        self.fact = basic or universe.fact
-        self._uses = _dependencies(domain)
-        self.roles = {name: role for name, used in self._uses.items() if name in used}
+        self.fact: Relations = universe.fact
+        self._role = role
+        self._uses = dependencies(domain.axioms)
+        self.roles = dict.fromkeys(not_inlined(domain.axioms, self._uses), role)
 
     def holds(self, formula: Formula, binding: Binding, unknown: Relations | None = None) -> Term:
-        """`unknown` stands in for the recursive predicates."""
+        """`unknown` stands in for the predicates in `roles`."""
         universe = self.universe
         if isinstance(formula, Atom):
             args = self._terms(formula, binding)
@@ -59,7 +61,7 @@ class Situation:
 
     def atom(self, name: str, args: Sequence[Term], unknown: Relations | None = None) -> Term:
         if name in self.roles:
-            return (unknown or self._recursive)(name, args)
+            return (unknown or self._unknown)(name, args)
         return self.derives(name, args, unknown) if name in self._uses else self.fact(name, args)
 
     def derives(self, name: str, args: Sequence[Term], unknown: Relations | None = None) -> Term:
@@ -74,12 +76,17 @@ class Situation:
         )
 
     def closure(self) -> list[Term]:
-        """Each recursive predicate holds wherever its rules derive it. This is all that most proofs need."""
+        """Each unknown relation holds wherever its rules derive it."""
         return [self._closed(name) for name in self.roles]
 
     def support(self) -> list[Term]:
         """And nowhere else, if there are finitely many objects."""
         return [self._supported(name) for name in self.roles]
+
+    def depends_on(self, formula: Formula) -> set[str]:
+        """The predicates that decide its truth, also through rules."""
+        named = {atom.name for atom, _ in literals(formula)}
+        return named.union(*(self._uses.get(name, ()) for name in named))
 
     def allows(self, action: Action, args: Sequence[Term]) -> Term:
         typed = self.universe.fits(self.domain, args, action.parameters)
@@ -99,7 +106,9 @@ class Situation:
             )
             return z3.Or(added, z3.And(self.fact(name, terms), z3.Not(deleted)))
 
-        return Situation(self.universe, self.domain, "next", fact)
+        successor = copy(self)
+        successor.fact, successor._role, successor.roles = fact, "next", dict.fromkeys(self.roles, "next")
+        return successor
 
     def cost(self, action: Action, args: Sequence[Term]) -> Term:
         """In a domain without costs, every action costs 1."""
@@ -126,28 +135,26 @@ class Situation:
             list(bound.values()), z3.And(typed, self.holds(effect.condition, inner), *matches)
         )
 
-    def _recursive(self, name: str, args: Sequence[Term]) -> Term:
+    def _unknown(self, name: str, args: Sequence[Term]) -> Term:
         return self.universe.symbol(self.roles[name], name, args)
 
     def _closed(self, head: str) -> Term:
         bound = [self.universe.variable() for _ in self.domain.predicates[head]]
-        return self.universe.for_all(
-            bound, z3.Implies(self.derives(head, bound), self._recursive(head, bound))
-        )
+        return self.universe.for_all(bound, z3.Implies(self.derives(head, bound), self._unknown(head, bound)))
 
     def _supported(self, head: str) -> Term:
         """Each of its facts follows from facts of lower rank."""
         bound = [self.universe.variable() for _ in self.domain.predicates[head]]
 
         def rank(name: str, args: Sequence[Term]) -> Term:
-            return self.universe.symbol(f"rank {id(self)}", name, args, numeric=True)
+            return self.universe.symbol(f"rank {self._role}", name, args, numeric=True)
 
         def earlier(name: str, args: Sequence[Term]) -> Term:
-            holds = self._recursive(name, args)
+            holds = self._unknown(name, args)
             return z3.And(holds, rank(name, args) < rank(head, bound)) if head in self._uses[name] else holds
 
         return self.universe.for_all(
-            bound, z3.Implies(self._recursive(head, bound), self.derives(head, bound, earlier))
+            bound, z3.Implies(self._unknown(head, bound), self.derives(head, bound, earlier))
         )
 
 
@@ -157,21 +164,3 @@ def bind(variables: Sequence[Variable], terms: Sequence[Term]) -> dict[str, Term
 
 def has_costs(domain: Domain) -> bool:
     return any(action.cost for action in domain.actions.values())
-
-
-def predicates_behind(domain: Domain, formula: Formula) -> set[str]:
-    """The predicates that the formula's truth depends on, also through rules."""
-    named, uses = {atom.name for atom, _ in literals(formula)}, _dependencies(domain)
-    return named.union(*(uses.get(name, ()) for name in named))
-
-
-def _dependencies(domain: Domain) -> Mapping[str, Collection[str]]:
-    """For each derived predicate, all that its rules use, directly or not."""
-    uses: dict[str, set[str]] = {}
-    for axiom in domain.axioms:
-        uses.setdefault(axiom.name, set()).update(atom.name for atom, _ in literals(axiom.body))
-    for through in uses:
-        for used in uses.values():
-            if through in used:
-                used |= uses[through]
-    return uses

@@ -44,7 +44,7 @@ _Atom = Annotated[Atom, PlainValidator(_atom)]
 
 
 class _Line(BaseModel):
-    objects: dict[_Name, _Name]
+    objects: dict[_Name, _Name] = {}
     state: frozenset[_Atom]
     action: _Atom
     ok: bool
