@@ -185,6 +185,12 @@ def test_an_invariant_that_is_true_but_not_inductive_is_undecided():
     assert result.findings[0].counterexample["action"].startswith("(lift ")
 
 
+def test_a_wrong_rule_breaks_an_invariant_before_any_action():
+    rule = ("(free))\n  (:action go", "(free) (busy)) (:derived (busy) (free)) (:action go")
+    report = check(rule, PROBLEM, invariants=[{"name": "i", "always": "(not (and (busy) (free)))"}])
+    assert [finding.code for finding in report.faults] == ["broken-invariant"]
+
+
 def test_no_proof_leans_on_a_broken_invariant():
     report = check((" (not (free))", ""), PROBLEM, invariants=[ONE_LOAD, BUSY])
     assert [result.outcome for result in report.results] == ["failed", "failed"]
@@ -287,6 +293,12 @@ def test_a_suite_is_saved_and_loaded(tmp_path):
 def test_a_bad_suite_is_refused(tmp_path, saved, says):
     (tmp_path / "tests.json").write_text(json.dumps(saved))
     with pytest.raises(InputError, match=says):
+        load_suite(tmp_path)
+
+
+def test_a_repeated_key_does_not_drop_tests(tmp_path):
+    (tmp_path / "tests.json").write_text('{"units": [], "units": []}')
+    with pytest.raises(InputError, match="'units' 2 times"):
         load_suite(tmp_path)
 
 

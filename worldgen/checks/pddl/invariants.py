@@ -17,7 +17,7 @@ from worldgen.checks.pddl.subject import Start, Subject
 from worldgen.checks.pddl.universe import Universe
 from worldgen.findings import Finding
 from worldgen_planner import Interpreter, why_refused, write_formula
-from worldgen_planner.model import Action, Atom, Domain, Formula, Not, State, all_of
+from worldgen_planner.model import Action, Atom, Domain, Formula, Not, State, all_of, literals
 from worldgen_planner.normal_form import normalise
 
 PROOF_SECONDS = 60
@@ -25,11 +25,16 @@ PROOF_SECONDS = 60
 _Doubt = tuple[str, Mapping[str, Any] | None]  # an action, with a state in which it breaks the invariant
 
 
-def require_true_at_starts(domain: Domain, invariant: Formula, starts: Sequence[Start]) -> None:
-    """No action is to blame if it is false before any is taken, so the test is."""
+def check_at_starts(subject: Subject, invariant: Formula, starts: Sequence[Start]) -> Finding | None:
+    """Before any action, only the domain's rules can be to blame. If it uses none, raises MalformedTest."""
+    derived = {axiom.name for axiom in subject.domain.axioms} & {atom.name for atom, _ in literals(invariant)}
     for name, problem in starts:
-        if _violated(invariant, Interpreter(domain, problem), problem.init):
-            raise MalformedTest(f"it is false at the very start of {name}")
+        if _violated(invariant, Interpreter(subject.domain, problem), problem.init):
+            message = f"it is false at the very start of {name}"
+            if not derived:
+                raise MalformedTest(message)
+            return subject.finding("error", "broken-invariant", message, ("predicate", min(derived)))
+    return None
 
 
 def check_invariants(

@@ -29,7 +29,7 @@ Pddl = Annotated[str, BeforeValidator(_as_text)]
 
 
 class Test(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     name: str = Field(min_length=1)
 
@@ -121,11 +121,19 @@ def save_suite(folder: Path, suite: Suite) -> None:
 
 def _read_object(path: Path) -> dict[str, Any]:
     try:
-        saved = json.loads(read_text(path))
+        saved = json.loads(read_text(path), object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         raise InputError(f"{path}:{error.lineno}:{error.colno}: not JSON: {error.msg}") from None
-    except RecursionError:
-        raise InputError(f"{path}: nested too deeply") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: {error}") from None
     if not isinstance(saved, dict):
         raise InputError(f'{path}: expected an object, as in {{"format": {FORMAT}, "units": []}}')
     return saved
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """JSON would keep the last, and so silently drop tests."""
+    for key, count in Counter(key for key, _ in pairs).items():
+        if count > 1:
+            raise ValueError(f"one object has the key {key!r} {count} times")
+    return dict(pairs)

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from worldgen.checks.pddl.coverage import uncovered
 from worldgen.checks.pddl.fragments import MalformedTest, read_condition, read_start
-from worldgen.checks.pddl.invariants import check_invariants, require_true_at_starts
+from worldgen.checks.pddl.invariants import check_at_starts, check_invariants
 from worldgen.checks.pddl.logic import has_costs
 from worldgen.checks.pddl.python_tests import check_python
 from worldgen.checks.pddl.reachability import check_scenario
 from worldgen.checks.pddl.subject import Start, Subject
-from worldgen.checks.pddl.suite import SUITE_FILE, Scenario, Suite
+from worldgen.checks.pddl.suite import SUITE_FILE, Invariant, PythonTest, Scenario, Suite, Unit
 from worldgen.checks.pddl.units import Case, check_unit, unit_cases
 from worldgen.checks.report import BAD_TEST, Outcome, Result
 from worldgen.findings import Finding, has_errors
@@ -30,43 +30,56 @@ class SuiteRun:
         seconds: float,
     ) -> None:
         self._subject = subject
+        self._seconds = seconds
         self._results: dict[str, Result] = {}
         self.starts = list(problems)  # the scenarios' are added
 
-        cases: list[Case] = []
-        for unit in suite.units:
-            with self._running(unit.name):
-                own = unit_cases(subject, unit)
-                self._record(unit.name, check_unit(subject, unit, own))
-                cases += own
-
-        for scenario in suite.scenarios:
-            with self._running(scenario.name):
-                problem = _as_problem(subject.domain, scenario)
-                self.starts.append(Start(f'the scenario "{scenario.name}"', problem))
-                self._record(scenario.name, check_scenario(subject, scenario, problem, seconds))
-
-        formulas: dict[str, Formula] = {}
-        for invariant in suite.invariants:
-            with self._running(invariant.name):
-                if (formula := read_condition(subject.domain, invariant.always)) == TRUE:
-                    raise MalformedTest("it states no condition")
-                require_true_at_starts(subject.domain, formula, self.starts)
-                formulas[invariant.name] = formula
-        for name, findings in check_invariants(subject, formulas, self.starts, seconds):
-            self._record(name, findings)
-
-        for test in suite.python:
-            with self._running(test.name):
-                if sandbox:
-                    self._record(test.name, check_python(subject, test, sandbox))
-                else:
-                    finding = Finding("warning", "not-checked", "Python tests need a sandbox")
-                    self._record(test.name, [finding], "skipped")
+        cases = self._run_units(suite.units)
+        self._run_scenarios(suite.scenarios)
+        self._run_invariants(suite.invariants)
+        self._run_python(suite.python, sandbox)
 
         self.results = [self._results[test.name] for test in suite.tests]
         sound = suite.without(*(result.name for result in self.results if result.outcome == "malformed"))
         self.uncovered = list(uncovered(subject, sound, cases))
+
+    def _run_units(self, units: Sequence[Unit]) -> list[Case]:
+        cases: list[Case] = []
+        for unit in units:
+            with self._running(unit.name):
+                own = unit_cases(self._subject, unit)
+                self._record(unit.name, check_unit(self._subject, unit, own))
+                cases += own
+        return cases
+
+    def _run_scenarios(self, scenarios: Sequence[Scenario]) -> None:
+        for scenario in scenarios:
+            with self._running(scenario.name):
+                problem = _as_problem(self._subject.domain, scenario)
+                self.starts.append(Start(f'the scenario "{scenario.name}"', problem))
+                self._record(scenario.name, check_scenario(self._subject, scenario, problem, self._seconds))
+
+    def _run_invariants(self, invariants: Sequence[Invariant]) -> None:
+        formulas: dict[str, Formula] = {}
+        for invariant in invariants:
+            with self._running(invariant.name):
+                if (formula := read_condition(self._subject.domain, invariant.always)) == TRUE:
+                    raise MalformedTest("it states no condition")
+                if finding := check_at_starts(self._subject, formula, self.starts):
+                    self._record(invariant.name, [finding])
+                else:
+                    formulas[invariant.name] = formula
+        for name, findings in check_invariants(self._subject, formulas, self.starts, self._seconds):
+            self._record(name, findings)
+
+    def _run_python(self, tests: Sequence[PythonTest], sandbox: Sandbox | None) -> None:
+        for test in tests:
+            with self._running(test.name):
+                if sandbox:
+                    self._record(test.name, check_python(self._subject, test, sandbox))
+                else:
+                    finding = Finding("warning", "not-checked", "Python tests need a sandbox")
+                    self._record(test.name, [finding], "skipped")
 
     @contextmanager
     def _running(self, name: str) -> Iterator[None]:
