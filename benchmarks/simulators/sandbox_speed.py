@@ -18,7 +18,12 @@ from worldgen.guest.values import plain
 from worldgen.sandboxing import ask_guest, load_program, start_sandbox
 from worldgen.world.folder import shipped_world
 
-WORLDS = {"cliff_walking": "CliffWalking", "taxi": "Taxi", "cart_pole": "CartPole", "pendulum": "Pendulum"}
+WORLDS = {  # with the number of searches that take a few tenths of a second
+    "cliff_walking": ("CliffWalking", 200),
+    "taxi": ("Taxi", 30),
+    "cart_pole": ("CartPole", 5),
+    "pendulum": ("Pendulum", 10),
+}
 CLOCK = "import time\ndef read(): return time.process_time() + time.clock_gettime(~1 << 3 | 2)  # process 1"
 
 
@@ -50,12 +55,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("backends", nargs="+", choices=["local", "docker"])
     parser.add_argument("--rounds", type=int, default=7)
-    parser.add_argument("--searches", type=int, default=10, help="in a round")
     args = parser.parse_args()
     tasks = {}
-    for name, identifier in WORLDS.items():
+    for name, (identifier, searches) in WORLDS.items():
         env = real.make(identifier)
-        states = [plain(env.reset(seed=seed)[0]) for seed in range(args.searches)]
+        states = [plain(env.reset(seed=seed)[0]) for seed in range(searches)]
         tasks[name] = real.plannable_actions(env), states
     print(f"{'speed, direct = 100%':<24}{'CPU':>6}{'wall':>6}")
     for backend in args.backends:

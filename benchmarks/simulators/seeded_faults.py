@@ -23,9 +23,20 @@ from worldgen_sandbox import CodeFailed
 
 WORLDS = {"cliff_walking": "CliffWalking", "taxi": "Taxi", "cart_pole": "CartPole", "pendulum": "Pendulum"}
 SWAPS = {
-    ast.Add: ast.Sub, ast.Sub: ast.Add, ast.Mult: ast.Div, ast.Div: ast.Mult, ast.Pow: ast.Mult,
-    ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.Lt, ast.Eq: ast.NotEq, ast.NotEq: ast.Eq,
-    ast.In: ast.NotIn, ast.And: ast.Or, ast.Or: ast.And, ast.USub: ast.UAdd,
+    ast.Add: ast.Sub,
+    ast.Sub: ast.Add,
+    ast.Mult: ast.Div,
+    ast.Div: ast.Mult,
+    ast.Pow: ast.Mult,
+    ast.Lt: ast.LtE,
+    ast.LtE: ast.Lt,
+    ast.Gt: ast.Lt,
+    ast.Eq: ast.NotEq,
+    ast.NotEq: ast.Eq,
+    ast.In: ast.NotIn,
+    ast.And: ast.Or,
+    ast.Or: ast.And,
+    ast.USub: ast.UAdd,
 }
 NAMES = {"min": "max", "max": "min", "sine": "cosine", "cosine": "sine", "row": "column", "column": "row"}
 BEHAVIOUR = """
@@ -36,7 +47,8 @@ from guest.values import plain
 def observe(cases):
     simulator = Simulator()
     starts = [[plain(simulator.reset(seed)), 0, False] for seed in range(50)]
-    return [*starts, [plain(getattr(simulator.action_space, "n", 0)), 0, False], *(at for at, in sample(cases, 1))]
+    actions = [plain(getattr(simulator.action_space, "n", 0)), 0, False]
+    return [*starts, actions, *(outcome for outcome, in sample(cases, 1))]
 """
 
 

@@ -80,8 +80,9 @@ class _Process:
 
     def close(self) -> str:
         # The supervisor is process 1 of its namespace: it ends with its input, and all else with it.
-        with suppress(OSError):
-            self._input.close()
+        # A blank line counts as the end too, since a fork of this process may hold the pipe open.
+        with suppress(OSError), self._input:
+            self._input.write(b"\n")
         self._output.close()
         self._process.wait()
         with self._errors:

@@ -35,16 +35,17 @@ def test_the_reference_game_passes():
         ("not-won", "    yield from [", "    global BOILING\n    BOILING = 30\n    yield from ["),
         ("trivial-game", "self.score = int(", "self.gameWon = True\n        self.score = int("),
         ("missing-action", '"inventory": lambda', '"items": lambda'),
-        (
-            "missing-object",
-            'super().__init__("water", portable=False)',
-            "super().__init__('it', False); type(self).__name__ = 'It'",
-        ),
     ],
 )
 def test_each_check_fires(box, reference, code, old, new):
-    source = reference("tea", (old, new), ("[10, 16, 20]", "[10]"))
+    source = reference("tea", (old, new))
     assert [finding.code for finding in check_game(box, source, spec=SPEC).report.findings] == [code]
+
+
+def test_a_class_that_is_never_used_does_not_count_as_an_object(box, reference):
+    source = reference("tea", ("class Thing:", "class Saucer: ...\nclass Thing:"))
+    (finding,) = check_game(box, source, spec=SPEC.replace("Kettle, Tap", "Saucer, Tap")).report.findings
+    assert (finding.code, "Saucer" in finding.message) == ("missing-object", True)
 
 
 def test_a_search_wins_a_game_that_brings_no_solution(box, reference):

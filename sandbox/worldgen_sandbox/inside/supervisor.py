@@ -34,7 +34,7 @@ class Supervisor:
         os.set_blocking(requests, False)
 
     def serve(self) -> None:
-        for line in sys.stdin.buffer:
+        while (line := sys.stdin.buffer.readline()) not in (b"", b"\n"):
             seconds, _, request = line.partition(b" ")
             self._output.clear()
             try:

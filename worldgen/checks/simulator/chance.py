@@ -9,7 +9,7 @@ import numpy as np
 from worldgen.checks.simulator.outcomes import Outcome, close, is_number, named
 
 _MOST_LEVELS = 30  # a number that takes more values than this is treated as continuous
-_QUANTILES = (0.02, 0.15, 0.5, 0.85, 0.98)  # uneven, so that one record can speak of the spread
+_QUANTILES = (0.02, 0.15, 0.5, 0.85, 0.98)
 _SHUFFLES = 400
 _SIGMAS = 5
 
@@ -37,24 +37,29 @@ def out_of_reach(outcome: Outcome, drawn: dict[str, list[Any]]) -> list[str]:
 def misweighted(samples: Sequence[Sample]) -> Iterator[tuple[str, int]]:
     """The fields whose values come with the wrong frequencies, each with the sample that shows it best.
 
-    This is a permutation test on chi-squared, summed over the samples, so cases seen once count too.
+    This is a permutation test on chi-squared, summed over the samples, so cases seen once count too. In
+    each array below, row 0 is for the true split into recorded and drawn, and the rest are for shuffles.
     """
     random = np.random.default_rng(0)
-    scores: dict[str, dict[int, Any]] = defaultdict(dict)  # the true split's first, then the shuffles'
+    scores: dict[str, dict[int, Any]] = defaultdict(dict)
+    surplus: dict[str, Any] = defaultdict(float)  # by quantile, which means the same in every sample
     for index, (recorded, drawn) in enumerate(samples):
         for name, values in columns([*recorded, *drawn]).items():
             labels = _labels(values)
-            if len(pooled := np.bincount(labels)) > 1:
-                seen = np.bincount(labels[: len(recorded)], minlength=len(pooled))
-                shuffled = random.multivariate_hypergeometric(pooled, len(recorded), size=_SHUFFLES)
-                expected = pooled * len(recorded) / len(values)
-                scores[name][index] = np.log1p(
-                    ((np.vstack([seen, shuffled]) - expected) ** 2 / expected).sum(1)
-                )
-                scores[name][index] *= np.sqrt(len(recorded))
+            if labels.min() == labels.max():
+                continue
+            pooled = np.bincount(labels, minlength=len(_QUANTILES) + 1)
+            seen = np.bincount(labels[: len(recorded)], minlength=len(pooled))
+            shuffled = random.multivariate_hypergeometric(pooled, len(recorded), size=_SHUFFLES)
+            expected = pooled * len(recorded) / len(values)
+            residuals = (np.vstack([seen, shuffled]) - expected) / np.sqrt(expected + 1e-9)
+            # The logarithm keeps one rare outcome from deciding alone.
+            scores[name][index] = np.log1p((residuals**2).sum(axis=1)) * np.sqrt(len(recorded))
+            if _is_continuous(values):
+                surplus[name] += residuals
     for name, by_sample in scores.items():
-        total = np.sum(list(by_sample.values()), axis=0)
-        if total[0] > max(total[1:].max(), total[1:].mean() + _SIGMAS * total[1:].std()) + 1e-6:
+        pooled_surplus = np.linalg.norm(surplus[name], axis=1) if name in surplus else np.zeros(2)
+        if _stands_out(np.sum(list(by_sample.values()), axis=0)) or _stands_out(pooled_surplus):
             yield name, max(by_sample, key=lambda index: by_sample[index][0] - by_sample[index][1:].mean())
 
 
@@ -64,6 +69,11 @@ def summary(values: Sequence[Any]) -> str:
     texts, counts = np.unique([f"{value!r:.30}" for value in values], return_counts=True)
     shares = [f"{texts[at]}: {counts[at] / len(values):.0%}" for at in np.argsort(-counts, kind="stable")[:6]]
     return f"{', '.join(shares)}, in {len(values)}"
+
+
+def _stands_out(scores: Any) -> bool:
+    true, shuffles = scores[0], scores[1:]
+    return bool(true > max(shuffles.max(), shuffles.mean() + _SIGMAS * shuffles.std()) + 1e-6)
 
 
 def _reaches(values: Sequence[Any], value: Any) -> bool:
@@ -82,8 +92,7 @@ def _is_continuous(values: Sequence[Any]) -> bool:
 def _labels(values: Sequence[Any]) -> Any:
     """Numbers from 0 for the values' classes. Values that count as equal share one."""
     if _is_continuous(values):
-        classes = np.searchsorted(np.quantile(values, _QUANTILES), values)
-        return np.unique(classes, return_inverse=True)[1]
+        return np.searchsorted(np.quantile(values, _QUANTILES), values)
     kinds: list[Any] = []
     label_of = {}
     for text, value in {repr(value): value for value in values}.items():

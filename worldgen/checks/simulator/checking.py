@@ -123,7 +123,7 @@ class _Checks:
 
     def _check_restoring(self) -> Iterator[Finding]:
         shuffled = random.Random(0).sample(self._own, len(self._own))
-        hint = "step must store the state that it returns, and depend on nothing that set_state leaves"
+        hint = "step must keep the state that it returns, and set_state must set all that step reads"
         source = "steps of its own, replayed after set_state"
         for finding in fit(self._sandbox, shuffled).findings(source)[:1]:
             yield finding._replace(code="not-restored", hint=hint)
