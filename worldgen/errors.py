@@ -11,6 +11,7 @@ class WorldgenError(Exception):
     """Its text names the cause and, where there is one, the way out."""
 
     exit_code = 2
+    stops_batch = False  # true of one that every other item would meet too, such as a server's outage
 
     def __init__(self, message: str, findings: Sequence[Finding] = ()) -> None:
         super().__init__(message)

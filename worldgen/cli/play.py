@@ -9,17 +9,16 @@ The same command resumes a run that was stopped. Other environments have help of
 """
 
 import argparse
-import sys
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from worldgen.cli.model_flags import add_model_flags, model_settings, positive
-from worldgen.errors import InputError
+from worldgen.cli.agent_flags import add_agent_flags, agent_settings
+from worldgen.cli.batch_flags import add_batch_flags, progress_line
+from worldgen.cli.model_flags import positive
 from worldgen.findings import printable
 
 if TYPE_CHECKING:
     from worldgen.agent.score import Score
-    from worldgen.runs.events import Episode, Skipped
 
 _REASONS_SHOWN = 8
 
@@ -29,47 +28,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("environment", choices=["alfworld"])
     add("--data", metavar="DIR", help="the folder that holds json_2.1.1/ (default: ALFWORLD_DATA)")
     add("--split", default="valid_unseen", metavar="NAME", help="default: valid_unseen")
-    add("--policy", choices=["planner", "llm", "guarded", "mpc"], default="planner", help="default: planner")
-    add("--no-overrule", action="store_true", help="with mpc: send whatever the model chooses")
-    add("--world", metavar="DIR", help="default: the shipped household")
+    add("--goals", choices=["template", "human"], default="template", help="human: a crowd worker's wording")
     add("--engine", choices=["native", "official"], default="native", help="default: native")
     add("--limit", type=positive, metavar="N", help="play this many games, from each task type in turn")
-    add("--workers", type=positive, default=1, metavar="N", help="processes (default: 1)")
     add("--out", metavar="DIR", help="the run's folder (default: runs/POLICY-SPLIT)")
     add("--json", action="store_true", help="print the result as one JSON object")
-    add_model_flags(parser)
+    add_batch_flags(parser)
+    add_agent_flags(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    from worldgen.api.games import find_games
     from worldgen.api.play import play
 
-    find_games(args.data, args.split, offer_download=True)
-    result = play(
-        args.data,
-        args.split,
-        policy=args.policy,
-        world=args.world,
-        model=None if args.policy == "planner" else model_settings(args),
-        overrule=not args.no_overrule,
-        engine=args.engine,
-        limit=args.limit,
-        workers=args.workers,
-        out=args.out,
-        progress=show_progress,
-    )
-    if not result.episodes:
-        raise InputError(f"none of the {len(result.skipped)} games could be opened")
+    with progress_line() as progress:
+        result = play(
+            args.data,
+            args.split,
+            **vars(agent_settings(args)),
+            engine=args.engine,
+            limit=args.limit,
+            workers=args.workers,
+            ray=args.ray,
+            out=args.out,
+            offer_download=True,
+            progress=progress,
+        )
     print(result.model_dump_json() if args.json else printable(summary(result)))
     return 0
-
-
-def show_progress(result: "Episode | Skipped", done: int, total: int) -> None:
-    if result.event == "skipped":
-        print(printable(f"skipped: {result.reason}"), file=sys.stderr)
-    elif sys.stderr.isatty():
-        outcome = f"won in {len(result.steps)} steps" if result.won else f"lost: {result.reason}"
-        print(printable(f"[{done}/{total}] {result.game}: {outcome}"), file=sys.stderr)
 
 
 def summary(score: "Score") -> str:
@@ -84,5 +69,5 @@ def summary(score: "Score") -> str:
     if len(reasons) > _REASONS_SHOWN:
         lines.append(f"... and {len(reasons) - _REASONS_SHOWN} more reasons, which --json lists")
     if score.skipped:
-        lines.append(f"skipped {len(score.skipped)} games that could not be opened")
+        lines.append(f"skipped {len(score.skipped)} games that could not be played")
     return "\n".join([*lines, f"the run is in {score.run}"])

@@ -1,0 +1,75 @@
+"""Playing many games into one run, in any environment."""
+
+import logging
+from collections.abc import Callable, Mapping
+from itertools import count
+from pathlib import Path
+from typing import TypeVar
+
+from worldgen.agent.score import Score, score
+from worldgen.batch import Failed, Pool, Progress, run_batch
+from worldgen.errors import InputError, WorldgenError
+from worldgen.runs import open_run
+from worldgen.runs.events import Episode, Skipped, Started
+from worldgen.runs.writing import differences, started_or_resumed
+
+_Game = TypeVar("_Game")
+_logger = logging.getLogger(__name__)
+
+
+def play_into_run(
+    pool: Pool,
+    player: Callable[[_Game], Episode],
+    games: Mapping[str, _Game],
+    started: Started,
+    out: Path,
+    progress: Callable[[Progress], None] = lambda progress: None,
+) -> Score:
+    """Plays those of the named games that the run `out` lacks. One that `player` fails on is skipped."""
+    with started_or_resumed(out, started) as run:
+        waiting = dict(games)
+        for episode in run.events(Episode):
+            waiting.pop(episode.game, None)
+        if not waiting:
+            _logger.warning("%s is finished already; to play afresh, remove it or choose another", out)
+        tracker = Progress(len(games), len(games) - len(waiting))
+
+        def keep(name: str, result: Episode | Failed) -> None:
+            if isinstance(result, Failed):
+                run.append(Skipped(item=name, reason=result.reason))
+                progress(tracker.advance(f"skipped {name}: {result.reason}", failed=True))
+            else:
+                run.append(result)
+                news = f"won in {len(result.steps)} steps" if result.won else f"lost: {result.reason}"
+                tokens = sum(call.tokens for step in result.steps for call in step.calls)
+                progress(tracker.advance(f"{name}: {news}", tokens=tokens))
+
+        try:
+            run_batch(pool, player, waiting.items(), keep)
+        except (KeyboardInterrupt, WorldgenError, OSError) as stop:
+            if tracker.done:
+                stop.add_note(f"The {tracker.done:,} finished games are in {out}; the same command goes on.")
+            raise
+        result = score(run, games)
+    if not result.episodes:
+        raise InputError(f"no game could be played: {next(iter(result.skipped.values()), 'there is none')}")
+    return result
+
+
+def default_folder(name: str, games: Mapping[str, object], started: Started) -> Path:
+    """runs/NAME, runs/NAME-2, ...: the first that is new, or that holds this same run unfinished."""
+    folders = (Path("runs", f"{name}-{number}" if number > 1 else name) for number in count(1))
+    return next(folder for folder in folders if not folder.exists() or _is_unfinished(folder, games, started))
+
+
+def _is_unfinished(folder: Path, games: Mapping[str, object], started: Started) -> bool:
+    try:
+        run = open_run(folder)
+        if differences(run.started, started):
+            return False
+        tried = {episode.game for episode in run.events(Episode)} | {
+            item.item for item in run.events(Skipped)
+        }
+    except WorldgenError:
+        return False
+    return not games.keys() <= tried

@@ -1,0 +1,7 @@
+"""Runs one function on many items: in this process, in a pool of them, or on a Ray cluster."""
+
+from worldgen.batch.pools import Pool, open_pool
+from worldgen.batch.progress import Progress
+from worldgen.batch.running import Failed, run_batch
+
+__all__ = ["Failed", "Pool", "Progress", "open_pool", "run_batch"]
