@@ -11,7 +11,8 @@ from worldgen.runs import open_run
 
 GOLD = RIGHT.replace("(:types place)", "(:types place) ; the gold domain's own words")
 CHEAT = (
-    RIGHT.rstrip()[:-1] + " (:action cheat :parameters (?p - place) :precondition (and) :effect (lit ?p)))"
+    RIGHT.rstrip()[:-1]
+    + " (:action cheat :parameters (?p - place) :precondition (not (lit ?p)) :effect (lit ?p)))"
 )
 
 
@@ -36,6 +37,8 @@ def test_the_published_metrics_with_their_blind_spots():
     assert (renamed.f1_predicates, renamed.f1_parameters, renamed.f1_effects) == (100, 0, 0)
     missing = published_scores(GOLD, RIGHT.replace(":action light", ":action ignite"))
     assert (missing.f1_predicates, missing.f1_preconditions) == (100, 0)
+    unconditional = published_scores(GOLD, RIGHT.replace("(and (at ?p) (not (lit ?p)))", "(and)"))
+    assert (unconditional.f1_predicates, unconditional.f1_effects) == (100, 0)
     one_of_two = published_scores(GOLD, RIGHT.replace("(not (at ?from)) ", ""))
     assert one_of_two.f1_effects == 83.3  # the mean of 2/3 and 1
     unreadable = published_scores(GOLD, RIGHT[5:])

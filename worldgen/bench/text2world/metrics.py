@@ -31,18 +31,14 @@ class Scores(BaseModel):
 
 
 def published_scores(gold_text: str, text: str) -> Scores:
-    gold, written = _read(gold_text), _read(text)
+    gold, written = _read(_uncommented(gold_text)), _read(text.strip())
     scores = {
         "executable": float(written is not None),
         "similarity": Indel.normalized_similarity(_bare(gold_text), _bare(text)),
     }
     if gold is not None and written is not None:
         scores["f1_predicates"] = _f1(_predicates(gold), _predicates(written))
-        # One missing action zeroes all three. An extra one is never looked at.
-        if gold.actions and gold.actions.keys() <= written.actions.keys():
-            pairs = [(_parts(action), _parts(written.actions[name])) for name, action in gold.actions.items()]
-            for part in pairs[0][0]:
-                scores[part] = fmean(_f1(theirs[part], ours[part]) for theirs, ours in pairs)
+        scores.update(_action_scores(gold, written))
     return Scores(**{name: round(100 * value, 1) for name, value in scores.items()})
 
 
@@ -56,13 +52,32 @@ def _read(text: str) -> Any:
     return reader.problem
 
 
+def _uncommented(text: str) -> str:
+    return re.sub(r";.*(?=\n)", "", text)
+
+
 def _bare(text: str) -> str:
-    return "".join(re.sub(r";.*\n", "", text).split())
+    return "".join(_uncommented(text).split())
 
 
 def _predicates(domain: Any) -> set[str]:
     listed = domain.language.predicates
     return {f"{item.symbol}/{item.arity}" for item in listed if str(item.symbol) not in ("=", "!=")}
+
+
+def _action_scores(gold: Any, written: Any) -> dict[str, float]:
+    """An extra action is not scored. A missing one zeroes all three scores.
+
+    So does an empty precondition in either domain, on which the published code raises an exception.
+    """
+    wanted, given = ({name: _parts(item) for name, item in each.actions.items()} for each in (gold, written))
+    empty = any("" in parts["f1_preconditions"] for parts in (*wanted.values(), *given.values()))
+    if empty or not wanted or wanted.keys() - given.keys():
+        return {}
+    return {
+        part: fmean(_f1(wanted[name][part], given[name][part]) for name in wanted)
+        for part in ("f1_parameters", "f1_preconditions", "f1_effects")
+    }
 
 
 def _parts(action: Any) -> dict[str, set[str]]:
