@@ -35,8 +35,7 @@ def execute(job: Job, state: Progress) -> Progress:
 def give_verdict(job: Job, state: Progress) -> Progress:
     kept, tests = _best_draft(job, state), state["tests"]
     report = job.check(state["drafts"][kept - 1], tests) if kept else latest_report(job, state)
-    if tests:
-        job.kind.save_tests(job.world, tests)
+    job.kind.save_tests(job.world, tests)
     job.run.append(
         Verdict(
             passed=report.passed,

@@ -90,7 +90,8 @@ class PddlKind:
         return 1
 
     def save_tests(self, world: World, tests: Tests) -> None:
-        save_suite(world.folder, _suite(tests))
+        if tests:
+            save_suite(world.folder, _suite(tests))
 
     @cached_property
     def _sandbox(self) -> Sandbox | None:
