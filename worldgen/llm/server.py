@@ -12,7 +12,7 @@ from typing import Any
 import openai
 from pydantic import BaseModel
 
-from worldgen.errors import InputError, LimitError
+from worldgen.errors import InputError, LimitError, WorldgenError
 from worldgen.llm.completion import Completion
 from worldgen.llm.dialect import Dialect
 from worldgen.llm.settings import ModelSettings
@@ -108,13 +108,13 @@ class Server:
             shown = self._one_line(response.text)
             raise InputError(f"{self.address} did not answer with a chat completion: {shown}") from None
 
-    def _unreachable(self, error: openai.APIConnectionError) -> InputError | LimitError:
+    def _unreachable(self, error: openai.APIConnectionError) -> WorldgenError:
         cause = self._one_line(str(error.__cause__ or error))
         return InputError(
             f"cannot reach the model server at {self.address} ({cause}); start it, or check OPENAI_BASE_URL."
         )
 
-    def _refusal(self, status: int, complaint: str) -> InputError | LimitError:
+    def _refusal(self, status: int, complaint: str) -> WorldgenError:
         advice = {
             401: "; check OPENAI_API_KEY.",
             403: "; check OPENAI_API_KEY.",
