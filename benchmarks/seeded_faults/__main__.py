@@ -1,7 +1,7 @@
 """Seeds single faults into domains, and measures `compare` and `check` on them.
 
 python benchmarks/seeded_faults --seed 1                      # the worlds in domains/
-python benchmarks/seeded_faults --seed 1 --ipc DATA/ipc --faults 10
+python benchmarks/seeded_faults --seed 1 --ipc DATA/ipc --faults 10 --skip psr-middle
 """
 
 import argparse
@@ -45,9 +45,12 @@ def main() -> None:
     parser.add_argument(
         "--ipc", type=Path, help="a folder with suite.json; its first task of each domain is used"
     )
+    parser.add_argument("--skip", nargs="+", default=[], metavar="NAME", help="domains to leave out")
     args = parser.parse_args()
     total: Counter[str] = Counter()
     for target in _ipc(args.ipc) if args.ipc else _worlds():
+        if target.name in args.skip:
+            continue
         counts = _measure(target, args.faults, random.Random(f"{args.seed} {target.name}"))
         print(target.name, dict(counts), file=sys.stderr, flush=True)
         total.update(counts)
