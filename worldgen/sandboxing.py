@@ -45,9 +45,9 @@ def ask_guest(sandbox: Sandbox, shape: Any, target: str, *arguments: Any, second
     try:
         return _adapter(shape).validate_python(sandbox.call(f"guest.{target}", *arguments, seconds=seconds))
     except ValidationError as error:
-        raise CodeFailed(
-            Failure("data", f"a result has the wrong type: {error.errors()[0]['msg']}")
-        ) from None
+        first = error.errors()[0]
+        field = "".join(part for part in first["loc"][:1] if isinstance(part, str)) or "a result"
+        raise CodeFailed(Failure("data", f"{field} has the wrong type: {first['msg']}")) from None
 
 
 _adapter = cache(TypeAdapter)

@@ -48,7 +48,7 @@ def observe(cases):
     simulator = Simulator()
     starts = [[plain(simulator.reset(seed)), 0, False] for seed in range(50)]
     actions = [plain(getattr(simulator.action_space, "n", 0)), 0, False]
-    return [*starts, actions, *(outcome for outcome, in sample(cases, 1))]
+    return [*starts, actions, *(outcome for outcome, in sample(cases, 1, 0))]
 """
 
 

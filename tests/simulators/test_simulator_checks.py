@@ -104,6 +104,11 @@ def test_the_unbroken_fixture_passes(box):
     assert not check_simulator(box, COUNTER).findings
 
 
+def test_whole_numbers_may_be_written_with_a_point(box, reference):
+    transitions = [Transition.of(36.0, 0.0, 24.0, -1, False)]
+    assert check_simulator(box, reference("cliff_walking"), transitions=transitions).passed
+
+
 def test_a_mismatch_names_its_field_and_the_smallest_example(box):
     transitions = [Transition.of([n], 1, [n + 1], 1 if n < 4 else 2, False) for n in (7, 2, 4, 6)]
     (finding,) = check_simulator(box, COUNTER, transitions=transitions).findings

@@ -55,7 +55,8 @@ def test_a_search_wins_a_game_that_brings_no_solution(box, reference):
 
 
 def test_a_spec_is_read_whatever_its_markup():
-    spec = "- **Actions:** look, take/put object, turn on/off device, add salt/oil to food.\r\nDistractor actions: None"
+    spec = "- **Actions:** look, take/put object, turn on/off device, add salt/oil to food.\r\n"
+    spec += "Distractor actions: None"
     assert named_verbs(spec) == ["look", "take", "put", "turn on", "turn off", "add"]
     spec = "# Task-critical Objects: MeasuringCup, LED, Pot (a big, old one)"
     assert missing_objects(spec, ["take measuring cup", "led", "Potato"]) == ["Pot"]

@@ -29,9 +29,9 @@ def forms() -> dict[str, str]:
     return {name: str(part) for name, part in parts.items() if part is not None}
 
 
-def sample(cases: list[list[Any]], draws: int) -> list[list[Any]]:
+def sample(cases: list[list[Any]], draws: int, seed: int) -> list[list[Any]]:
     """For each state and action, that many outcomes. One instance serves all, as it does in a search."""
-    simulator = Simulator(seed=draws)
+    simulator = Simulator(seed)
     return [[_outcome(simulator, state, action) for _ in range(draws)] for state, action in cases]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from gymnasium import spaces
 
 from . import InterfaceError
-from .values import plain
+from .values import native, plain
 
 
 def describe_space(space: spaces.Space[Any]) -> list[Any]:
@@ -49,7 +49,7 @@ def element(space: spaces.Space[Any], value: Any) -> Any:
         return tuple(element(part, item) for part, item in zip(space.spaces, value, strict=True))
     if isinstance(space, spaces.Dict):
         return {key: element(space[key], item) for key, item in value.items()}
-    return value if isinstance(space, spaces.Discrete) else np.array(value, dtype=space.dtype)
+    return native(value, 0) if isinstance(space, spaces.Discrete) else np.array(value, dtype=space.dtype)
 
 
 def holds(space: spaces.Space[Any], value: Any) -> bool:

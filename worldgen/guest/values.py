@@ -29,6 +29,8 @@ def native(value: Any, like: Any = None) -> Any:
     if isinstance(value, dict):
         examples = like if isinstance(like, dict) else {}
         return {key: native(item, examples.get(key)) for key, item in value.items()}
+    if isinstance(value, float) and isinstance(like, int | np.integer) and value.is_integer():
+        return int(value)  # some tools write every number with a point
     if not isinstance(value, list):
         return value
     if isinstance(like, np.ndarray):

@@ -91,7 +91,8 @@ class _Checks:
         try:
             result = fit(self._sandbox, self._held_out)
         except CodeFailed as error:  # its message could show a held-out state
-            yield Finding("error", "held-out", "it fails on a held-out transition", line=error.failure.line)
+            line = error.failure.line if error.failure.file == FILE else 0
+            yield Finding("error", "held-out", "it fails on a held-out transition", line=line)
             return
         if result.misses or result.misweighted:
             what = f"{len(result.misses)} of {result.judged}" if result.misses else "the frequencies of the"
@@ -116,7 +117,7 @@ class _Checks:
                     "error",
                     "not-deterministic",
                     "two runs with the same seed and actions differ",
-                    hint="draw from a generator that reset(seed) seeds, and keep no state outside the instance",
+                    hint="draw from a generator that reset(seed) seeds, and keep no global state",
                     counterexample={"first": shown(row), "second": shown(second)},
                 )
                 return

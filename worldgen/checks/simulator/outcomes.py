@@ -13,7 +13,7 @@ from worldgen_sandbox import CodeFailed, Failure, Sandbox
 Outcome: TypeAlias = tuple[Any, float, bool]  # next state, reward, done
 
 TOLERANCE = 1e-5  # absolute plus relative: observations are often rounded to float32
-_NUMBERS_A_CALL = 200_000
+_NUMBERS_A_CALL = 50_000
 
 
 def draw(sandbox: Sandbox, cases: Sequence[Transition], count: int) -> list[list[Outcome]]:
@@ -23,7 +23,9 @@ def draw(sandbox: Sandbox, cases: Sequence[Transition], count: int) -> list[list
     drawn: list[list[Outcome]] = []
     for start in range(0, len(cases), batch):
         asked = [(case.state, case.action) for case in cases[start : start + batch]]
-        drawn += ask_guest(sandbox, list[list[Outcome]], "probes:sample", asked, count)
+        drawn += ask_guest(
+            sandbox, list[list[Outcome]], "probes:sample", asked, count, start + count, seconds=10
+        )
     if [len(outcomes) for outcomes in drawn] != [count] * len(cases):
         raise CodeFailed(Failure("data", "the wrong number of outcomes came back"))
     return drawn
