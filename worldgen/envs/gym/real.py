@@ -1,8 +1,10 @@
 """Opens a real environment by its id, and reads its documentation."""
 
 import inspect
+import logging
 import re
 import warnings
+from importlib import import_module
 from typing import Any, TypeAlias
 
 import gymnasium
@@ -15,6 +17,7 @@ from worldgen.guest.spaces import describe_space
 Env: TypeAlias = gymnasium.Env[Any, Any]
 
 DEFAULT_STEPS = 200  # for an environment that sets no limit of its own
+_logger = logging.getLogger(__name__)
 _MOST_NUMBERS = 2000
 _ABOUT_THE_LIBRARY = re.compile(
     r"^## (Arguments|Version History|References|Vectorized|Information|Credits).*?(?=^## |\Z)", re.M | re.S
@@ -25,6 +28,7 @@ def make(identifier: str) -> Env:
     """An id without a version means the latest."""
     try:
         with warnings.catch_warnings(action="ignore"):
+            _route_mujoco_warnings(identifier)
             env = gymnasium.make(identifier)
         describe_space(env.observation_space)
     except (gymnasium.error.Error, ImportError, InterfaceError, ValueError) as error:
@@ -62,3 +66,10 @@ def plannable_actions(env: Env) -> list[Any]:
     if isinstance(space, spaces.Discrete) or (isinstance(space, spaces.Box) and space.is_bounded()):
         return describe_space(space)
     raise InputError(f"planning needs a Discrete or a bounded Box action space, and {name(env)} has {space}")
+
+
+def _route_mujoco_warnings(identifier: str) -> None:
+    """Left alone, MuJoCo prints them to standard output and writes a log into the current folder."""
+    entries = [spec.entry_point for spec in gymnasium.registry.values() if identifier in (spec.id, spec.name)]
+    if "gymnasium.envs.mujoco" in str(entries):
+        import_module("mujoco").set_mju_user_warning(_logger.debug)
