@@ -15,6 +15,7 @@ from worldgen.export.views import ViewName, examples
 from worldgen.files import read_text, write_whole
 from worldgen.runs import Run, open_run
 from worldgen.runs.log import LOG_NAME
+from worldgen.world.folder import MAIN_FILES, open_world
 
 _Path: TypeAlias = str | os.PathLike[str]
 
@@ -90,6 +91,8 @@ def _require_one_of(what: str, name: str, literal: object) -> None:
 def _runs_in(path: Path) -> Iterator[Run]:
     if path.name == LOG_NAME and path.is_file():
         path = path.parent
+    if any((path / name).is_file() for name in MAIN_FILES.values()):
+        open_world(path)  # refuses a newer format
     folders = sorted(log.parent for log in path.rglob(LOG_NAME))
     yield from map(open_run, folders or [path])
 

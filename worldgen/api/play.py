@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import zip_longest
 from pathlib import Path
@@ -14,11 +14,11 @@ from worldgen.agent.score import Score
 from worldgen.api.agent import AgentSettings, Goals, PolicyName
 from worldgen.api.episodes import default_folder, play_into_run
 from worldgen.api.games import find_games, open_game
-from worldgen.batch import Progress, open_pool
+from worldgen.batch import Progress, open_pool, with_shared_budget
 from worldgen.envs.alfworld.data import EVALUATION_SPLITS, GameEntry, data_folder, split_name
 from worldgen.envs.alfworld.game import Engine
 from worldgen.envs.alfworld.official import require_official_engine
-from worldgen.errors import InputError, WorldgenError
+from worldgen.errors import InputError
 from worldgen.runs.events import Episode, Started
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ def play(
     games = {game.name: game for game in found[:limit]}
     folder = Path(out) if out else default_folder(f"{policy}-{split}", games, started)
     with open_pool(workers, ray) as pool:
-        player = _Player(agent, engine)
+        player = _Player(replace(agent, model=model and with_shared_budget(model, pool)), engine)
         return play_into_run(pool, player, games, started, folder, progress=progress)
 
 
@@ -87,12 +87,7 @@ class _Player:
 
     def __call__(self, entry: GameEntry) -> Episode:
         game = self.settings.instructed(open_game(entry.path, self.engine), entry.path)
-        game.reset()
-        try:
-            return play_episode(self._agent, game, entry.name, entry.task_type)
-        except WorldgenError as error:
-            error.stops_batch = True
-            raise
+        return play_episode(self._agent, game, entry.name, entry.task_type)
 
 
 def _across_task_types(games: Sequence[GameEntry]) -> list[GameEntry]:

@@ -3,5 +3,6 @@
 from worldgen.batch.pools import Pool, open_pool
 from worldgen.batch.progress import Progress
 from worldgen.batch.running import Failed, run_batch
+from worldgen.batch.spending import with_shared_budget
 
-__all__ = ["Failed", "Pool", "Progress", "open_pool", "run_batch"]
+__all__ = ["Failed", "Pool", "Progress", "open_pool", "run_batch", "with_shared_budget"]

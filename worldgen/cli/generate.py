@@ -2,6 +2,10 @@
 
     worldgen generate domains/household/spec.md --model gpt-5-mini --out house
 
+A folder or a .jsonl file of specs gives a world for each, and --new-specs takes them as seeds:
+
+    worldgen generate domains --new-specs 200 --workers 8 --out many
+
 If the run is stopped, the same command resumes it. Exits with 1 if no draft passed.
 """
 
@@ -9,9 +13,12 @@ import argparse
 import json
 import sys
 from collections import Counter
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from worldgen.cli.batch_flags import add_batch_flags, progress_line
 from worldgen.cli.model_flags import add_model_flags, model_settings, positive
+from worldgen.errors import InputError
 from worldgen.findings import printable
 
 if TYPE_CHECKING:
@@ -32,10 +39,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--rounds", type=positive, default=5, metavar="N", help="the most drafts to write (default: 5)")
     add("--out", metavar="DIR", help="the world's folder (default: NAME-world, after the spec)")
     add("--json", action="store_true", help="print the result as one JSON object")
+    add("--new-specs", type=positive, metavar="N", help="have the model write this many specs, from SPEC")
+    add("--seed", type=int, default=0, metavar="N", help="for the hints that vary new specs (default: 0)")
+    add_batch_flags(parser)
     add_model_flags(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    many = args.spec and (Path(args.spec).is_dir() or args.spec.lower().endswith(".jsonl"))
+    if many or args.new_specs or args.ray:
+        return _run_many(args)
     from worldgen.api.generate import generate  # takes seconds, which --help should not
 
     result = generate(
@@ -52,6 +65,36 @@ def run(args: argparse.Namespace) -> int:
         progress=lambda news: print(news, file=sys.stderr),
     )
     print(_as_json(result) if args.json else printable("\n".join(_lines(result))))
+    return 0 if result.passed else 1
+
+
+def _run_many(args: argparse.Namespace) -> int:
+    if not args.spec or args.traces or args.gym:
+        raise InputError("a batch needs SPEC, and takes neither --traces nor --gym, which describe one world")
+    from worldgen.api.generate_many import generate_worlds
+
+    with progress_line() as progress:
+        result = generate_worlds(
+            args.spec,
+            args.out,
+            kind=args.kind,
+            model=model_settings(args),
+            new=args.new_specs or 0,
+            seed=args.seed,
+            sandbox=args.sandbox,
+            docs=args.docs or (),
+            web=args.web,
+            rounds=args.rounds,
+            workers=args.workers,
+            ray=args.ray,
+            progress=progress,
+        )
+    lines = [
+        *(f"no draft passed: {name}" for name in result.failed),
+        f"{len(result.passed)} passed, {len(result.failed)} failed, {len(result.skipped)} skipped",
+        f"spent: {result.tokens:,} tokens; the worlds are in {result.folder / 'worlds'}",
+    ]
+    print(result.model_dump_json() if args.json else printable("\n".join(lines)))
     return 0 if result.passed else 1
 
 

@@ -15,6 +15,12 @@ def add_model_flags(parser: argparse.ArgumentParser) -> None:
     add("--max-calls", type=positive, metavar="N", help="budget of model calls")
     add("--max-tokens", type=positive, metavar="N", help="budget of tokens, prompts and replies together")
     add("--max-seconds", type=positive, metavar="N", help="budget of time")
+    add(
+        "--requests-per-minute",
+        type=positive,
+        metavar="N",
+        help="limit on the rate, for all workers together",
+    )
     add("--max-reply-tokens", type=positive, metavar="N", help="limit on one reply (default: 16000)")
     add("--cache", type=Path, metavar="DIR", help="keep replies here, and never pay twice for a prompt")
     add("--replay", type=Path, metavar="RUN", help="take the replies from an earlier run, with no server")
@@ -23,7 +29,8 @@ def add_model_flags(parser: argparse.ArgumentParser) -> None:
 def model_settings(args: argparse.Namespace) -> "ModelSettings":
     from worldgen.llm import ModelSettings  # slow to import, and `plan` seldom needs it
 
-    names = ("model", "max_calls", "max_tokens", "max_seconds", "max_reply_tokens", "cache", "replay")
+    limits = ("max_calls", "max_tokens", "max_seconds", "requests_per_minute", "max_reply_tokens")
+    names = ("model", *limits, "cache", "replay")
     return ModelSettings(**{name: getattr(args, name) for name in names if getattr(args, name) is not None})
 
 

@@ -36,7 +36,7 @@ def write_dataset(
         seen.execute("CREATE TABLE digests (digest BLOB PRIMARY KEY) WITHOUT ROWID")
         for outcome in outcomes:
             if isinstance(outcome, LeftOut):
-                left_out[outcome.what] += outcome.number
+                left_out[outcome.what] += 1
                 continue
             path = validation_path(out) if _fraction(outcome.task) < validation else out
             for row, length in rows(outcome, format):

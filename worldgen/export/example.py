@@ -22,7 +22,6 @@ class Example:
 
 class LeftOut(NamedTuple):
     what: str  # in the plural, with the reason: "episodes that were lost"
-    number: int = 1
 
 
 Outcome: TypeAlias = Example | LeftOut

@@ -76,7 +76,7 @@ def _prompt(example: Example, at: int) -> _Messages:
 
 
 def _labels_only(system: str, turns: Sequence[Turn]) -> _Messages:
-    """A dialogue whose assistant says only labels. Other replies are quoted by the user, so roles alternate."""
+    """The assistant says only labels. The user quotes any other reply, so that roles still alternate."""
     messages, quoted = [_message("system", system)], ""
     for turn in turns:
         if turn.label is None:

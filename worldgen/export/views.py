@@ -4,11 +4,15 @@ from collections.abc import Iterator
 from typing import Literal, TypeAlias
 
 from worldgen.agent.dialogue import system_prompt
+from worldgen.envs.adapter import Adapter
+from worldgen.envs.alfworld.adapter import AlfworldAdapter
 from worldgen.export import drafts, episodes
+from worldgen.export.dynamics import dynamics
 from worldgen.export.episodes import Labels
 from worldgen.export.example import LeftOut, Outcome
+from worldgen.export.played import Played
 from worldgen.runs import Run
-from worldgen.runs.events import Episode
+from worldgen.runs.events import Episode, Started
 
 ViewName: TypeAlias = Literal["repair", "policy", "corrections", "dynamics", "preference"]
 
@@ -17,11 +21,7 @@ def examples(run: Run, view: ViewName | None, labels: Labels, evaluation: bool) 
     """With no view, `repair` for a generation and `policy` for episodes."""
     barred = run.started.evaluation and not evaluation
     if run.started.kind != "generate":
-        for episode in run.events(Episode):
-            if barred:
-                yield LeftOut("episodes from an evaluation split (--include-evaluation keeps them)")
-            else:
-                yield from _of_episode(run, episode, view or "policy", labels)
+        yield from _of_episodes(run, view or "policy", labels, barred)
     elif barred:
         yield LeftOut("generations for benchmark items (--include-evaluation keeps them)")
     elif view in (None, "repair"):
@@ -32,16 +32,29 @@ def examples(run: Run, view: ViewName | None, labels: Labels, evaluation: bool) 
         yield LeftOut(f"generations, which have no {view} view")
 
 
-def _of_episode(run: Run, episode: Episode, view: ViewName, labels: Labels) -> Iterator[Outcome]:
-    if "instructions" not in run.started.settings:
-        yield LeftOut("episodes of an environment that is not played in text")
-        return
-    system = system_prompt(run.started.settings["instructions"])
-    if view == "policy":
-        yield from episodes.policy(episode, system, labels)
-    elif view == "corrections":
-        yield from episodes.corrections(episode, system, labels)
-    elif view == "preference":
-        yield from episodes.action_pairs(episode, system)
+def _of_episodes(run: Run, view: ViewName, labels: Labels, barred: bool) -> Iterator[Outcome]:
+    if barred:
+        unfit = "episodes from an evaluation split (--include-evaluation keeps them)"
+    elif "instructions" not in run.started.settings:
+        unfit = "episodes of an environment that is not played in text"
+    elif view == "repair":
+        unfit = "episodes, which have no repair view"
+    elif run.started.kind != "play" and view != "dynamics":
+        unfit = "episodes of alignment, whose experiments are for the dynamics view only"
     else:
-        yield LeftOut(f"episodes, which have no {view} view")
+        unfit = ""
+    system, adapter = system_prompt(run.started.settings.get("instructions", "")), _adapter(run.started)
+    for episode in run.events(Episode):
+        played = Played(episode, system, adapter)
+        if unfit:
+            yield LeftOut(unfit)
+        elif view == "policy":
+            yield from episodes.policy(played, labels)
+        elif view == "corrections":
+            yield from episodes.corrections(played, labels)
+        else:
+            yield from dynamics(played) if view == "dynamics" else episodes.action_pairs(played)
+
+
+def _adapter(started: Started) -> Adapter | None:
+    return AlfworldAdapter() if started.settings.get("environment") == "alfworld" else None

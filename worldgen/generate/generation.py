@@ -12,9 +12,10 @@ from worldgen.generate.job import Job
 from worldgen.generate.kind import Kind
 from worldgen.generate.research.passages import Source
 from worldgen.llm import Client, ModelSettings
-from worldgen.runs import Run, open_run, start_run
+from worldgen.runs import Run
 from worldgen.runs.events import Assumption, Brief, Draft, ModelCall, Started, Verdict
 from worldgen.runs.log import LOG_NAME
+from worldgen.runs.writing import started_or_resumed
 from worldgen.world import World, create_world, knowledge_in_spec
 
 ROUNDS = 5
@@ -52,36 +53,25 @@ def write_world(
     client = Client(model)
     world = World(out, kind.name)
     identity = {"kind": kind.name, "spec": hashlib.sha256(spec.encode()).hexdigest(), **inputs}
-    if (world.run_folder / LOG_NAME).is_file():
-        run = _same_run(world, identity)
-    else:
+    if not (world.run_folder / LOG_NAME).is_file():
         create_world(out, spec, kind.name)
         if (knowledge := knowledge_in_spec(spec)).facts or knowledge.priors:
             world.save_knowledge(knowledge)
-        run = start_run(world.run_folder, Started(kind="generate", evaluation=evaluation, settings=identity))
-
-    if next(run.events(Verdict), None):
-        _refuse_another_model(run, model)
-        _logger.warning("%s is finished already; to generate afresh, remove it or choose another", out)
-    else:
-        try:
-            run_team(Job(spec, kind, world, run, client, sources, rounds, progress))
-        except (KeyboardInterrupt, WorldgenError, OSError) as stop:
-            # This replaces LangGraph's note, which names its own task.
-            stop.__notes__ = [f"The work so far is in {out}; the same command resumes it."] * bool(
-                client.calls
-            )
-            raise
-    return _summary(world, run)
-
-
-def _same_run(world: World, identity: Mapping[str, object]) -> Run:
-    run = open_run(world.run_folder)
-    if changed := [name for name, value in identity.items() if run.started.settings.get(name) != value]:
-        raise InputError(
-            f"{world.folder} holds a run with other input ({', '.join(changed)}); remove it or choose another"
-        )
-    return run
+    started = Started(kind="generate", evaluation=evaluation, settings=identity)
+    with started_or_resumed(world.run_folder, started) as run:
+        if next(run.events(Verdict), None):
+            _refuse_another_model(run, model)
+            _logger.warning("%s is finished already; to generate afresh, remove it or choose another", out)
+        else:
+            try:
+                run_team(Job(spec, kind, world, run, client, sources, rounds, progress))
+            except (KeyboardInterrupt, WorldgenError, OSError) as stop:
+                # This replaces LangGraph's note, which names its own task.
+                stop.__notes__ = [f"The work so far is in {out}; the same command resumes it."] * bool(
+                    client.calls
+                )
+                raise
+        return _summary(world, run)
 
 
 def _refuse_another_model(run: Run, model: ModelSettings) -> None:

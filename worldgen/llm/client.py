@@ -1,6 +1,5 @@
 """Asks the model, within a budget. A reply comes from a replayed run, the cache or the server."""
 
-import math
 import time
 from collections import Counter
 from collections.abc import Sequence
@@ -8,10 +7,11 @@ from functools import cached_property
 
 from pydantic import BaseModel
 
-from worldgen.errors import InputError, LimitError
+from worldgen.errors import InputError, LimitError, WorldgenError
+from worldgen.llm.budget import Budget
 from worldgen.llm.cache import ReplyCache
 from worldgen.llm.completion import Usage
-from worldgen.llm.server import Server
+from worldgen.llm.server import ContextOverflow, Server
 from worldgen.llm.settings import ModelSettings
 from worldgen.runs import open_run
 from worldgen.runs.events import Message, ModelCall
@@ -28,7 +28,7 @@ class Client:
         self.settings = settings
         self.calls = 0
         self.tokens = 0
-        self._deadline = time.monotonic() + (settings.max_seconds or math.inf)
+        self._budget = settings.budget or Budget(*settings.limits)
         self._cache = ReplyCache(settings.cache) if settings.cache else None
         self._recorded = list(open_run(settings.replay).events(ModelCall)) if settings.replay else []
         self._asked: Counter[str] = Counter()  # by role
@@ -47,30 +47,30 @@ class Client:
         `parse_reply`. Raises ContextOverflow, LimitError when a budget is spent, and InputError when the
         server cannot be used.
         """
-        self._check_budget()
         turns = [Message(role=turn.role, content=self._without_key(turn.content)) for turn in messages]
-        if self.settings.replay:
-            call = self._replayed(role, turns)
-        else:
-            limit = min(max_tokens or self.settings.max_reply_tokens, self.settings.max_reply_tokens)
-            call = self._cached_or_served(role, turns, limit, schema)
-        self.count(call)
+        try:
+            if spent := self._budget.admit():
+                raise LimitError(spent)
+            if self.settings.replay:
+                call = self._replayed(role, turns)
+            else:
+                limit = min(max_tokens or self.settings.max_reply_tokens, self.settings.max_reply_tokens)
+                call = self._cached_or_served(role, turns, limit, schema)
+        except WorldgenError as error:
+            error.stops_batch = not isinstance(error, ContextOverflow)
+            raise
+        self._charge(call, calls=0)  # the budget counted the call when it admitted it
         return call
 
     def count(self, call: ModelCall) -> None:
-        """Charges a call to the budget, such as one that a resumed run made earlier."""
+        """Charges the budget for a call that a resumed run made earlier."""
+        self._charge(call, calls=1)
+
+    def _charge(self, call: ModelCall, calls: int) -> None:
         self.calls += 1
         self._asked[call.role] += 1
         self.tokens += call.tokens
-
-    def _check_budget(self) -> None:
-        budget = self.settings
-        if budget.max_calls is not None and self.calls >= budget.max_calls:
-            raise LimitError(f"the budget of {budget.max_calls} model calls is spent (--max-calls).")
-        if budget.max_tokens is not None and self.tokens >= budget.max_tokens:
-            raise LimitError(f"the budget of {budget.max_tokens} tokens is spent (--max-tokens).")
-        if time.monotonic() >= self._deadline:
-            raise LimitError(f"the time budget of {budget.max_seconds:g} s is spent (--max-seconds).")
+        self._budget.charge(call.tokens, calls)
 
     def _replayed(self, role: str, messages: list[Message]) -> ModelCall:
         """Replies are taken by role and in order, so a replay outlives a change in a prompt's wording."""
@@ -94,7 +94,10 @@ class Client:
     def _served(
         self, role: str, messages: list[Message], limit: int, schema: type[BaseModel] | None
     ) -> ModelCall:
-        completion = self._server.complete(messages, limit, schema, self._deadline)
+        wait, seconds_left = self._budget.book()
+        deadline = time.monotonic() + seconds_left
+        time.sleep(max(0, min(wait, seconds_left)))
+        completion = self._server.complete(messages, limit, schema, deadline)
         reply, usage = self._without_key(completion.text), completion.usage or Usage()
         sent = sum(len(message.content) for message in messages)
         return ModelCall(

@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from worldgen.errors import InputError
+from worldgen.llm.budget import Budget
 
 _NOT_CONFIGURED = """no language model is configured. Set one of these up:
   OpenAI:                 export OPENAI_API_KEY=sk-...  and pass --model NAME
@@ -29,6 +30,8 @@ class ModelSettings:
     max_calls: int | None = None
     max_tokens: int | None = None  # of all prompts and replies together
     max_seconds: float | None = None
+    requests_per_minute: float | None = None
+    budget: Budget | None = field(default=None, repr=False)  # a batch's, in place of the four limits above
     retries: int = 3
     cache: Path | None = None  # a folder of replies, shared between runs
     replay: Path | None = None  # a run whose replies stand in for the server's
@@ -36,6 +39,10 @@ class ModelSettings:
     def __post_init__(self) -> None:
         if not self.model:
             object.__setattr__(self, "model", _from_environment("WORLDGEN_MODEL"))
+
+    @property
+    def limits(self) -> tuple[int | None, int | None, float | None, float | None]:
+        return self.max_calls, self.max_tokens, self.max_seconds, self.requests_per_minute
 
     @classmethod
     def given(cls, model: "ModelSettings | str | None") -> "ModelSettings":

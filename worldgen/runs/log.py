@@ -26,16 +26,20 @@ class Run:
         self.started = started
         self._log = folder / LOG_NAME
         self._lock = threading.Lock()
+        self._torn: set[int] = set()  # the lines already warned of
 
     def append(self, event: Event) -> None:
         # json escapes the lone surrogates that a model's reply can hold, which pydantic refuses to write.
         line = json.dumps(event.model_dump(), separators=(",", ":")).encode() + b"\n"
-        with self._lock, self._log.open("ab+") as log:
-            if log.tell():
-                log.seek(-1, 2)
-                if log.read(1) != b"\n":  # a crash tore the last line: keep it apart from this one
-                    line = b"\n" + line
-            log.write(line)
+        try:
+            with self._lock, self._log.open("ab+") as log:
+                if log.tell():
+                    log.seek(-1, 2)
+                    if log.read(1) != b"\n":  # a crash tore the last line: keep it apart from this one
+                        line = b"\n" + line
+                log.write(line)
+        except OSError as error:  # a full disk names no file
+            raise OSError(error.errno, error.strerror, str(self._log)) from None
 
     def events(self, wanted: type[_Wanted]) -> Iterator[_Wanted]:
         """Streams the events of one type; `Record` gives them all."""
@@ -49,7 +53,9 @@ class Run:
                     problem = error.errors()[0]["msg"]
                     raise InputError(f"{self._log}:{number}: not an event of a run: {problem}") from None
                 except ValueError:
-                    _logger.warning("%s:%d: skipped a line that was not written whole", self._log, number)
+                    if number not in self._torn:
+                        _logger.warning("%s:%d: skipped a line that was not written whole", self._log, number)
+                    self._torn.add(number)
                     continue
                 if isinstance(event, wanted):
                     yield event

@@ -1,0 +1,158 @@
+"""Have a model write a world for each of many specs."""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from worldgen.api.generate import generate
+from worldgen.batch import Failed, Pool, Progress, open_pool, run_batch, with_shared_budget
+from worldgen.errors import InputError, WorldgenError
+from worldgen.files import write_whole
+from worldgen.generate.generation import ROUNDS, Generation
+from worldgen.generate.specs import new_specs, read_specs
+from worldgen.llm import Client, ModelSettings
+from worldgen.runs import Run, open_run
+from worldgen.runs.events import ModelCall, Skipped, Started, Verdict
+from worldgen.runs.log import LOG_NAME
+from worldgen.runs.writing import started_or_resumed
+from worldgen.world.folder import MAIN_FILES
+
+
+class Worlds(BaseModel):
+    folder: Path  # holds specs/NAME.md and worlds/NAME for each spec
+    passed: list[str] = []
+    failed: list[str] = []  # no draft passed
+    skipped: dict[str, str] = {}  # each spec's reason
+    tokens: int = 0
+
+
+class _Outcome(NamedTuple):
+    passed: bool
+    tokens: int
+
+
+def generate_worlds(
+    specs: str | os.PathLike[str],
+    out: str | os.PathLike[str] | None = None,
+    *,
+    kind: str | None = None,
+    model: ModelSettings | str | None = None,
+    new: int = 0,
+    seed: int = 0,
+    sandbox: str | None = None,
+    docs: Sequence[str | os.PathLike[str]] = (),
+    web: str | None = None,
+    rounds: int = ROUNDS,
+    workers: int | None = None,
+    ray: str | None = None,
+    progress: Callable[[Progress], None] = lambda progress: None,
+) -> Worlds:
+    """Runs `generate` on each spec of a folder or a JSON Lines file, or resumes the batch in `out`.
+
+    With `new`, those specs are only seeds: the model writes that many others, and they get the worlds.
+    `workers` are processes, or tasks on the Ray cluster at the address `ray`; they share the model's budget.
+    A spec that cannot be done is skipped. Raises as `generate` does.
+    """
+    source, settings = Path(specs), ModelSettings.given(model)
+    if settings.replay:
+        raise InputError("--replay holds the replies for one spec; for many, use --cache")
+    texts, unreadable = read_specs(source)
+    folder = Path(out or f"{source.absolute().stem}-worlds")
+    # A batch may be given more specs later, but new specs depend on all of their seeds.
+    seeds = hashlib.sha256(repr([texts, seed]).encode()).hexdigest() if new else None
+    started = Started(kind="specs", settings={"kind": kind or "pddl", "seeds": seeds})
+    with open_pool(workers, ray) as pool, started_or_resumed(folder, started) as run:
+        shared = with_shared_budget(settings, pool)
+        one = partial(generate, kind=kind, model=shared, sandbox=sandbox, docs=docs, web=web, rounds=rounds)
+        try:
+            if new:
+                texts = _write_specs(texts, new, seed, Client(shared), run, progress)
+            result = _generate_all(
+                pool, partial(_generate_one, one, folder), texts, unreadable, run, progress
+            )
+        except (KeyboardInterrupt, WorldgenError, OSError) as stop:
+            stop.__notes__ = [f"The work so far is in {folder}; the same command resumes it."]
+            raise
+    if not (result.passed or result.failed):
+        raise InputError(f"no spec could be done: {next(iter(result.skipped.values()))}")
+    return result
+
+
+def _write_specs(
+    seeds: Mapping[str, str],
+    count: int,
+    seed: int,
+    client: Client,
+    run: Run,
+    progress: Callable[[Progress], None],
+) -> dict[str, str]:
+    texts, tracker = {}, Progress(count, 0)
+    for name, text in islice(new_specs(seeds, seed, client, run), count):
+        texts[name] = text
+        progress(tracker.advance(f"new spec: {name}", tokens=client.tokens - tracker.tokens))
+    return texts
+
+
+def _generate_all(
+    pool: Pool,
+    task: Callable[[tuple[str, str]], _Outcome],
+    texts: Mapping[str, str],
+    unreadable: Mapping[str, str],
+    run: Run,
+    progress: Callable[[Progress], None],
+) -> Worlds:
+    result = Worlds(folder=run.folder, tokens=sum(call.tokens for call in run.events(ModelCall)))
+
+    def count(name: str, outcome: _Outcome) -> None:
+        (result.passed if outcome.passed else result.failed).append(name)
+        result.tokens += outcome.tokens
+
+    def keep(name: str, outcome: _Outcome | Failed) -> None:
+        if isinstance(outcome, Failed):
+            result.skipped[name] = outcome.reason
+            run.append(Skipped(item=name, reason=outcome.reason))
+            progress(tracker.advance(f"skipped {name}: {outcome.reason}", failed=True))
+        else:
+            count(name, outcome)
+            news = "passed" if outcome.passed else "no draft passed"
+            progress(tracker.advance(f"{name}: {news}", tokens=outcome.tokens))
+
+    waiting = {}
+    for name, text in texts.items():
+        if finished := _finished(run.folder / "worlds" / name, text):
+            count(name, finished)
+        else:
+            waiting[name] = (name, text)
+    tracker = Progress(len(texts) + len(unreadable), len(texts) - len(waiting))
+    for name, reason in unreadable.items():
+        keep(name, Failed(reason))
+    run_batch(pool, task, waiting.items(), keep)
+    return result
+
+
+def _generate_one(one: Callable[[Path, Path], Generation], folder: Path, spec: tuple[str, str]) -> _Outcome:
+    name, text = spec
+    path, world = folder / "specs" / f"{name}.md", folder / "worlds" / name
+    write_whole(path, text)
+    begun = any((world / file).exists() for file in (f"run/{LOG_NAME}", *MAIN_FILES.values()))
+    if world.is_dir() and not begun:  # it was stopped while the folder was being made
+        shutil.rmtree(world)
+    generation = one(path, world)
+    return _Outcome(generation.passed, generation.tokens)
+
+
+def _finished(world: Path, text: str) -> _Outcome | None:
+    with suppress(InputError):
+        run = open_run(world)
+        same = run.started.settings["spec"] == hashlib.sha256(text.encode(errors="replace")).hexdigest()
+        if same and (verdict := next(run.events(Verdict), None)):
+            return _Outcome(verdict.passed, sum(call.tokens for call in run.events(ModelCall)))
+    return None
