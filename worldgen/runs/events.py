@@ -25,7 +25,7 @@ class Started(Record):
 
     event: Literal["started"] = "started"
     format: int = FORMAT
-    kind: Literal["generate", "play"]
+    kind: Literal["generate", "specs", "align", "play"]
     evaluation: bool = False  # from a scored split or a benchmark, so not for training
     settings: dict[str, Any] = {}
 
@@ -82,6 +82,7 @@ class Step(Record):
     observation: str  # what the agent saw before it chose
     command: str
     refused: bool = False
+    excused: bool = False  # refused for a cause that the text had hidden, and so no evidence against a rule
     plan: list[str] = []  # the commands that the search expected to give from here
     candidates: dict[str, float | None] = {}  # the model's proposals, with steps to go; None if no way on
     vetoes: dict[str, str] = {}  # the proposals that the world expected to fail, with the reason
