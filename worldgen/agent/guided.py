@@ -70,7 +70,8 @@ class LlmPolicy:
     def choose(self, situation: Situation) -> Step:
         conversation = _Conversation(self._advisor, situation)
         command = conversation.ask(situation.observation)[-1]
-        return Step(observation=situation.observation, command=command, calls=conversation.calls)
+        plan = _plan(situation)  # for the log alone, as the label of a correction
+        return Step(observation=situation.observation, command=command, plan=plan, calls=conversation.calls)
 
 
 class GuardedPolicy:
@@ -81,17 +82,22 @@ class GuardedPolicy:
 
     def choose(self, situation: Situation) -> Step:
         conversation, text = _Conversation(self._advisor, situation), situation.observation
+        plan = _plan(situation)
         vetoes: dict[str, str] = {}
         for _ in range(GUARDED_TRIES):
             command = conversation.ask(text)[-1]
             if not (reason := situation.lookahead.veto(command)):
                 break
             vetoes[command] = reason
-            text = PROMPTS.render("veto", reason=reason, suggestion=next(iter(_plan(situation)), ""))
+            text = PROMPTS.render("veto", reason=reason, suggestion=next(iter(plan), ""))
         else:
             command = IDLE_COMMAND
         return Step(
-            observation=situation.observation, command=command, vetoes=vetoes, calls=conversation.calls
+            observation=situation.observation,
+            command=command,
+            plan=plan,
+            vetoes=vetoes,
+            calls=conversation.calls,
         )
 
 

@@ -3,13 +3,15 @@
 import math
 import random
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple, TypeAlias
 
 from worldgen.agent.belief import Belief
 from worldgen.agent.priors import chances
-from worldgen_planner import Atom, Domain, Limits, Planner, Problem, State, Step
+from worldgen_planner import Atom, Domain, LimitExceeded, Limits, Planner, Problem, State, Step
 
 LIMITS = Limits(seconds=30)
+_LIMITS_OF_SHORTEST = Limits(seconds=5)
 
 _MOST_STEPS_SAVED = 2  # by finding a thing in a place that the plan visits anyway
 
@@ -38,7 +40,7 @@ class Imagination:
     ) -> None:
         self.belief = belief
         self.domain = domain or belief.domain
-        self.problem: Problem = belief.problem(focus, missing, hopeful=hopeful)
+        self.problem: Problem = belief.problem(focus, missing, hopeful=hopeful, bold=domain is not None)
         self._missing = missing
         self._chances = {kind: chances(belief.knowledge, belief.scene, kind) for kind in missing.values()}
         if reuse and reuse.domain is self.domain and reuse.problem.objects == self.problem.objects:
@@ -52,7 +54,10 @@ class Imagination:
         return self.problem.init | self._placed(placement)
 
     def solve(self, state: State) -> tuple[Step, ...] | None:
-        return self.planner.solve(state, optimal=self.belief.vocabulary.shortest_plans)
+        if self.belief.vocabulary.shortest_plans:
+            with suppress(LimitExceeded):
+                return self.planner.solve(state, optimal=True, limits=_LIMITS_OF_SHORTEST)
+        return self.planner.solve(state)
 
     def likeliest(self) -> Placement:
         return {name: next(iter(self._chances[kind])) for name, kind in self._missing.items()}
@@ -102,9 +107,8 @@ class Imagination:
     def _course(self, placement: Placement) -> Course | None:
         state = self.state(placement)
         steps = self.solve(state)
-        if steps is None or (
-            placement and not steps
-        ):  # had the guess met the goal, the episode would be over
+        # Had the guess met the goal, the episode would be over.
+        if steps is None or (placement and not steps):
             return None
         return Course(steps, state, placement, self.planner)
 

@@ -7,8 +7,9 @@ from statistics import fmean
 from worldgen.agent.belief import Belief
 from worldgen.agent.imagination import Course, Imagination
 from worldgen.agent.recovery import recover, why_stuck
+from worldgen.agent.referee import Referee
 from worldgen.envs.adapter import Adapter
-from worldgen_planner import Interpreter, State, Step, why_refused
+from worldgen_planner import Interpreter, LimitExceeded, State, Step, why_refused
 from worldgen_planner.model import literals
 
 SAMPLES = 6
@@ -21,9 +22,9 @@ class Stuck(Exception):
 class Lookahead:
     """For one episode. Nothing is searched until it is asked for."""
 
-    def __init__(self, belief: Belief, adapter: Adapter) -> None:
+    def __init__(self, belief: Belief, adapter: Adapter, referee: Referee | None = None) -> None:
         self.belief = belief
-        self._adapter = adapter
+        self._adapter, self._referee = adapter, referee
         self._rng = random.Random(0)
         self._imagination: Imagination | None = None
         self._course: Course | None = None
@@ -31,26 +32,38 @@ class Lookahead:
     def advance(self, step: Step | None) -> None:
         """Moves along the plan, if that is where the step came from."""
         course, self._course = self._course, None
-        if course and course.steps[0] == step and self.belief.scene.outcome == "done":
+        if course and course.steps[:1] == (step,) and step and self.belief.scene.outcome == "done":
             self._course = course._replace(
                 steps=course.steps[1:], state=course.planner.apply(step, course.state)
             )
 
-    def plan(self) -> list[str]:
-        """The commands of the best plan. The first names only what has been seen. Raises Stuck."""
-        if self.belief.scene.goal is None:
+    def plan(self, *, recovering: bool = True) -> list[str]:
+        """The commands of the best plan. The first names only what has been seen. Raises Stuck.
+
+        While `recovering`, the agent doubts its world, and then its reading of the task, before it gives up.
+        """
+        belief = self.belief
+        if not belief.aims:
             raise Stuck("the task could not be read")
-        imagination = self._imagine()
-        if not self._is_on_course(imagination):
-            self._course = imagination.best_course() or recover(self.belief)
-        course = self._course
-        if course is None:
-            raise Stuck(why_stuck(self.belief))
-        if not course.steps:
-            self._course = None
+        try:
+            course = self._approved_course(recovering)
+        except LimitExceeded as error:
+            raise Stuck(f"the search gave up: {error}") from None
+        if course and course.steps:
+            looks = [self._adapter.look_at(place) for place in self._must_see(course)[:1]]
+            return [*looks, *map(self._adapter.command_for, course.steps)]
+        self._course = None
+        if recovering and len(belief.aims) > 1:
+            belief.aims, self._imagination = belief.aims[1:], None
+            return self.plan()
+        if course:
             raise Stuck("the goal seems to be reached, but the episode has not ended")
-        looks = [self._adapter.look_at(place) for place in self._must_see(course, imagination)[:1]]
-        return [*looks, *map(self._adapter.command_for, course.steps)]
+        raise Stuck(why_stuck(belief) if recovering else "the world has no plan")
+
+    def meant(self, command: str) -> Step | None:
+        """The planned step that the command stands for. Its words may leave out some of the arguments."""
+        steps = self._course.steps if self._course else ()
+        return steps[0] if steps and self._adapter.command_for(steps[0]) == command else None
 
     def veto(self, command: str) -> str:
         """Why the command would fail, or nothing if the world expects it to work."""
@@ -59,13 +72,10 @@ class Lookahead:
         if (step := self._adapter.step_for(command)) is None:
             return ""
         belief = self.belief
-        problem = belief.problem(belief.focus(step.args), {})
-        if step not in belief.surprises:
-            return why_refused(Interpreter(belief.domain, problem), step, problem.init)
-        hopeful = belief.problem(belief.focus(step.args), {}, hopeful=True)
-        if belief.situation(hopeful.init) in belief.surprises[step]:
-            return "it has been refused here already"
-        return why_refused(Interpreter(belief.domain, hopeful), step, hopeful.init)
+        if belief.was_refused(step, belief.scene.facts):
+            return self._objection(step) or "it has been refused here already"
+        problem = belief.problem(belief.focus(step.args), {}, hopeful=step in belief.surprises)
+        return why_refused(Interpreter(belief.domain, problem), step, problem.init) or self._objection(step)
 
     def steps_to_go(self, commands: Sequence[str]) -> dict[str, float | None]:
         """Each command's own step and those after it, averaged over draws of where the unseen things are.
@@ -82,6 +92,24 @@ class Lookahead:
                 costs[command] = round(1 + fmean(known), 1)
         return costs
 
+    def _approved_course(self, recovering: bool) -> Course | None:
+        """A step that a Python rule objects to counts as refused, at no cost in the game."""
+        while True:
+            imagination = self._imagine()
+            if not self._is_on_course(imagination):
+                self._course = imagination.best_course() or (recover(self.belief) if recovering else None)
+            course = self._course
+            if not course or not course.steps or self._must_see(course):
+                return course
+            if not self._objection(course.steps[0]):
+                return course
+            self.belief.refuse(course.steps[0])
+            self._course = None
+
+    def _objection(self, step: Step) -> str:
+        belief = self.belief
+        return self._referee.objection(belief.scene.facts, step, belief.done) if self._referee else ""
+
     def _imagine(self, named: Sequence[str] = ()) -> Imagination:
         belief = self.belief
         self._imagination = Imagination(
@@ -97,13 +125,15 @@ class Lookahead:
             and imagination.state(course.placement) == course.state
         )
 
-    def _must_see(self, course: Course, imagination: Imagination) -> list[str]:
+    def _must_see(self, course: Course) -> list[str]:
         """The places to look at first, because the next step relies on a guess about them."""
         step = course.steps[0]
         if guessed := [course.placement[arg] for arg in step.args if arg in course.placement]:
             return guessed
-        needs = literals(Interpreter(imagination.domain, imagination.problem).precondition(step))
-        return [atom.args[0] for atom, _ in needs if atom in self.belief.scene.unseen]
+        action = self.belief.domain.actions[step.name]
+        binding = {parameter.name: arg for parameter, arg in zip(action.parameters, step.args, strict=True)}
+        needs = (atom.bind(binding) for atom, _ in literals(action.precondition))
+        return [atom.args[0] for atom in needs if atom in self.belief.scene.unseen]
 
 
 def _length_after(imagination: Imagination, step: Step | None, state: State) -> int | None:

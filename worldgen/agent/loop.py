@@ -7,6 +7,7 @@ from typing import Protocol
 
 from worldgen.agent.belief import Belief
 from worldgen.agent.lookahead import Lookahead, Stuck
+from worldgen.agent.referee import Referee
 from worldgen.agent.rules import Rules
 from worldgen.envs.adapter import Adapter
 from worldgen.errors import planner_errors
@@ -41,8 +42,10 @@ class PlannerPolicy:
 class Agent:
     """Text in, text out. Nothing carries over from one episode to the next."""
 
-    def __init__(self, adapter: Adapter, rules: Rules, policy: Policy) -> None:
+    def __init__(self, adapter: Adapter, rules: Rules, policy: Policy, sandbox: str | None = None) -> None:
+        """`sandbox` names the backend for the world's Python rules. None is started if it has none."""
         self.adapter, self.rules, self._policy = adapter, rules, policy
+        self._referee = Referee(rules.knowledge.rules, sandbox) if rules.knowledge.rules else None
         self.reset()
 
     def reset(self) -> None:
@@ -75,13 +78,22 @@ class Agent:
         """Takes in the answer to the last command. `decide` does this; call it only after the final one."""
         if self._lookahead is None or not self.history:
             belief = Belief(self.rules, self.adapter.vocabulary, self.adapter.observe(observation, None))
-            self._lookahead = Lookahead(belief, self.adapter)
+            self._lookahead = Lookahead(belief, self.adapter, self._referee)
             return self._lookahead
         command = self.history[-1].command
         step = self.adapter.step_for(command)
         scene = self.adapter.observe(observation, command)
         if scene.outcome != "done":
-            self.history[-1] = self.history[-1].model_copy(update={"refused": True})
-        self._lookahead.belief.update(scene, step)
+            outcome = {"refused": True, "excused": scene.outcome == "excused"}
+            self.history[-1] = self.history[-1].model_copy(update=outcome)
+            if step and (meant := self._lookahead.meant(command)) and meant != step:
+                self._lookahead.belief.refuse(meant)
+        belief = self._lookahead.belief
+        is_news = (scene.facts, scene.denied) != (belief.scene.facts, belief.scene.denied)
+        belief.update(scene, step)
+        if step is None and not is_news:
+            for place in belief.scene.unexplored:
+                if command == self.adapter.look_at(place) == next(iter(self.history[-1].plan), ""):
+                    belief.lose_sight_of(place)
         self._lookahead.advance(step)
         return self._lookahead

@@ -1,20 +1,36 @@
 """How likely each unexplored place is to hold a thing of some kind."""
 
+from collections.abc import Collection
+
 from worldgen.envs.adapter import Scene
 from worldgen.world import Knowledge
 
 _FLOOR = 0.002  # no place is ruled out
 _SHARE_OF_OTHER_KINDS = 0.05
+_SHORTEST_NOUN = 4
 
 
 def chances(knowledge: Knowledge, scene: Scene, kind: str) -> dict[str, float]:
-    """By place, likeliest first. A kind with no priors is looked for where things usually are."""
-    own = knowledge.priors.get(kind)
+    """By place, likeliest first.
+
+    A kind with no priors borrows those of one with a like name, or is looked for where things usually are.
+    """
+    own = knowledge.priors.get(_most_like(kind, knowledge.priors))
+    places = {place for prior in knowledge.priors.values() for place in prior}
     by_kind: dict[str, float] = {}
     for place_kind in {scene.kinds.get(place, "") for place in scene.unexplored}:
-        usual = sum(prior.get(place_kind, 0) for prior in knowledge.priors.values())
+        like = _most_like(place_kind, places)
+        usual = sum(prior.get(like, 0) for prior in knowledge.priors.values())
         usual /= max(1, len(knowledge.priors))
-        chance = usual if own is None else own.get(place_kind, 0) + _SHARE_OF_OTHER_KINDS * usual
+        chance = usual if own is None else own.get(like, 0) + _SHARE_OF_OTHER_KINDS * usual
         by_kind[place_kind] = chance + _FLOOR
     found = {place: by_kind[scene.kinds.get(place, "")] for place in scene.unexplored}
     return dict(sorted(found.items(), key=lambda item: -item[1]))
+
+
+def _most_like(kind: str, known: Collection[str]) -> str:
+    """An English compound ends with what the thing is: a floorlamp is like a desklamp."""
+    if kind in known:
+        return kind
+    endings = (kind[start:] for start in range(len(kind) - _SHORTEST_NOUN + 1))
+    return next((one for ending in endings for one in sorted(known) if one.endswith(ending)), kind)

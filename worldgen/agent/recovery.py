@@ -1,28 +1,30 @@
 """What to try when the belief has no plan: each way gives up something less doubtful than the one before."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from worldgen.agent.belief import Belief
 from worldgen.agent.imagination import LIMITS, Course, Imagination
-from worldgen_planner import Domain, solve
-from worldgen_planner.model import all_of, conjuncts, literals
+from worldgen_planner import Domain, Step, solve, write_formula
+from worldgen_planner.model import Action, Formula, all_of, conjuncts, literals
 
 
 def recover(belief: Belief) -> Course | None:
-    return next(filter(None, _attempts(belief)), None)
+    return None if belief.absent_kind() else next(filter(None, _attempts(belief)), None)
 
 
 def why_stuck(belief: Belief) -> str:
     scene = belief.scene
-    for kind in scene.wanted:
-        if not scene.unexplored and list(scene.kinds.values()).count(kind) < scene.wanted.count(kind):
-            other = " other" if kind in scene.kinds.values() else ""
-            return f"every place has been searched, and there is no{other} {kind}"
+    if kind := belief.absent_kind():
+        other = " other" if kind in scene.kinds.values() else ""
+        return f"every place has been searched, and there is no{other} {kind}"
     imagination = Imagination(belief, belief.focus(), belief.missing(), hopeful=True)
     problem = imagination.problem._replace(init=imagination.state(imagination.likeliest()))
     if reason := solve(belief.domain, problem, limits=LIMITS).reason:
         return f"the world has no plan: {reason}"
-    return f"every plan in the world needs a step that was refused: {' '.join(map(str, belief.surprises))}"
+    if not belief.surprises:
+        return "the world has no plan that starts by finding what the task needs"
+    refused = " ".join(map(str, belief.surprises))
+    return f"every plan in the world needs a step that was refused: {refused}"
 
 
 def _attempts(belief: Belief) -> Iterator[Course | None]:
@@ -30,38 +32,41 @@ def _attempts(belief: Belief) -> Iterator[Course | None]:
     yield Imagination(belief, set(belief.scene.objects), missing).best_course()
     hopeful = Imagination(belief, focus, missing, hopeful=True)
     course = hopeful.best_course()
-    if course and belief.surprises.keys().isdisjoint(course.steps):
+    if course and belief.refusals.keys().isdisjoint(course.steps):
         yield course  # it doubts only the world's knowledge of kinds
-    yield _retry(belief, hopeful)
+    if course:
+        yield _retry(belief, hopeful, [step for step in belief.surprises if step in course.steps])
     yield Imagination(belief, focus, belief.missing(spare=1)).best_course()
-    for domain in _weakened(belief.domain):
+    for domain in _weakened(belief.domain, belief.knowledge.support):
         yield Imagination(belief, focus, missing, domain=domain).best_course()
 
 
-def _retry(belief: Belief, hopeful: Imagination) -> Course | None:
+def _retry(belief: Belief, hopeful: Imagination, refused: list[Step]) -> Course | None:
     """Tries a refused step in a new situation, which is this one or is one step away."""
     planner, placement = hopeful.planner, hopeful.likeliest()
     now = hopeful.state(placement)
     others = [step for step in planner.applicable(now) if step not in belief.surprises]
     for before in [(), *((step,) for step in others)]:
         state = planner.apply(before[0], now) if before else now
-        for step, situations in belief.surprises.items():
-            if belief.situation(state) not in situations and not planner.why_refused(step, state):
+        for step in refused:
+            if not belief.was_refused(step, state) and not planner.why_refused(step, state):
                 rest = hopeful.solve(planner.apply(step, state))
                 if rest is not None and step not in rest:
                     return Course((*before, step, *rest), now, placement, planner)
     return None
 
 
-def _weakened(domain: Domain) -> Iterator[Domain]:
-    """The domain without one condition of one action. Conditions on what never changes go first."""
+def _weakened(domain: Domain, support: Mapping[str, int]) -> Iterator[Domain]:
+    """The domain without one condition of one action: the least supported first, then the unchanging."""
     fluents = domain.fluents()
-    for changing in (False, True):
-        for name, action in domain.actions.items():
-            *parts, not_refused = conjuncts(action.precondition)
-            for part in parts:
-                if any(atom.name in fluents for atom, _ in literals(part)) == changing:
-                    rest = all_of(*(other for other in parts if other != part), not_refused)
-                    yield domain._replace(
-                        actions={**domain.actions, name: action._replace(precondition=rest)}
-                    )
+
+    def firmness(choice: tuple[Action, Formula]) -> tuple[int, bool]:
+        action, part = choice
+        can_change = any(atom.name in fluents for atom, _ in literals(part))
+        return support.get(f"{action.name} {write_formula(part)}", 0), can_change
+
+    # The last condition of each is that the step has not been refused.
+    choices = [(one, part) for one in domain.actions.values() for part in conjuncts(one.precondition)[:-1]]
+    for action, part in sorted(choices, key=firmness):
+        rest = all_of(*(other for other in conjuncts(action.precondition) if other != part))
+        yield domain._replace(actions={**domain.actions, action.name: action._replace(precondition=rest)})

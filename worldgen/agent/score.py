@@ -40,7 +40,7 @@ def score(run: Run, games: Container[str]) -> Score:
         sums.setdefault(episode.task_type, Counter()).update(
             episodes=1,
             won=int(episode.won),
-            steps=len(episode.steps) if episode.won else MAX_STEPS,
+            steps=len(episode.steps) if episode.won else run.started.settings.get("max_steps", MAX_STEPS),
             invalid_actions=sum(step.refused for step in episode.steps),
             overrules=sum(step.overruled for step in episode.steps),
             model_calls=len(calls),

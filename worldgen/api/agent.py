@@ -7,19 +7,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
 
 from worldgen.agent.examples import Examples
-from worldgen.agent.loop import Agent, PlannerPolicy, Policy
+from worldgen.agent.loop import Agent, PlannerPolicy, Policy, Situation
 from worldgen.agent.rules import load_rules
 from worldgen.envs.adapter import Adapter
 from worldgen.envs.alfworld.adapter import AlfworldAdapter
 from worldgen.envs.alfworld.game import Game
 from worldgen.envs.alfworld.instructions import Instructed, instructions_for
+from worldgen.envs.alfworld.task_reader import TaskReader
 from worldgen.errors import InputError
 from worldgen.runs import open_run
+from worldgen.runs.events import Step
 from worldgen.world import World, open_world, shipped_world
 from worldgen_planner import write_domain
 
 if TYPE_CHECKING:
-    from worldgen.llm import ModelSettings
+    from worldgen.llm import Client, ModelSettings
 
 PolicyName: TypeAlias = Literal["planner", "llm", "guarded", "mpc"]
 Goals: TypeAlias = Literal["template", "human"]
@@ -63,12 +65,14 @@ class AgentSettings:
         """For ALFWorld, unless another environment's adapter is given."""
         if adapter and self.world is None:
             raise InputError("only ALFWorld has a shipped world; name the world to plan in")
-        adapter = adapter or AlfworldAdapter()
-        rules = load_rules(household(self.world), adapter.vocabulary)
-        if not isinstance(self.policy, str):
-            return Agent(adapter, rules, self.policy)
-        examples = Examples(open_run(Path(self.examples))) if self.examples else None
-        return Agent(adapter, rules, make_policy(self.policy, self.model, self.overrule, examples))
+        world = household(self.world)
+        rules = load_rules(world, (adapter or AlfworldAdapter).vocabulary)
+        client = self._client()
+        policy = self._policy(client)
+        if adapter is None:
+            reader = TaskReader(world, rules.knowledge.priors.keys(), client)
+            adapter, policy = AlfworldAdapter(reader), _WithGoalCalls(policy, reader)
+        return Agent(adapter, rules, policy, self.sandbox)
 
     def recorded(self, adapter: Adapter | None = None) -> dict[str, Any]:
         """What a run notes of these settings, so as to be resumed only with the same. Raises as `build`."""
@@ -94,24 +98,43 @@ class AgentSettings:
             raise InputError(f"{path.parent} holds no instruction that a person wrote")
         return Instructed(game, instructions[0])
 
+    def _client(self) -> "Client | None":
+        if isinstance(self.policy, str) and self.policy not in (names := get_args(PolicyName)):
+            raise InputError(f"there is no policy called {self.policy!r}; choose one of {', '.join(names)}")
+        if self.model is None and self.policy not in ("llm", "guarded", "mpc"):
+            return None
+        from worldgen.llm import Client, ModelSettings  # openai is slow to load
+
+        return Client(self.model or ModelSettings())
+
+    def _policy(self, client: "Client | None") -> Policy:
+        if not isinstance(self.policy, str):
+            return self.policy
+        if self.policy == "planner" or client is None:
+            if self.examples:
+                raise InputError("examples are for a language model, and the planner policy asks none")
+            return PlannerPolicy()
+        from worldgen.agent.guided import Advisor, GuardedPolicy, LlmPolicy, MpcPolicy
+
+        advisor = Advisor(client, Examples(open_run(Path(self.examples))) if self.examples else None)
+        if self.policy == "mpc":
+            return MpcPolicy(advisor, overrule=self.overrule)
+        return LlmPolicy(advisor) if self.policy == "llm" else GuardedPolicy(advisor)
+
 
 def household(world: str | os.PathLike[str] | None) -> World:
     return shipped_world("household") if world is None else open_world(Path(world))
 
 
-def make_policy(
-    name: str, model: "ModelSettings | None", overrule: bool, examples: Examples | None = None
-) -> Policy:
-    if name not in (names := get_args(PolicyName)):
-        raise InputError(f"there is no policy called {name!r}; choose one of {', '.join(names)}")
-    if name == "planner":
-        if examples:
-            raise InputError("examples are for a language model, and the planner policy asks none")
-        return PlannerPolicy()
-    from worldgen.agent.guided import Advisor, GuardedPolicy, LlmPolicy, MpcPolicy  # openai is slow to load
-    from worldgen.llm import Client, ModelSettings
+@dataclass(frozen=True)
+class _WithGoalCalls:
+    """Logs the call that read the task, if there was one, with the episode's first step."""
 
-    advisor = Advisor(Client(model or ModelSettings()), examples)
-    if name == "mpc":
-        return MpcPolicy(advisor, overrule=overrule)
-    return LlmPolicy(advisor) if name == "llm" else GuardedPolicy(advisor)
+    policy: Policy
+    reader: TaskReader
+
+    def choose(self, situation: Situation) -> Step:
+        step = self.policy.choose(situation)
+        if situation.history or not self.reader.calls:
+            return step
+        return step.model_copy(update={"calls": [*self.reader.calls, *step.calls]})

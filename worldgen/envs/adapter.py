@@ -28,16 +28,24 @@ class Vocabulary:
 
 
 @dataclass(frozen=True)
+class Aim:
+    """One reading of the task."""
+
+    goal: Formula
+    wanted: tuple[str, ...] = ()  # the kinds of hidden thing that the goal needs, once for each
+
+
+@dataclass(frozen=True)
 class Scene:
     """All that the text has said so far."""
 
     objects: Mapping[str, tuple[str, ...]]  # with their types, kinds included
     facts: State
-    goal: Formula | None  # None if the task could not be read
+    aims: tuple[Aim, ...]  # likeliest first; none if the task could not be read
     kinds: Mapping[str, str] = field(default_factory=dict)  # of each thing
-    wanted: tuple[str, ...] = ()  # the kinds of hidden thing that the goal needs, once for each
     unexplored: tuple[str, ...] = ()  # the places whose contents have not been seen
     unseen: frozenset[Atom] = frozenset()  # observable atoms that the text has not settled yet
+    unsure: frozenset[Atom] = frozenset()  # atoms that are taken to be false, and are seldom true
     denied: frozenset[Atom] = frozenset()  # kind-level atoms that the text has ruled out
     # What came of the last command. An "excused" refusal has a cause that the adapter has found and
     # put into the scene, so it is no evidence against a rule.
@@ -60,7 +68,7 @@ class Adapter(Protocol):
     def command_for(self, step: Step) -> str: ...
 
     def step_for(self, command: str) -> Step | None:
-        """None for a command that only looks, and for text that is no command."""
+        """None for a command that only looks, such as `look`, and for text that is no command."""
 
     def commands_in(self, text: str) -> list[str]:
         """The commands in a model's reply, in order, each as the environment spells it."""

@@ -9,6 +9,16 @@ _SECTION = re.compile(r"^#+[ \t]*knowledge[ \t]*$(.*?)(?=^#|\Z)", re.I | re.M | 
 _ENTRY = re.compile(r"^[ \t]*[-*+][ \t]+`([^`\n]+)`[ \t]*:(.*(?:\n[ \t]+[^-*+\s].*)*)", re.M)
 
 
+class PythonRule(BaseModel):
+    """A reason for an action to be refused that PDDL over the vocabulary cannot state."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    action: str
+    words: str
+    code: str  # defines refuses(facts, action, history), and runs only in the sandbox
+
+
 class Knowledge(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
@@ -17,6 +27,9 @@ class Knowledge(BaseModel):
     facts: dict[str, bool] = {}
     # For a kind of thing, the relative chance that one receptacle of each kind holds one.
     priors: dict[str, dict[str, NonNegativeInt | NonNegativeFloat]] = {}
+    # "heat (at ?r)": how many refusals that condition alone explained.
+    support: dict[str, NonNegativeInt] = {}
+    rules: list[PythonRule] = []
 
 
 def knowledge_in_spec(spec: str) -> Knowledge:

@@ -1,7 +1,7 @@
 """Reads ALFWorld's text into facts, and writes actions as commands, in the current or legacy wording."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib import resources
 
 from worldgen.envs.adapter import Hiding, Scene, Vocabulary
@@ -54,27 +54,37 @@ examine RECEPTACLE.
 "Nothing happens." means that the command was refused."""
 
 
+def task_in(opening: str) -> str:
+    return opening.rpartition(TASK_PREFIX)[2].strip().partition("\n")[0]
+
+
+def read_template(sentence: str, room: set[str]) -> list[Chore]:
+    return [chore] if (chore := read_chore(sentence)) else []
+
+
 class AlfworldAdapter:
+    """`read_task` gets the task's sentence and the kinds of receptacle, and ranks the readings."""
+
     vocabulary = VOCABULARY
     instructions = _INSTRUCTIONS
 
-    def __init__(self, read_task: Callable[[str], Chore | None] = read_chore) -> None:
+    def __init__(self, read_task: Callable[[str, set[str]], Sequence[Chore]] = read_template) -> None:
         self._read_task = read_task
-        self._graph = SceneGraph("", None)
+        self._graph = SceneGraph("", [])
         self._legacy = False
 
     def observe(self, observation: str, command: str | None) -> Scene:
         if command is None:
             # A harness may put worked examples first, so the room is the one before the last task.
-            before, _, task = observation.rpartition(TASK_PREFIX)
-            room = before.rpartition("you see")[2]
-            self._graph = SceneGraph(
-                room, self._read_task(task.strip().partition("\n")[0]) if before else None
-            )
+            room = observation.rpartition(TASK_PREFIX)[0].rpartition("you see")[2]
+            kinds = {name.split()[0] for name in re.findall(NAME, room)}
+            self._graph = SceneGraph(room, self._read_task(task_in(observation), kinds) if kinds else [])
             self._legacy = False
             return self._graph.scene("done")
         action, args = self.step_for(command) or ("", ())
         if REFUSAL in observation:
+            if examined := re.fullmatch(f"examine ({NAME})", command):
+                self._graph.out_of_sight(symbol(examined[1]))
             excused = action == "go-to" and self._graph.share_location(args[0])
             return self._graph.scene("excused" if excused else "refused")
         if action == "go-to":

@@ -1,16 +1,21 @@
 """What ALFWorld's text has said about one room."""
 
 import re
+from collections.abc import Sequence
 from typing import Literal
 
-from worldgen.envs.adapter import Scene
+from worldgen.envs.adapter import Aim, Scene
 from worldgen.envs.alfworld.goals import Chore
 from worldgen_planner import Atom
 
 NAME = r"[a-z]+ \d+"
 
 _HAND_EMPTY = Atom("hand-empty")
-_CHANGES = {"heat": ("is-hot", "is-cool"), "cool": ("is-cool", "is-hot"), "clean": ("is-clean", "")}
+_CHANGES = {  # what "You heat the apple" says that the apple is, and is not
+    "heat": (("is-hot", "heatable"), "is-cool"),
+    "cool": (("is-cool", "coolable"), "is-hot"),
+    "clean": (("is-clean", "washable"), ""),
+}
 
 
 def symbol(name: str) -> str:
@@ -19,29 +24,32 @@ def symbol(name: str) -> str:
 
 
 class SceneGraph:
-    def __init__(self, introduction: str, chore: Chore | None) -> None:
-        self.chore = chore
-        self._goal = chore.goal if chore else None
-        self._objects: dict[str, tuple[str, ...]] = dict.fromkeys(chore[1:] if chore else (), ("kind",))
+    def __init__(self, introduction: str, chores: Sequence[Chore]) -> None:
+        self._aims = tuple(Aim(chore.goal, chore.wanted) for chore in chores)
+        self._objects: dict[str, tuple[str, ...]] = {kind: ("kind",) for one in chores for kind in one[1:]}
         self._kinds: dict[str, str] = {}
         self._facts = {_HAND_EMPTY}
         self._denied: set[Atom] = set()
         self._together: dict[str, set[str]] = {}  # receptacles that are known to share a location
+        self._apart: dict[str, set[str]] = {}  # and those known not to
         room = sorted(
             re.findall(NAME, introduction), key=lambda name: (name.split()[0], int(name.split()[1]))
         )
         self._unexplored = dict.fromkeys(self._meet(name, "receptacle") for name in room)
         self._unseen = {Atom("closed", (place,)) for place in self._unexplored}
+        self._whereabouts = {place: Atom("at", (place,)) for place in self._unexplored}
 
     def scene(self, outcome: Literal["done", "refused", "excused"]) -> Scene:
+        here = self.here()
+        settled = set(here).union(*(self._apart.get(place, ()) for place in here))
         return Scene(
             dict(self._objects),
             frozenset(self._facts),
-            self._goal,
+            self._aims,
             dict(self._kinds),
-            self.chore.wanted if self.chore else (),
             tuple(self._unexplored),
             frozenset(self._unseen),
+            frozenset(atom for place, atom in self._whereabouts.items() if here and place not in settled),
             frozenset(self._denied),
             outcome,
         )
@@ -54,17 +62,26 @@ class SceneGraph:
         return next((place for place in places if place in self.here()), places[0] if places else None)
 
     def arrive(self, place: str) -> None:
-        self._facts -= {Atom("at", (left,)) for left in self.here()}
-        self._facts |= {Atom("at", (near,)) for near in self._together.get(place, {place})}
+        self._part(place, self.here())
+        self._stand_at(place)
 
     def share_location(self, place: str) -> bool:
         """Takes a refused walk to mean that the player is there already, if that can be so and is news."""
         if self._objects.get(place) != ("receptacle",) or not (here := self.here()) or place in here:
             return False
+        if not self._apart.get(place, set()).isdisjoint(here):
+            return False
         group = {*here, *self._together.get(place, {place})}
         self._together |= dict.fromkeys(group, group)
-        self.arrive(place)
+        self._stand_at(place)
         return True
+
+    def out_of_sight(self, place: str) -> None:
+        """Takes back `share_location`, for a place that then could not be examined."""
+        if place in self.here() and (others := self._together.get(place, set()) - {place}):
+            self._together |= {**dict.fromkeys(others, others), place: {place}}
+            self._part(place, sorted(others))
+            self._stand_at(min(others))
 
     def read(self, text: str) -> None:
         if found := re.search(rf"[Tt]he ({NAME}) is closed|You close the ({NAME})", text):
@@ -80,17 +97,26 @@ class SceneGraph:
         if found := re.search(rf"You pick up the ({NAME}) from the ({NAME})", text):
             item = self._meet(found[1], "item")
             self._facts -= {_HAND_EMPTY, Atom("in", (item, symbol(found[2])))}
-            self._facts.add(Atom("holding", (item,)))
+            self._facts |= {Atom("holding", (item,)), Atom("portable", (item,))}
         if found := re.search(rf"You (?:move|put) the ({NAME}) (?:to|in/on) the ({NAME})", text):
-            item = self._meet(found[1], "item")
+            item, place = self._meet(found[1], "item"), self._meet(found[2], "receptacle")
             self._facts.discard(Atom("holding", (item,)))
-            self._facts |= {_HAND_EMPTY, Atom("in", (item, self._meet(found[2], "receptacle")))}
+            self._facts |= {_HAND_EMPTY, Atom("in", (item, place)), Atom("can-hold", (place, item))}
         if found := re.search(rf"You (heat|cool|clean) the ({NAME})", text):
             item, (gained, lost) = self._meet(found[2], "item"), _CHANGES[found[1]]
             self._facts.discard(Atom(lost, (item,)))
-            self._facts.add(Atom(gained, (item,)))
+            self._facts |= {Atom(name, (item,)) for name in gained}
         if found := re.search(rf"You turn on the ({NAME})", text):
-            self._facts.add(Atom("is-on", (self._meet(found[1], "item"),)))
+            self._facts |= {Atom(name, (self._meet(found[1], "item"),)) for name in ("is-on", "switchable")}
+
+    def _stand_at(self, place: str) -> None:
+        self._facts -= {Atom("at", (left,)) for left in self.here()}
+        self._facts |= {Atom("at", (near,)) for near in self._together.get(place, {place})}
+
+    def _part(self, place: str, others: Sequence[str]) -> None:
+        self._apart.setdefault(place, set()).update(others)
+        for other in others:
+            self._apart.setdefault(other, set()).add(place)
 
     def _see_door(self, place: str, door: Literal["open", "closed"] | None) -> None:
         closed = Atom("closed", (place,))

@@ -1,0 +1,56 @@
+import json
+
+import pytest
+
+from scripted_server import ScriptedServer
+from worldgen.api.play_pddl import play_pddl
+from worldgen.cli import main
+from worldgen.runs import open_run
+from worldgen.runs.events import Episode
+from worldgen.world import shipped_world
+
+ROADS = """(define (domain roads) (:predicates (at ?p) (road ?a ?b) (flooded ?p))
+  (:action drive :parameters (?a ?b) :precondition (and (at ?a) (road ?a ?b) {})
+    :effect (and (not (at ?a)) (at ?b))))"""
+TRIP = """(define (problem trip) (:domain roads) (:objects home ford hill pass town)
+  (:init (at home) (flooded ford) (road home ford) (road ford town)
+         (road home hill) (road hill pass) (road pass town)) (:goal (at town)))"""
+
+
+@pytest.fixture
+def roads(tmp_path):
+    """The true domain, a problem, and a world that does not know about floods."""
+    (tmp_path / "w").mkdir()
+    (tmp_path / "w/domain.pddl").write_text(ROADS.format(""))
+    (tmp_path / "true.pddl").write_text(ROADS.format("(not (flooded ?b))"))
+    (tmp_path / "trip.pddl").write_text(TRIP)
+    return tmp_path / "true.pddl", [tmp_path / "trip.pddl"], tmp_path / "w"
+
+
+@pytest.mark.parametrize("name", ["airlock", "courier", "rollout", "stage"])
+def test_the_true_world_wins_with_no_refusal(tmp_path, capsys, name):
+    world = shipped_world(name)
+    problems = map(str, sorted(world.folder.glob("problems/*.pddl")))
+    flags = ["--world", str(world.folder), "--out", str(tmp_path / "run"), "--json"]
+    assert main(["play", "pddl", str(world.domain_path), *problems, *flags]) == 0
+    score = json.loads(capsys.readouterr().out)
+    assert (score["won"], score["invalid_actions"]) == (2, 0)
+
+
+def test_the_hidden_rule_is_met_once_and_then_avoided(tmp_path, roads):
+    score = play_pddl(*roads, out=tmp_path / "run")
+    assert (score.won, score.invalid_actions, score.mean_steps) == (1, 1, 4)
+    assert "(not (flooded" not in (score.run / "events.jsonl").read_text()
+
+
+def test_a_model_plays_it_too(tmp_path, roads):
+    with ScriptedServer("(drive home moon)") as server:
+        score = play_pddl(*roads, policy="mpc", model=server.settings(), out=tmp_path / "run")
+    (episode,) = open_run(score.run).events(Episode)
+    assert episode.won
+    assert "no object moon" in episode.steps[0].vetoes["(drive home moon)"]
+
+
+def test_a_world_is_required(roads, capsys):
+    assert main(["play", "pddl", str(roads[0]), str(roads[1][0])]) == 2
+    assert "--world" in capsys.readouterr().err

@@ -1,0 +1,1 @@
+"""Learning from experience: repairs a world's rules and knowledge to fit what really happened."""

@@ -1,0 +1,173 @@
+"""Rules that a language model proposes, in words and as Python, for refusals that PDDL cannot explain."""
+
+import ast
+import logging
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from worldgen.agent.referee import Referee
+from worldgen.align.cases import Case, Cases, Table, indices
+from worldgen.align.changes import Change, cite
+from worldgen.align.learner import Learner
+from worldgen.align.maxsat import cheapest_model
+from worldgen.runs import Run
+from worldgen.runs.events import Message
+from worldgen.world.knowledge import PythonRule
+from worldgen_planner import write_formula
+from worldgen_sandbox import CodeFailed
+
+if TYPE_CHECKING:
+    from worldgen.llm import Client
+
+MOST_RULES = 5  # for one action
+
+_ROUNDS = 2
+_CASES_SHOWN = 8
+_FACTS_SHOWN = 30
+_STEPS_SHOWN = 12
+_LONGEST_RULE = 4000
+
+_logger = logging.getLogger(__name__)
+
+
+class RuleBook:
+    """The Python rules that have been tried on all experience, with the refusals that each foresees."""
+
+    def __init__(self, learner: Learner, first: Sequence[PythonRule], referee: Referee) -> None:
+        self._learner, self._first, self._referee = learner, first, referee
+        self._foreseen: dict[PythonRule, Cases] = {}
+        self._rejected: dict[PythonRule, str] = {}
+        for rule in first:
+            self._try(rule)
+
+    def ask(self, client: "Client", run: Run) -> None:
+        for name, table in self._learner.tables.items():
+            for _ in range(_ROUNDS):
+                if left := self._learner.unexplained(name) & table.refused & ~self.covered(name):
+                    call = client.ask("rules", [Message(role="user", content=self._prompt(table, left))])
+                    run.append(call)
+                    if not (rules := list(_rules_in(call.reply, name))):
+                        _logger.warning("the model's reply held no rule for %s", name)
+                    for rule in rules[: 2 * MOST_RULES]:
+                        self._try(rule)
+
+    def chosen(self) -> list[PythonRule]:
+        """The world's own rules stay unless a step spoke against them."""
+        kept = [rule for rule in self._first if rule not in self._rejected]
+        for name in self._learner.tables:
+            own = [rule for rule in kept if rule.action == name]
+            left = self._learner.unexplained(name)
+            for rule in own:
+                left &= ~self._foreseen[rule]
+            new = {rule: cases & left for rule, cases in self._foreseen.items() if rule.action == name}
+            kept += maximum_coverage(new, MOST_RULES - len(own))
+        return kept
+
+    def covered(self, name: str) -> Cases:
+        cases = 0
+        for rule in self.chosen():
+            cases |= self._foreseen[rule] if rule.action == name else 0
+        return cases
+
+    def changes(self) -> Iterator[Change]:
+        for rule in (rule for rule in self._first if rule in self._rejected):
+            yield Change(
+                sign="-", action=rule.action, section="rule", text=rule.words, evidence=self._rejected[rule]
+            )
+        for rule in (rule for rule in self.chosen() if rule not in self._first):
+            table = self._learner.tables[rule.action]
+            cases = [
+                table.cases[at]
+                for at in indices(self._foreseen[rule] & self._learner.unexplained(rule.action))
+            ]
+            evidence, sources = (
+                cite("was refused as only this foresees", cases),
+                [case.source for case in cases],
+            )
+            yield Change(
+                sign="+",
+                action=rule.action,
+                section="rule",
+                text=rule.words,
+                evidence=evidence,
+                sources=sources,
+            )
+
+    def _try(self, rule: PythonRule) -> None:
+        if (table := self._learner.tables.get(rule.action)) is None:
+            self._rejected[rule] = "the world has no such action"
+            return
+        try:
+            verdicts = self._referee.verdicts(
+                rule, [(case.state, case.step, case.history) for case in table.cases]
+            )
+        except CodeFailed as error:
+            self._rejected[rule] = f"it failed: {error}"
+            return
+        refused = sum(verdict << index for index, verdict in enumerate(verdicts)) & table.everything
+        if wrong := refused & table.worked:
+            self._rejected[rule] = cite("it refuses what worked", [table.cases[at] for at in indices(wrong)])
+        else:
+            self._foreseen[rule] = refused
+
+    def _prompt(self, table: Table, left: Cases) -> str:
+        from worldgen.llm import Prompts
+
+        name = table.action.name
+        refused = [table.cases[index] for index in indices(left)][:_CASES_SHOWN]
+        kinds = {case.kinds.get(arg, arg) for case in refused for arg in case.step.args}
+        worked = sorted(  # the most like the refused ones, and then the fullest
+            (table.cases[index] for index in indices(table.worked)),
+            key=lambda case: (
+                sum(case.kinds.get(arg, arg) not in kinds for arg in case.step.args),
+                -len(_near(case)),
+            ),
+        )
+        groups = {"were refused": refused, "worked": worked[:_CASES_SHOWN]}
+        return Prompts("worldgen.align").render(
+            "rules",
+            action=name,
+            precondition=write_formula(self._learner.domain.actions[name].precondition),
+            groups={label: [*map(_shown, cases)] for label, cases in groups.items()},
+            rejected={rule.words: reason for rule, reason in self._rejected.items() if rule.action == name},
+            count=MOST_RULES,
+        )
+
+
+def maximum_coverage(covers: Mapping[PythonRule, Cases], limit: int) -> list[PythonRule]:
+    """At most `limit` rules that together foresee the most cases, and of those choices the fewest rules."""
+    covers = {rule: cases for rule, cases in covers.items() if cases}
+    if not covers or limit <= 0:
+        return []
+    rules = {f"r{number}": rule for number, rule in enumerate(covers)}
+    soft = [(f"(not {name})", 1) for name in rules]
+    for index in sorted({index for cases in covers.values() for index in indices(cases)}):
+        foreseeing = [name for name, rule in rules.items() if covers[rule] >> index & 1]
+        soft.append((f"(or {' '.join(foreseeing)})", len(rules) + 1))
+    taken = cheapest_model(rules, [f"((_ at-most {limit}) {' '.join(rules)})"], soft)
+    return [rule for name, rule in rules.items() if name in taken]
+
+
+def _rules_in(reply: str, action: str) -> Iterator[PythonRule]:
+    """The code is only parsed here, for its docstring."""
+    from worldgen.llm.replies import fenced_blocks
+
+    for _, code in fenced_blocks(reply):
+        try:
+            definitions = ast.parse(code).body if len(code) <= _LONGEST_RULE else []
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            continue
+        for node in definitions:
+            if isinstance(node, ast.FunctionDef) and node.name == "refuses":
+                words = " ".join(
+                    (ast.get_docstring(node) or "a rule that the model did not put in words").split()
+                )
+                yield PythonRule(action=action, words=words, code=code)
+
+
+def _near(case: Case) -> list[str]:
+    return [str(atom) for atom in sorted(case.state) if not atom.args or set(atom.args) & set(case.step.args)]
+
+
+def _shown(case: Case) -> dict[str, Any]:
+    return {"step": case.step, "facts": _near(case)[:_FACTS_SHOWN], "history": case.history[-_STEPS_SHOWN:]}

@@ -1,0 +1,69 @@
+"""Repairs any domain from recorded transitions."""
+
+from collections.abc import Sequence
+
+from worldgen.align.cases import Case
+from worldgen.align.changes import Unexplained
+from worldgen.align.learner import Learner
+from worldgen.checks.pddl.traces import Transition
+from worldgen.envs.adapter import Vocabulary
+from worldgen.errors import InputError
+from worldgen_planner import Atom, Domain
+from worldgen_planner.model import ROOT_TYPE
+
+_MOST_UNUSABLE = 0.25  # more than this share means that the traces are of another domain
+
+
+def fit_traces(domain: Domain, transitions: Sequence[Transition]) -> tuple[Learner, list[Unexplained]]:
+    """Also returns the records that no change to an action could explain, which were set aside."""
+    learner, unusable = Learner(domain, Vocabulary(domain)), []
+    derived = {axiom.name for axiom in domain.axioms}
+    for objects, state, step, ok, after, file, line in transitions:
+        types = {name: (kind if domain.types else ROOT_TYPE,) for name, kind in objects.items()}
+        before = frozenset(atom for atom in state if atom.name not in derived)
+        after = None if after is None else frozenset(atom for atom in after if atom.name not in derived)
+        case = Case(f"{file}:{line}", {**types, **domain.constants}, before, step, ok, after)
+        if reason := _why_unusable(domain, case):
+            unusable.append(Unexplained(source=case.source, step=str(step), reason=reason))
+        elif _fits_types(domain, case):  # any domain refuses the others
+            learner.add(case)
+    if len(unusable) > max(_MOST_UNUSABLE * len(transitions), 1) or len(unusable) == len(transitions):
+        first = unusable[0]
+        raise InputError(
+            f"{first.source}: {first.step} {first.reason}; "
+            f"{len(unusable)} of the {len(transitions)} transitions do not fit this domain's names"
+        )
+    for name in domain.actions:
+        learner.fit(name)
+    return learner, unusable
+
+
+def _why_unusable(domain: Domain, case: Case) -> str:
+    action = domain.actions.get(case.step.name)
+    if action is None or len(action.parameters) != len(case.step.args):
+        return "is no action of the domain"
+    if kinds := {types[0] for types in case.objects.values()} - {ROOT_TYPE, *domain.types}:
+        return f"comes with the type {min(kinds)}, which the domain lacks"
+    if foreign := [
+        atom for atom in case.state | (case.after or set()) if not _is_declared(domain, case, atom)
+    ]:
+        return f"comes with {min(foreign)}, whose predicate or objects are not declared"
+    if case.ok and not _fits_types(domain, case):
+        return "worked, though its arguments are not objects of the right types"
+    if not case.ok and case.after and case.after != case.state:
+        return "was refused, and yet the state changed"
+    return ""
+
+
+def _is_declared(domain: Domain, case: Case, atom: Atom) -> bool:
+    slots = domain.predicates.get(atom.name)
+    return (
+        slots is not None and len(slots) == len(atom.args) and all(arg in case.objects for arg in atom.args)
+    )
+
+
+def _fits_types(domain: Domain, case: Case) -> bool:
+    return all(
+        arg in case.objects and domain.supertypes(*case.objects[arg]) & set(parameter.types)
+        for arg, parameter in zip(case.step.args, domain.actions[case.step.name].parameters, strict=True)
+    )

@@ -1,0 +1,39 @@
+"""Plays training games until they have nothing more to teach."""
+
+from collections.abc import Callable, Iterable
+
+from worldgen.agent.episode import MAX_STEPS, play_episode
+from worldgen.agent.loop import Agent
+from worldgen.align.explorer import Explorer
+from worldgen.align.student import Student
+from worldgen.envs.adapter import Adapter
+from worldgen.envs.alfworld.game import Game
+from worldgen.runs.events import Episode
+
+QUIET_EPISODES = 18  # three of each of ALFWorld's task types
+SURVEY_STEPS = 200
+
+
+def train(
+    student: Student,
+    adapter: Adapter,
+    games: Iterable[tuple[str, str, Game]],
+    keep: Callable[[Episode], None],
+    *,
+    seed: int,
+    survey: bool,
+) -> str:
+    """Each game comes with its name and task type. Returns why play stopped."""
+    explorer, learner, quiet = Explorer(student, seed, survey=survey), student.learner, 0
+    steps = SURVEY_STEPS if survey else MAX_STEPS
+    for name, task_type, game in games:
+        domain = learner.domain
+        student.begin(name)
+        episode = play_episode(Agent(adapter, student.rules, explorer), game, name, task_type, steps)
+        student.end()
+        keep(episode)
+        # One that ran out of steps may have had an experiment left to run.
+        quiet = quiet + (len(episode.steps) < steps) if learner.domain == domain else 0
+        if quiet >= QUIET_EPISODES and not survey and not learner.unexercised():
+            return f"every action has worked, and no rule has had to change for {quiet} episodes"
+    return "the budget of episodes is spent"

@@ -1,0 +1,228 @@
+"""Repairing a world from experience: by playing ALFWorld, or from a file of transitions."""
+
+import json
+import logging
+import os
+import random
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from itertools import cycle, islice, zip_longest
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from worldgen.agent.referee import Referee
+from worldgen.agent.rules import Rules, load_rules
+from worldgen.align.changes import Alignment, Unexplained
+from worldgen.align.learner import Learner
+from worldgen.align.proposals import RuleBook
+from worldgen.align.rewriting import rewritten
+from worldgen.align.student import Student
+from worldgen.align.traces import fit_traces
+from worldgen.align.training import train
+from worldgen.api.agent import household
+from worldgen.api.games import find_games, open_game
+from worldgen.checks.pddl.traces import read_traces
+from worldgen.envs.alfworld.adapter import AlfworldAdapter, task_in
+from worldgen.envs.alfworld.data import EVALUATION_SPLITS, GameEntry, split_name
+from worldgen.envs.alfworld.game import Game
+from worldgen.envs.alfworld.goals import read_chore
+from worldgen.envs.alfworld.instructions import instructions_for
+from worldgen.envs.alfworld.task_reader import WORDING_FILE
+from worldgen.envs.alfworld.wording import learn_wording
+from worldgen.errors import InputError, WorldgenError, planner_errors
+from worldgen.files import new_folder, read_text, write_whole
+from worldgen.runs import Run, start_run
+from worldgen.runs.events import Episode, Started
+from worldgen.world import Knowledge, World, create_world, open_world
+from worldgen_planner import parse_domain, write_domain
+
+if TYPE_CHECKING:
+    from worldgen.llm import Client, ModelSettings
+
+DEFAULT_EPISODES = 150
+REPORT_FILE = "alignment.json"
+
+_AUTHORS = "Shridhar et al., MIT licence"
+_logger = logging.getLogger(__name__)
+
+
+@planner_errors()
+def align_world(
+    out: str | os.PathLike[str],
+    data: str | os.PathLike[str] | None = None,
+    split: str = "train",
+    *,
+    world: str | os.PathLike[str] | None = None,
+    from_scratch: bool = False,
+    episodes: int = DEFAULT_EPISODES,
+    seed: int = 0,
+    survey: bool = False,
+    model: "ModelSettings | None" = None,
+    sandbox: str | None = None,
+    progress: Callable[[int, Episode], None] = lambda number, episode: None,
+) -> Alignment:
+    """Plays at most `episodes` ALFWorld training games, and writes the repaired world to `out`.
+
+    It starts from `world`, from the shipped household, or from the vocabulary alone. `survey` plays every
+    episode, looks in every place, and learns how people word tasks. A `model` proposes Python rules for
+    the refusals that PDDL cannot explain.
+    """
+    if split_name(split) in EVALUATION_SPLITS:
+        raise InputError(
+            f"{split_name(split)} is scored, so nothing may be learned from it; use --split train"
+        )
+    if from_scratch and world is not None:
+        raise InputError("start either from a world or from scratch, not both")
+    if episodes < 1:
+        raise InputError(f"the number of episodes must be at least 1, not {episodes}")
+    adapter, client = AlfworldAdapter(), _client(model)
+    first = None if from_scratch else household(world)
+    words = adapter.vocabulary.declarations
+    rules = load_rules(first, adapter.vocabulary) if first else Rules(words, Knowledge())
+    # An action that the world lacks starts with no rules, and is learned.
+    rules = rules._replace(domain=rules.domain._replace(actions={**words.actions, **rules.domain.actions}))
+    games = _drawn(find_games(data, split), seed)
+    text = first.source("pddl") if first else write_domain(words)
+    settings = {"environment": "alfworld", "split": split_name(split), "seed": seed, "survey": survey}
+    target, run = _begin(Path(out), first, text, {**settings, "instructions": adapter.instructions})
+    student, played = Student(rules, adapter.vocabulary), 0
+
+    def keep(episode: Episode) -> None:
+        nonlocal played
+        run.append(episode)
+        progress(played := played + 1, episode)
+
+    try:
+        stopped = train(student, adapter, islice(_opened(games), episodes), keep, seed=seed, survey=survey)
+    except KeyboardInterrupt as interrupt:
+        interrupt.add_note(f"What {played} episodes taught is in {out}; go on from it with --world.")
+        raise
+    finally:
+        knowledge = student.knowledge()
+        knowledge.credit = knowledge.credit or _credit(games[:played])
+        target.save_knowledge(knowledge)
+        write_whole(target.domain_path, rewritten(text, student.learner.domain))
+    if survey:
+        _save_wording(target, games[:played])
+    new_facts = len(knowledge.facts.keys() - rules.knowledge.facts.keys())
+    alignment = _finish(target, run, student.learner, client, sandbox, [])
+    return _report(
+        alignment.model_copy(update={"episodes": played, "stopped": stopped, "facts_learned": new_facts})
+    )
+
+
+@planner_errors()
+def align_domain(
+    domain: str | os.PathLike[str],
+    traces: str | os.PathLike[str],
+    out: str | os.PathLike[str],
+    *,
+    model: "ModelSettings | None" = None,
+    sandbox: str | None = None,
+) -> Alignment:
+    """Repairs a PDDL file or a world to fit a file of transitions, and writes it as the world `out`."""
+    first = open_world(Path(domain)) if Path(domain).is_dir() else None
+    text = first.source("pddl") if first else read_text(domain)
+    parsed, client = parse_domain(text, str(first.domain_path if first else domain)).value, _client(model)
+    learner, unusable = fit_traces(parsed, read_traces(Path(traces)))
+    target, run = _begin(Path(out), first, rewritten(text, learner.domain), {"traces": os.fspath(traces)})
+    return _report(_finish(target, run, learner, client, sandbox, unusable))
+
+
+def _client(model: "ModelSettings | None") -> "Client | None":
+    if model is None:
+        return None
+    from worldgen.llm import Client  # openai is slow to load
+
+    return Client(model)
+
+
+def _begin(out: Path, first: World | None, text: str, settings: dict[str, object]) -> tuple[World, Run]:
+    """The first world's tests and problems stay behind, since they were written for its rules."""
+    spec = read_text(first.spec_path) if first and first.spec_path.exists() else "Learned from experience.\n"
+    knowledge = first.knowledge() if first else Knowledge()
+    target = create_world(new_folder(out), spec)
+    write_whole(target.domain_path, text)
+    if knowledge != Knowledge():
+        target.save_knowledge(knowledge)
+    if first and (first.folder / WORDING_FILE).exists():
+        shutil.copyfile(first.folder / WORDING_FILE, out / WORDING_FILE)
+    return target, start_run(target.run_folder, Started(kind="align", settings=settings))
+
+
+def _finish(
+    target: World,
+    run: Run,
+    learner: Learner,
+    client: "Client | None",
+    sandbox: str | None,
+    unusable: list[Unexplained],
+) -> Alignment:
+    knowledge = target.knowledge()
+    book = RuleBook(learner, knowledge.rules, Referee([], sandbox))
+    if client:
+        try:
+            book.ask(client, run)
+        except WorldgenError as error:
+            error.add_note(f"The world in {target.folder} has all the changes that need no model.")
+            raise
+    if (rules := book.chosen()) != knowledge.rules:
+        target.save_knowledge(knowledge.model_copy(update={"rules": rules}))
+    return Alignment(
+        world=target.folder,
+        transitions=len(unusable) + sum(len(table.cases) for table in learner.tables.values()),
+        changes=sorted(
+            [*learner.changes(), *book.changes()], key=lambda change: (not change.action, change.action)
+        ),
+        unexplained=[*unusable, *learner.leftovers({name: book.covered(name) for name in learner.tables})],
+        unexercised=learner.unexercised(),
+    )
+
+
+def _report(alignment: Alignment) -> Alignment:
+    write_whole(alignment.world / REPORT_FILE, alignment.model_dump_json(indent=1) + "\n")
+    return alignment
+
+
+def _drawn(games: Sequence[GameEntry], seed: int) -> list[GameEntry]:
+    """In a random order, from each task type in turn."""
+    by_type: dict[str, list[GameEntry]] = {}
+    for game in random.Random(seed).sample(games, len(games)):
+        by_type.setdefault(game.task_type, []).append(game)
+    return [game for turn in zip_longest(*by_type.values()) for game in turn if game]
+
+
+def _opened(games: Sequence[GameEntry]) -> Iterator[tuple[str, str, Game]]:
+    """Round and round, without those that are damaged."""
+    damaged: set[GameEntry] = set()
+    for entry in (entry for entry in cycle(games) if entry not in damaged):
+        try:
+            game = open_game(entry.path)
+            game.reset()
+        except WorldgenError as error:
+            _logger.warning("skipped: %s", error)
+            damaged.add(entry)
+            if len(damaged) == len(games):
+                raise InputError(f"none of the {len(games)} games could be opened") from None
+        else:
+            yield entry.name, entry.task_type, game
+
+
+def _credit(games: Sequence[GameEntry]) -> str:
+    return f"Learned by `worldgen align` from {len(games)} training games in ALFWorld's format ({_AUTHORS})."
+
+
+def _save_wording(target: World, games: Sequence[GameEntry]) -> None:
+    """Each instruction is labelled with the task that the game itself sets."""
+    examples = []
+    for entry in games:
+        try:
+            if sentences := instructions_for(entry.path):
+                chore = read_chore(task_in(open_game(entry.path).reset().observation))
+                examples += [(sentence, chore) for sentence in sentences if chore]
+        except WorldgenError as error:
+            _logger.warning("skipped: %s", error)
+    if examples:
+        credit = f"Counted in {len(examples)} instructions by ALFRED's crowd workers ({_AUTHORS})."
+        wording = learn_wording(examples, credit).model_dump()
+        write_whole(target.folder / WORDING_FILE, json.dumps(wording, indent=0, sort_keys=True) + "\n")

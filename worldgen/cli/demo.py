@@ -1,0 +1,31 @@
+"""Watch an agent fail in a house with a changed rule, learn the rule, and win. It needs no set-up.
+
+worldgen demo --out worldgen-demo
+"""
+
+import argparse
+import shlex
+
+from worldgen.findings import printable
+
+_NEXT = """
+Try next:
+  worldgen play alfworld --data {games} --split train --world {world}
+  worldgen play alfworld                         the real ALFWorld games; it offers to download them
+  worldgen play alfworld --policy mpc --model M  a language model, kept right by the planner
+  worldgen generate SPEC.md --model M            a tested world from your own description
+The last two need OPENAI_API_KEY or OPENAI_BASE_URL."""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--out", metavar="DIR", help="default: worldgen-demo; an earlier demo there is replaced"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from worldgen.api.demo import demo
+
+    folder = demo(args.out, lambda text: print(printable(text), flush=True)).folder
+    print(printable(_NEXT.format(**{name: shlex.quote(str(folder / name)) for name in ("games", "world")})))
+    return 0

@@ -1,0 +1,1 @@
+"""Any PDDL task as a text game, whose rules the agent is not shown."""

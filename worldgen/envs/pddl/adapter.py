@@ -1,0 +1,48 @@
+"""Reads the text of a PDDL game into facts. It is also the example to follow for an adapter of your own."""
+
+from dataclasses import replace
+
+from worldgen.envs.adapter import Aim, Scene, Vocabulary
+from worldgen.envs.pddl.game import ATOM, LOOK, LOST, REFUSAL, atoms_in
+from worldgen_planner import Domain, Step, parse_problem
+
+
+class PddlAdapter:
+    def __init__(self, names: Domain) -> None:
+        """`names` declares the types, predicates and actions, and holds no rules."""
+        self.vocabulary = Vocabulary(names, shortest_plans=False)
+        commands = " ".join(
+            f"({' '.join([name, *(item.name for item in action.parameters)])})"
+            for name, action in names.actions.items()
+        )
+        self.instructions = (
+            f"Reach the goal of a PDDL problem, one action at a time. The commands are: {commands} {LOOK}\n"
+            f'"{REFUSAL}" means that the command was refused.'
+        )
+        self._scene = Scene({}, frozenset(), ())
+
+    def observe(self, observation: str, command: str | None) -> Scene:
+        if command is None:
+            names = self.vocabulary.declarations
+            problem = parse_problem(observation, names).value
+            self._scene = Scene({**names.constants, **problem.objects}, problem.init, (Aim(problem.goal),))
+        elif observation == REFUSAL:
+            return replace(self._scene, outcome="refused")
+        else:
+            gained, _, lost = observation.partition(LOST)
+            facts = self._scene.facts.difference(atoms_in(lost)).union(atoms_in(gained))
+            self._scene = replace(self._scene, facts=facts)
+        return self._scene
+
+    def command_for(self, step: Step) -> str:
+        return str(step)
+
+    def step_for(self, command: str) -> Step | None:
+        return atoms_in(command)[0] if ATOM.fullmatch(command.strip()) else None
+
+    def commands_in(self, text: str) -> list[str]:
+        steps = [str(atom) for atom in atoms_in(text) if atom.name in self.vocabulary.declarations.actions]
+        return steps or [LOOK] * (text.strip() == LOOK)
+
+    def look_at(self, place: str) -> str:
+        return LOOK
