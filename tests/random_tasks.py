@@ -2,6 +2,7 @@
 
 import random
 
+from worldgen_planner import Interpreter
 from worldgen_planner.model import (
     TRUE,
     Action,
@@ -27,22 +28,38 @@ def random_task(seed):
     return _Maker(random.Random(seed)).task()
 
 
+def distant_task(seed):
+    """A task with many actions, whose goal is what a random walk changed: solvable, and in several steps."""
+    rng = random.Random(seed)
+    domain, problem = _Maker(rng).task(action_count=10)
+    interpreter, state = Interpreter(domain, problem), problem.init
+    for _ in range(12):
+        if steps := interpreter.applicable(state):
+            state = interpreter.apply(rng.choice(steps), state)
+    changed = (*sorted(state - problem.init), *map(Not, sorted(problem.init - state)))
+    return domain, problem._replace(goal=Junction("and", changed))
+
+
 class _Maker:
     def __init__(self, rng):
         self.rng = rng
         self.count = 0
 
-    def task(self):
+    def task(self, action_count=None):
         rng = self.rng
         basic = FLUENTS + STATICS
         axioms = (*self.axioms("low", basic), *self.axioms("high", [*basic, "low"])) * (rng.random() < 0.4)
         self.readable = basic + sorted({axiom.name for axiom in axioms})
         predicates = {name: tuple(Variable(f"?x{i}") for i in range(n)) for name, n in ARITIES.items()}
-        actions = {f"act{i}": self.action(f"act{i}") for i in range(rng.randint(2, 5))}
-        domain = Domain("random", TYPES, {"c": ("box",)}, predicates, {"price": (Variable("?x"),)}, actions, axioms)
+        actions = {f"act{i}": self.action(f"act{i}") for i in range(action_count or rng.randint(2, 5))}
+        domain = Domain(
+            "random", TYPES, {"c": ("box",)}, predicates, {"price": (Variable("?x"),)}, actions, axioms
+        )
         objects = {"a": ("crate",), "b": ("room",)}
         init = frozenset(self.atom(basic, ["a", "b", "c"]) for _ in range(rng.randint(2, 14)))
-        goal = Junction("and", tuple(self.formula(self.readable, ["a", "b"], 2) for _ in range(rng.randint(1, 3))))
+        goal = Junction(
+            "and", tuple(self.formula(self.readable, ["a", "b"], 2) for _ in range(rng.randint(1, 3)))
+        )
         values = {Atom("price", (name,)): rng.choice([0, 1, 2.5, 700]) for name in rng.sample("abc", 2)}
         return domain, Problem("task", "random", objects, init, goal, values, rng.random() < 0.5)
 
@@ -76,7 +93,9 @@ class _Maker:
 
     def formula(self, predicates, scope, depth):
         rng = self.rng
-        shape = rng.choice(["atom", "atom", "not", "and", "and", "or", "forall", "exists"][: 8 if depth else 3])
+        shape = rng.choice(
+            ["atom", "atom", "not", "and", "and", "or", "forall", "exists"][: 8 if depth else 3]
+        )
         if shape == "atom":
             return self.atom([*predicates, "="], scope)
         if shape == "not":

@@ -1,5 +1,19 @@
+"""The `worldgen` program."""
+
+import gc
 import sys
 
-from worldgen.cli import main
 
-sys.exit(main())
+def run() -> None:
+    # Modules and parsed files are many objects that all stay alive. Scanning them for cycles, on the
+    # way and again at exit, would take a sixth of the time of a small `worldgen plan`.
+    gc.set_threshold(100_000)
+    from worldgen.cli import main
+
+    code = main()
+    gc.freeze()
+    sys.exit(code)
+
+
+if __name__ == "__main__":
+    run()

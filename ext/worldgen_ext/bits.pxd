@@ -1,4 +1,4 @@
-"""A state is a bitset of atoms in 32-bit words. Literal 2a says that atom a is true, and 2a + 1 that it is false."""
+"""A state is a bitset of atoms in 32-bit words. Literal 2a says that atom a is true, 2a + 1 false."""
 
 from libcpp.vector cimport vector
 

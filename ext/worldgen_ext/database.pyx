@@ -161,10 +161,12 @@ cdef class Database:
     cdef bint _unify(self, int formula, int atom) noexcept nogil:
         cdef Ints terms = row(self.program.formula_args, formula), objects = row(self.atoms.keys, atom)
         cdef int position, term, value
+        cdef size_t members
         for position in range(1, terms.size()):
             term, value = terms[position], objects[position]
             if self.binding[term] < 0:
-                if not self.is_member[<size_t>self.program.term_types[term] * self.program.object_count + value]:
+                members = <size_t>self.program.term_types[term] * self.program.object_count
+                if not self.is_member[members + value]:
                     return False
                 self.binding[term] = value
                 self.trail.push_back(term)

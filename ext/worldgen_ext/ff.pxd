@@ -11,11 +11,14 @@ from worldgen_ext.rows cimport Ints
 cdef class FF:
     cdef Relaxation relaxation
     cdef vector[uint64_t] fresh_tallies, tallies  # by action
-    cdef vector[int] costs, supporters  # by fact
+    cdef vector[uint64_t] offers  # by fact, the best so far
+    cdef vector[int] demand  # by fact, how many actions of the relaxed plan need it
+    cdef unsigned int salt  # an action's rank among equally cheap ones is its number, exclusive-or this
     cdef vector[char] in_plan, is_preferred  # by owner
-    cdef vector[int] relaxed_plan, facts
+    cdef vector[int] relaxed_plan, subgoals, facts
     cdef CostQueue queue
 
     cdef int evaluate(self, Ints state) except -2 nogil
+    cdef int harm(self, Ints preconditions, Ints effects) noexcept nogil
     cdef int _explore(self, Ints state) except -1 nogil
     cdef int _extract_plan(self) except -1 nogil

@@ -1,13 +1,15 @@
 """Lazy greedy best-first search with boosted preferred operators (Richter and Helmert, 2009).
 
 Beside FF it can be guided by landmarks and by novelty, each with open lists of its own, as in
-NOLAN (Corrêa and Seipp, 2025). It is complete: it ends without a plan only if there is none.
+NOLAN (Corrêa and Seipp, 2025). How ties fall decides whether such a search takes a hundred steps
+or a million, so one that stalls starts again with other ties and twice the patience. It is
+complete: it ends without a plan only if there is none.
 """
 
 cimport cython
-from libc.limits cimport INT_MAX
-from libc.stdint cimport int64_t
-from libcpp.algorithm cimport reverse
+from libc.limits cimport INT_MAX, UINT_MAX
+from libc.stdint cimport INT64_MAX, int64_t, uint64_t
+from libcpp.algorithm cimport reverse, sort
 from libcpp.vector cimport vector
 
 from worldgen_ext.bits cimport all_hold, words_for
@@ -26,6 +28,13 @@ from worldgen_ext.shortening import shorten
 
 cdef enum:
     BOOST = 1000  # extra turns for the preferred lists, each time an estimate falls to a new low
+    # The first stall lasts this many evaluations, or more in a task so small that they take no time.
+    LEAST_PATIENCE = 1000
+    LEAST_STALLED_WORK = 20_000_000
+
+cdef enum:  # how an attempt ends, other than at a goal state
+    EXHAUSTED = -1
+    STALLED = -2
 
 cdef enum:  # the open lists
     BY_FF, BY_FF_PREFERRED, BY_LANDMARKS, BY_LANDMARKS_PREFERRED, BY_NOVELTY, LIST_COUNT
@@ -48,6 +57,8 @@ cdef class GreedySearch:
     cdef Frontier frontier
     cdef Novelty novelty
     cdef int best_ff, best_landmarks
+    cdef int64_t stalled  # evaluations since either of those fell
+    cdef vector[uint64_t] ranked
     cdef vector[int] state, operators, inherited
 
     def __init__(self, Task task not None, bint ff_only=False):
@@ -62,9 +73,8 @@ cdef class GreedySearch:
         self.budget = budget
         self.space.enter(packed, self.state)
         with nogil:
-            self.start()
-            reached = self.search()
-        if reached < 0:
+            reached = self.search_with_restarts()
+        if reached == EXHAUSTED:
             return None
         while reached:
             plan.push_back(self.parents[reached].number)
@@ -72,8 +82,25 @@ cdef class GreedySearch:
         reverse(plan.begin(), plan.end())
         return shorten(self.space, packed, plan)
 
+    cdef int search_with_restarts(self) except -3 nogil:
+        cdef vector[int] first = self.state
+        cdef int64_t patience = LEAST_STALLED_WORK // self.relaxation.preconditions.items.size()
+        cdef unsigned int attempt = 0
+        cdef int reached = STALLED
+        patience = INT64_MAX // 2 if self.ff_only else max(patience, <int64_t>LEAST_PATIENCE)
+        self.evaluations = 0
+        while reached == STALLED:
+            # Each odd attempt breaks ties the opposite way to the one before it.
+            self.ff.salt = (attempt >> 1) * 0x9E3779B9u >> 2
+            self.ff.salt ^= 0 if attempt & 1 else UINT_MAX
+            self.state = first
+            self.start()
+            reached = self.search(patience << attempt)
+            attempt += 1
+        return reached
+
     cdef int start(self) except -1 nogil:
-        self.evaluations = self.novelty.size_in_bytes = 0
+        self.stalled = self.novelty.size_in_bytes = 0
         self.best_ff = self.best_landmarks = INT_MAX
         self.parents.clear()
         self.novelty.tables.clear()
@@ -85,8 +112,7 @@ cdef class GreedySearch:
             self.inherited.assign(words_for(self.landmarks.facts.size()), 0)
         return 0
 
-    cdef int search(self) except -2 nogil:
-        """The number of a goal state, or -1."""
+    cdef int search(self, int64_t patience) except -3 nogil:
         cdef Edge edge = Edge(-1, -1)
         cdef int number
         while True:
@@ -98,17 +124,21 @@ cdef class GreedySearch:
                 self.expand(number, edge.state)
             edge = take(self.frontier)
             if edge.state < 0:
-                return -1
+                return EXHAUSTED
+            if self.stalled > patience:
+                return STALLED
             self.budget.spend(10 + self.state.size() + self.task.bodies.items.size())
             self.space.successor(row(self.states.keys, edge.state), edge.number, self.state)
 
     cdef int expand(self, int state, int parent) except -1 nogil:
         cdef int preferred, estimate = self.ff.evaluate(view(self.state))
         self.evaluations += 1
+        self.stalled += 1
         self.budget.spend(self.relaxation.preconditions.items.size())
         self.budget.hold(
             interned_bytes(self.states) + frontier_bytes(self.frontier) + row_bytes(self.accepted)
-            + self.novelty.size_in_bytes + self.parents.capacity() * sizeof(Edge) + 3 * self.task.size_in_bytes()
+            + self.novelty.size_in_bytes + self.parents.capacity() * sizeof(Edge)
+            + 3 * self.task.size_in_bytes()
         )
         if estimate < 0:
             end_row(self.accepted)
@@ -126,24 +156,30 @@ cdef class GreedySearch:
             progress |= estimate < self.best_landmarks
             self.best_landmarks = min(self.best_landmarks, estimate)
         if progress:
+            self.stalled = 0
             self.frontier.lists[BY_FF_PREFERRED].turns -= BOOST
             if not self.ff_only:
                 self.frontier.lists[BY_LANDMARKS_PREFERRED].turns -= BOOST
         return 0
 
     cdef int list_edges(self) except -1 nogil:
-        """Gives the number of preferred operators, which it puts first."""
-        cdef int number, preferred = 0
+        """Gives the number of preferred operators, which it puts first, the least harmful in front."""
+        cdef uint64_t harm, rank
+        cdef int number
+        self.ranked.clear()
         self.space.list_applicable(view(self.state), self.operators)
         for number in self.operators:
             if self.ff.is_preferred[number]:
-                self.frontier.edges.items.push_back(number)
-                preferred += 1
+                harm = self.ff.harm(row(self.task.preconditions, number), row(self.task.effects, number))
+                self.ranked.push_back(harm << 32 | (number ^ self.ff.salt))
+        sort(self.ranked.begin(), self.ranked.end())
+        for rank in self.ranked:
+            self.frontier.edges.items.push_back(<unsigned int>rank ^ self.ff.salt)
         for number in self.operators:
             if not self.ff.is_preferred[number]:
                 self.frontier.edges.items.push_back(number)
         end_row(self.frontier.edges)
-        return preferred
+        return self.ranked.size()
 
     cdef int count_landmarks(self, int parent) except -1 nogil:
         cdef Ints before

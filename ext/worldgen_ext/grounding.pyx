@@ -44,9 +44,8 @@ cdef class Grounding:
 
     def atom_keys(self):
         """The predicate and objects of each fluent atom."""
-        cdef int atom
-        origins = self.task.atom_origins
-        return [listed(row(self.database.atoms.keys, origins[atom])) for atom in range(self.task.fluent_count)]
+        cdef list origins = self.task.atom_origins
+        return [listed(row(self.database.atoms.keys, atom)) for atom in origins[:self.task.fluent_count]]
 
     def operator_key(self, size_t number):
         """The operator's schema and objects."""
@@ -106,7 +105,8 @@ cdef class Grounding:
 
     cdef int add_operator(self, Schema* schema, int instance) except -1 nogil:
         cdef int64_t cost = schema.fixed_cost
-        cdef int formula, literal, previous = -1, number = add_row(self.task.preconditions, view(self.literals))
+        cdef int formula, literal, previous = -1
+        cdef int number = add_row(self.task.preconditions, view(self.literals))
         cdef size_t index
         for formula in schema.cost_atoms:
             cost += self.program.fact_values[find(self.database.atoms, self.database.ground(formula))]
@@ -121,8 +121,9 @@ cdef class Grounding:
         # nothing, unless it has a conditional effect to beat.
         sort(self.effects.begin(), self.effects.end())
         cdef bint is_plain = row(self.task.conditional_effects, number).empty()
+        cdef Ints required = row(self.task.preconditions, number)
         for literal in self.effects:
-            if literal >> 1 != previous and not (is_plain and contains(row(self.task.preconditions, number), literal)):
+            if literal >> 1 != previous and not (is_plain and contains(required, literal)):
                 self.task.effects.items.push_back(literal)
             previous = literal >> 1
         return end_row(self.task.effects)
@@ -144,7 +145,8 @@ cdef class Grounding:
     cdef int add_effect(self, int literal) except -1 nogil:
         cdef int condition
         # "Delete it if it is true" is just "delete it".
-        if self.literals.empty() or (literal & 1 and self.literals.size() == 1 and self.literals[0] == literal - 1):
+        cdef bint just_deletes = literal & 1 and self.literals.size() == 1 and self.literals[0] == literal - 1
+        if self.literals.empty() or just_deletes:
             self.effects.push_back(literal)
         else:
             condition = add_row(self.task.effect_conditions, view(self.literals))
@@ -178,7 +180,8 @@ cdef class Grounding:
         cdef bint decided = False
         cdef vector[int] answers
         cdef size_t start = self.literals.size(), mark
-        cdef int index, alternatives = 0, count = args.size() if is_junction else self.database.ask(args[0], answers)
+        cdef int index, alternatives = 0
+        cdef int count = args.size() if is_junction else self.database.ask(args[0], answers)
         self.database.budget.spend(20 * count)
         self.database.budget.hold(
             self.task.size_in_bytes() + interned_bytes(self.instances) + interned_bytes(self.disjunctions)
@@ -217,7 +220,8 @@ cdef class Grounding:
     cdef int name_disjunction(self, size_t start) except -1 nogil:
         """Replaces the disjunction on the stack by its derived atom."""
         cdef int known = row_count(self.disjunctions.keys)
-        cdef int atom = self.task.atom_origins.size() + intern(self.disjunctions, view(self.literals).subspan(start))
+        cdef int atom = intern(self.disjunctions, view(self.literals).subspan(start))
+        atom += self.task.atom_origins.size()
         cdef size_t mark = start + 1
         if row_count(self.disjunctions.keys) > known:
             self.task.atom_count += 1

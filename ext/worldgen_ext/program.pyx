@@ -39,7 +39,8 @@ cdef class Program:
         return self.queries.size() - 1
 
     def add_schema(
-        self, vector[int] parameters, int precondition, int64_t fixed_cost, vector[int] cost_atoms, int stratum
+        self, vector[int] parameters, int precondition, int64_t fixed_cost, vector[int] cost_atoms,
+        int stratum,
     ):
         cdef vector[Change] changes
         self.schemas.push_back(Schema(parameters, precondition, changes, fixed_cost, cost_atoms, stratum))

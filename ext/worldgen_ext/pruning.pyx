@@ -31,7 +31,8 @@ def reachable_values(Task task not None):
     """For each fluent atom, whether it may become true and whether it may become false."""
     cdef Pruning pruning = Pruning(task)
     pruning.reach()
-    return [(<bint>pruning.reached[2 * atom], <bint>pruning.reached[2 * atom + 1]) for atom in range(task.fluent_count)]
+    reached = [<bint>value for value in pruning.reached][:2 * task.fluent_count]
+    return list(zip(reached[::2], reached[1::2]))
 
 
 @cython.final
@@ -140,12 +141,14 @@ cdef class Pruning:
 
     cdef int copy_operator(self, int number) except -1 nogil:
         cdef int effect, literal, condition
+        cdef Ints needs
         self.copy_row(row(self.task.preconditions, number), self.pruned.preconditions)
         self.copy_row(row(self.task.effects, number), self.pruned.effects)
         for effect in row(self.task.conditional_effects, number):
             literal = self.task.effect_literals[effect]
-            if self.numbers[literal >> 1] >= 0 and self.all_reached(row(self.task.effect_conditions, effect)):
-                condition = self.copy_row(row(self.task.effect_conditions, effect), self.pruned.effect_conditions)
+            needs = row(self.task.effect_conditions, effect)
+            if self.numbers[literal >> 1] >= 0 and self.all_reached(needs):
+                condition = self.copy_row(needs, self.pruned.effect_conditions)
                 self.pruned.conditional_effects.items.push_back(condition)
                 self.renumber(Ints(&literal, 1), self.pruned.effect_literals)
         self.pruned.costs.push_back(self.task.costs[number])

@@ -39,7 +39,8 @@ cdef class Relaxation:
 
     cdef int _mark_needed(self, Task task) except -1 nogil:
         cdef Ints[4] conditions = [
-            view(task.goal), view(task.preconditions.items), view(task.effect_conditions.items), view(task.bodies.items)
+            view(task.goal), view(task.preconditions.items), view(task.effect_conditions.items),
+            view(task.bodies.items),
         ]
         cdef int index, literal
         self.is_needed.assign(self.fact_count, False)
@@ -53,11 +54,13 @@ cdef class Relaxation:
 
     cdef int _add_actions(self, Task task) except -1 nogil:
         cdef int number, effect, literal
+        cdef Ints needs
         for number in range(row_count(task.preconditions)):
-            self._add(row(task.preconditions, number), Ints(), row(task.effects, number), number)
+            needs = row(task.preconditions, number)
+            self._add(needs, Ints(), row(task.effects, number), number)
             for effect in row(task.conditional_effects, number):
                 literal = task.effect_literals[effect]
-                self._add(row(task.preconditions, number), row(task.effect_conditions, effect), Ints(&literal, 1), number)
+                self._add(needs, row(task.effect_conditions, effect), Ints(&literal, 1), number)
         for number in range(row_count(task.bodies)):
             literal = 2 * task.heads[number]
             self._add(row(task.bodies, number), Ints(), Ints(&literal, 1), self.axiom)

@@ -3,7 +3,8 @@
 - Objects that the domain borrows from the problem become its constants.
 - A predicate that is used with arguments of the wrong type loses that type, which never limited it.
 - `either` and multiple inheritance turn all types into static predicates.
-- A name that is reserved, oddly spelt or used for two kinds of thing is replaced.
+- A name that is reserved, oddly spelt or used for two kinds of thing is replaced. So is the
+  type `object`, which the pddl library does not know in a typed list.
 """
 
 import re
@@ -57,7 +58,7 @@ class _Rewriter:
         self._objects = {**domain.constants, **problem.objects}
         self._taken: dict[str, set[str]] = {}
         self.originals: dict[str, str] = {}
-        self._names: dict[tuple[str, str], str] = {("type", ROOT_TYPE): ROOT_TYPE, ("atom", EQUALS): EQUALS}
+        self._names: dict[tuple[str, str], str] = {("atom", EQUALS): EQUALS}
         # Actions and objects come first, so that plans keep their names wherever they can.
         for kind, names in (
             ("action", domain.actions),
@@ -76,7 +77,7 @@ class _Rewriter:
                     actual = domain.supertypes(*(variables.get(arg) or self._objects[arg]))
                     if domain.predicates[formula.name][position].types[0] not in actual:
                         self._widened.add((formula.name, position))
-        self._untyped = any(len(types) > 1 for types in ranges)
+        self._untyped = not domain.types or any(len(types) > 1 for types in ranges)
 
     def domain(self) -> Domain:
         old = self._domain
@@ -84,6 +85,8 @@ class _Rewriter:
         types = {self._name("type", name): self._types(parents) for name, parents in old.types.items()}
         if self._untyped:
             predicates, types = predicates | dict.fromkeys(types, (Variable("?x"),)), {}
+        else:
+            types = {self._name("type", ROOT_TYPE): (ROOT_TYPE,), **types}
         return Domain(
             self._name("title", old.name),
             types,
@@ -132,7 +135,9 @@ class _Rewriter:
         return "?" + self._name("variable", term[1:]) if term[0] == "?" else self._name("object", term)
 
     def _types(self, types: tuple[str, ...]) -> tuple[str, ...]:
-        return (ROOT_TYPE,) if self._untyped or len(types) > 1 else (self._name("type", types[0]),)
+        if self._untyped:
+            return (ROOT_TYPE,)
+        return (self._name("type", types[0] if len(types) == 1 else ROOT_TYPE),)
 
     def _declared(self, objects: Mapping[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
         return {self._name("object", name): self._types(types) for name, types in objects.items()}

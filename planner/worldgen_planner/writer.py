@@ -21,14 +21,18 @@ from worldgen_planner.model import (
 )
 
 
-def write_domain(domain: Domain, problem: Problem | None = None) -> str:
-    """With a problem, the requirements also cover its goal and metric."""
+def write_domain(domain: Domain, problem: Problem | None = None, *, numeric_fluents: bool = False) -> str:
+    """With a problem, the requirements also cover its goal and metric.
+
+    `numeric_fluents` declares that requirement. The pddl library insists on it for cost functions, and
+    Fast Downward refuses it.
+    """
     typed = bool(domain.types)
     has_costs = _has_costs(domain, problem)
     functions = {"total-cost": (), **domain.functions} if has_costs else {}
     lines = [
         f"(define (domain {domain.name})",
-        f"  (:requirements {' '.join(_requirements(domain, problem))})",
+        f"  (:requirements {' '.join(_requirements(domain, problem))}{' :numeric-fluents' * numeric_fluents})",
         *_section(":types", _declarations(domain.types, typed)),
         *_section(":constants", _declarations(domain.constants, typed)),
         *_section(":predicates", [_signature(*item) for item in domain.predicates.items()]),

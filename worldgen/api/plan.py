@@ -1,6 +1,8 @@
 """Solving a PDDL problem, and checking a plan."""
 
 import os
+import time
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import worldgen_planner
@@ -22,6 +24,7 @@ class PlanResult(NamedTuple):
     reason: str = ""  # why there is no plan
     warnings: tuple[Finding, ...] = ()
     schedule: tuple[tuple[float, float], ...] = ()  # each step's start and duration, in a temporal plan
+    statistics: Mapping[str, float] = {}  # sizes, and the CPU time of each phase
 
     def __str__(self) -> str:
         if self.steps is None:
@@ -51,9 +54,12 @@ def plan(
         from worldgen.api.other_engines import plan_with
 
         return plan_with(engine, _domain_file(domain), problem, optimal, time_limit)
+    began = time.process_time()
     task, warnings = load_task(domain, problem)
+    reading_seconds = time.process_time() - began
     solution = worldgen_planner.solve(*task, optimal=optimal, limits=Limits(time_limit, memory_limit))
-    return PlanResult(solution.plan, solution.cost, solution.reason, warnings)
+    statistics = {"reading_seconds": reading_seconds, **solution.statistics._asdict()}
+    return PlanResult(solution.plan, solution.cost, solution.reason, warnings, statistics=statistics)
 
 
 def plan_task(

@@ -74,6 +74,7 @@ def _as_json(result: PlanResult, problem: str) -> str:
             "cost": None if result.steps is None else result.cost,
             "reason": result.reason,
             "findings": [warning._asdict() for warning in result.warnings],
+            "statistics": result.statistics,
             **({"schedule": result.schedule} if result.schedule else {}),
             **({"problem": problem} if problem else {}),
         }

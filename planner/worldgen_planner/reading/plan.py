@@ -8,10 +8,8 @@ from worldgen_planner.model import Atom, Domain, Step
 from worldgen_planner.reading.source import Reading, Source
 
 # "3.", "0.000:", "step 3:" or a bullet before a step, and a duration or a comma after it.
-_DECORATION = re.compile(
-    r"^\s*(?:(?:step\s*)?\d+(?:\.\d+)?\s*[:.)]?\s|[-*\u2022]\s|\d+[:.)])|\[[\d.]+\]|[,`]"
-)
-_STEPS = re.compile(r"(?:\s*\([^()]*\))+\s*")
+_DECORATION = r"^\s*(?:(?:step\s*)?\d+(?:\.\d+)?\s*[:.)]?\s|[-*\u2022]\s|\d+[:.)])|\[[\d.]+\]|[,`]"
+_STEPS = r"(?:\s*\([^()]*\))+\s*"
 
 
 def read_plan(path: str | os.PathLike[str], domain: Domain) -> Reading[tuple[Step, ...]]:
@@ -25,10 +23,10 @@ def parse_plan(text: str, domain: Domain, file: str = "plan") -> Reading[tuple[S
     titles: list[int] = []
     for line in re.finditer(r".+", source.text):
         written = line[0].partition(";")[0].lower()
-        bare = _DECORATION.sub(" ", written)
+        bare = re.sub(_DECORATION, " ", written)
         if not bare.split() or written.lstrip().startswith(("```", "#")):
             continue
-        if _STEPS.fullmatch(bare):
+        if re.fullmatch(_STEPS, bare):
             listed = [inner.split() for inner in re.findall(r"\(([^()]*)\)", bare)]
         elif re.fullmatch(r"\s*[\w-]+(\([^()]*\)|[^():]*)\s*", bare):
             listed = [re.findall(r"[^\s()]+", bare)]

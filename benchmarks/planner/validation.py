@@ -1,0 +1,36 @@
+"""Checks a benchmark's plans with our validator, and ours with unified-planning's too."""
+
+import warnings
+from collections import Counter
+
+from planners import Task
+from unified_planning.engines import SequentialPlanValidator, ValidationResultStatus
+from unified_planning.io import PDDLReader
+
+from worldgen_planner import parse_plan, read_domain, read_problem, validate
+from worldgen_planner.model import Number
+
+
+def checked_cost(task: Task, text: str, is_ours: bool, checks: Counter[str]) -> Number | None:
+    """None for a peer's invalid plan. One of ours ends the benchmark."""
+    domain = read_domain(task.domain).value
+    result = validate(domain, read_problem(task.problem, domain).value, parse_plan(text, domain).value)
+    checks["by our validator" if result.valid else "invalid, from a peer"] += 1
+    if is_ours:
+        agrees = _unified_planning_accepts(task, text)
+        if not result.valid or agrees is False:
+            raise SystemExit(f"{task.name}: our plan is invalid. {result.reason}")
+        checks["by unified-planning too" if agrees else "unreadable to unified-planning"] += 1
+    return result.cost if result.valid else None
+
+
+def _unified_planning_accepts(task: Task, text: str) -> bool | None:
+    reader, validator = PDDLReader(), SequentialPlanValidator()
+    validator.skip_checks = True  # else it refuses cost functions that are defined only where they are used
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            problem = reader.parse_problem(str(task.domain), str(task.problem))
+        except Exception:  # its reader raises many unrelated types
+            return None
+        result = validator.validate(problem, reader.parse_plan_string(problem, text))
+    return bool(result.status == ValidationResultStatus.VALID)

@@ -1,0 +1,120 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from unified_planning import shortcuts as up
+from unified_planning.engines import PlanGenerationResultStatus as Status
+from unified_planning.io import PDDLReader
+
+from worldgen.cli import main
+from worldgen_planner.up_engine import register
+
+NUMERIC = (
+    """(define (domain d) (:requirements :numeric-fluents) (:functions (fuel))
+      (:action fill :parameters () :effect (increase (fuel) 1)))""",
+    "(define (problem p) (:domain d) (:init (= (fuel) 0)) (:goal (>= (fuel) 2)))",
+)
+
+
+@pytest.fixture
+def files(tmp_path):
+    def write(*texts):
+        for number, text in enumerate(texts):
+            (tmp_path / f"{number} caf\xe9.pddl").write_text(text)
+        return [str(tmp_path / f"{number} caf\xe9.pddl") for number in range(len(texts))]
+
+    return write
+
+
+def test_a_printed_plan_validates(greenhouse, files, capsys):
+    assert main(["plan", *greenhouse, "--optimal"]) == 0
+    printed = capsys.readouterr().out
+    assert printed.splitlines()[5:] == ["; cost = 5"]
+    assert main(["validate", *greenhouse, *files(printed)]) == 0
+    assert capsys.readouterr().out == "valid; cost = 5\n"
+
+
+@pytest.mark.parametrize(
+    ("plan", "said"),
+    [
+        ("(water fern tin north)", "step 1, (water fern tin north): it needs (full tin)"),
+        (
+            "(fill tin north)\n(watter fern)",
+            "step 2, (watter fern): there is no action watter; did you mean water?",
+        ),
+        ("(fill fern north)", "fern is not a can"),
+        ("(fill tin)", "takes 2 arguments"),
+        ("", "the goal still needs (watered fern) (watered basil)"),
+    ],
+)
+def test_an_invalid_plan_says_where_it_fails(greenhouse, files, capsys, plan, said):
+    assert main(["validate", *greenhouse, *files(plan)]) == 1
+    assert said in capsys.readouterr().out
+
+
+def test_each_outcome_has_its_exit_code(greenhouse, mistakes, endless, files, capsys):
+    domain, problem = greenhouse
+    dry = (mistakes / "problem.pddl").read_text().replace("(tap-at north)", "")
+    assert main(["plan", domain, *files(dry), "--json"]) == 1
+    assert "no action makes (tap-at" in json.loads(capsys.readouterr().out)["reason"]
+    assert main(["plan", str(mistakes / "three_errors.pddl"), problem]) == 2
+    assert capsys.readouterr().err.count("error[") == 3
+    assert main(["plan", problem, domain]) == 2
+    assert "this is a problem" in capsys.readouterr().err
+    assert main(["plan", "nowhere.pddl", problem, "--json"]) == 2
+    assert "No such file" in json.loads(capsys.readouterr().out)["error"]
+    hard = files(f"(define (domain d) {endless[0]})", f"(define (problem p) {endless[1]})")
+    assert main(["plan", *hard, "--time-limit", "0.05"]) == 3
+    assert "time limit of 0.05 s" in capsys.readouterr().err
+
+
+def test_a_fault_with_one_meaning_only_warns(greenhouse, mistakes, files, capsys):
+    text = (mistakes / "clean.pddl").read_text().replace("?c - can ?b", "?c - can, ?b")
+    assert main(["plan", *files(text), greenhouse[1]]) == 0
+    assert "warning[stray-comma]" in capsys.readouterr().err
+
+
+def test_plan_loads_no_heavy_library(greenhouse):
+    script = "import sys; from worldgen.cli import main; main(sys.argv[1:]); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script, "plan", *greenhouse], text=True).split()
+    assert "worldgen_ext.greedy" in loaded
+    assert not {"dataclasses", "langgraph", "logging", "openai", "pydantic", "rich", "z3"} & set(loaded)
+
+
+def test_another_engine_gets_the_task(greenhouse, capsys):
+    assert main(["plan", *greenhouse, "--engine", "worldgen-opt", "--optimal"]) == 0
+    assert capsys.readouterr().out.endswith("; cost = 5\n")
+    assert main(["plan", *greenhouse, "--engine", "nonesuch"]) == 2
+    assert "there are: " in capsys.readouterr().err
+
+
+def test_numeric_fluents_go_to_an_engine_that_has_them(files, capsys):
+    paths = files(*NUMERIC)
+    assert main(["plan", *paths]) == 2
+    assert "--engine" in capsys.readouterr().err
+    assert main(["plan", *paths, "--engine", "worldgen"]) == 2
+    assert "does not support" in capsys.readouterr().err
+    up.get_environment().factory.add_engine("twice", "repeating_engine", "RepeatingEngine")
+    assert main(["plan", *paths, "--engine", "twice"]) == 0
+    assert capsys.readouterr().out == "(fill)\n(fill)\n; cost = 2\n"
+
+
+def test_unified_planning_solves_with_our_engine(ipc):
+    register()
+    domain, problem, cheapest = next(entry for entry in ipc if "pegsol" in str(entry[0]))
+    task = PDDLReader().parse_problem(str(domain), str(problem))
+    with up.OneshotPlanner(name="worldgen-opt") as planner:
+        assert planner.supports(task.kind)
+        result = planner.solve(task)
+    assert result.status == Status.SOLVED_OPTIMALLY
+    with up.PlanValidator(name="sequential_plan_validator") as validator:
+        assert list(validator.validate(task, result.plan).metric_evaluations.values()) == [cheapest]
+
+
+def test_our_engine_proves_a_problem_built_in_python_unsolvable():
+    register()
+    problem = up.Problem("Dark")
+    problem.add_goal(problem.add_fluent("Lit", default_initial_value=False))
+    with up.OneshotPlanner(name="worldgen") as planner:
+        assert planner.solve(problem).status == Status.UNSOLVABLE_PROVEN

@@ -1,0 +1,231 @@
+import json
+import os
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+from random_tasks import random_task
+from worldgen_planner import (
+    LimitExceeded,
+    Limits,
+    PddlError,
+    encoding,
+    parse_domain,
+    parse_plan,
+    parse_problem,
+    read_domain,
+    read_problem,
+    solve,
+    validate,
+    write_domain,
+    write_problem,
+)
+from worldgen_planner.model import TRUE, Atom
+
+MISTAKES = Path(__file__).parents[1] / "data" / "pddl-mistakes"
+EXPECTED = json.loads((MISTAKES / "expected.json").read_text())
+CLEAN = read_domain(MISTAKES / "clean.pddl").value
+MUTANTS = int(os.environ.get("WORLDGEN_MUTANTS", "1500"))
+
+
+def found_in(read, *args):
+    try:
+        return read(*args).diagnostics
+    except PddlError as error:
+        return error.diagnostics
+
+
+def errors_in(body):
+    return [
+        item for item in found_in(parse_domain, f"(define (domain d)\n{body})") if item.level != "warning"
+    ]
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_typical_mistakes_get_their_verdict(name):
+    expected, path = EXPECTED[name], MISTAKES / name
+    found = (
+        found_in(read_domain, path) if expected["kind"] == "domain" else found_in(read_problem, path, CLEAN)
+    )
+    errors = [item for item in found if item.level != "warning"]
+    if expected["verdict"] == "accept":
+        assert errors == []
+        assert read_domain(path).value.actions == CLEAN.actions
+    elif "errors" in expected:
+        assert [error.line for error in errors] == [error["line"] for error in expected["errors"]]
+    else:
+        assert errors[0].line in [expected["line"], *expected.get("also_ok_lines", ())]
+        assert errors[0].source_line[errors[0].column - 1 :].startswith(expected.get("token", ""))
+        assert len({error.line for error in errors}) == 1
+
+
+@pytest.mark.parametrize(
+    ("body", "code", "said"),
+    [
+        (
+            "(:predicates (holding)) (:action a :effect (holdng))",
+            "undeclared-predicate",
+            "did you mean holding?",
+        ),
+        ("(:types block) (:predicates (p ?x - blok))", "undeclared-type", "did you mean block?"),
+        (
+            "(:predicates (p ?x)) (:action a :parameters (?from) :effect (p ?frm))",
+            "undeclared-variable",
+            "?from",
+        ),
+        ("(:predicates (p ?x)) (:action a :parameters (?x) :effect (p x))", "undeclared-constant", "mean ?x"),
+        ("(:predicates (p) (q)) (:action a :effect (if (p) (q)))", "bad-effect", "did you mean when?"),
+        ("(:predicates (p)) (:action a :preconditions (p))", "bad-action", "did you mean :precondition?"),
+        ("(:predicates (p)) (:action a :effect (p) (p))", "bad-action", "(and ...)"),
+        (
+            "(:predicates (p)) (:action a :precondition (and (p) :effect (p))",
+            "missing-parenthesis",
+            ":effect",
+        ),
+        ("(:predicates (p)) (:action a :precondition (p)) :effect (p))", "extra-parenthesis", "action a"),
+        ("(:predicate (p))", "unknown-section", "did you mean :predicates?"),
+        ("(:types a - b b - a)", "type-cycle", "its own ancestor"),
+        ("(:predicates (p)) (:derived (p) (not (p)))", "negation-cycle", "negates itself"),
+        ("(:predicates (p) (q)) (:derived (p) (q)) (:action a :effect (p))", "bad-effect", "derived"),
+        ("(:action a :effect (increase (total-cost) -1))", "bad-number", "from 0"),
+        (
+            "(:functions (fuel)) (:action a :effect (decrease (fuel) 1))",
+            "unsupported-feature",
+            "numeric fluents",
+        ),
+        ("(:functions (fuel)) (:action a :precondition (> (fuel) 1))", "unsupported-feature", "--engine"),
+        ("(:durative-action a :duration (= ?duration 1))", "unsupported-feature", "durative actions"),
+        (f"(:action a :precondition {'(and ' * 5000}{')' * 5000})", "too-deep", "128"),
+    ],
+    ids=lambda value: value[:40],
+)
+def test_an_error_names_its_cause(body, code, said):
+    error = errors_in(body)[0]
+    assert (error.code, error.line) == (code, 2)
+    assert said in str(error)
+
+
+def test_a_parenthesis_does_not_hide_later_errors():
+    body = "(:predicates (p))\n(:action a :effect (and (p))\n(:action b :effect (q))"
+    assert [(e.code, e.line) for e in errors_in(body)] == [
+        ("missing-parenthesis", 3),
+        ("undeclared-predicate", 4),
+    ]
+
+
+def test_unusual_but_clear_text_loads():
+    text = """(define (domain d) (:types lamp - device device - thing)
+      (:predicates (lit?l - lamp) (near ?a ?a - thing))
+      (:action lit :parameters (?l - lamp) :precondition () :effect (and (lit?l) (near ?l ?l)))
+      (:action wait))"""
+    reading = parse_domain(text)
+    assert {item.level for item in reading.diagnostics} == {"warning"}
+    assert reading.value.actions["lit"].precondition == reading.value.actions["wait"].precondition == TRUE
+    assert reading.value.actions["lit"].effects[0].atom == Atom("lit", ("?l",))
+    assert reading.value.supertypes("lamp") == {"lamp", "device", "thing", "object"}
+
+
+def test_a_hidden_variable_is_not_captured(task):
+    domain, problem = task(
+        "(:predicates (p ?x) (q ?x)) (:action a :parameters (?x) :effect (when (p ?x) (forall (?x) (q ?x))))",
+        "(:objects one two) (:init (p one)) (:goal (q two))",
+    )
+    assert solve(domain, problem).plan == (Atom("a", ("one",)),)
+
+
+@pytest.mark.parametrize("codec", ["latin-1", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_any_usual_encoding_reads_the_same(codec, tmp_path):
+    text = "; arros\xe9\n" + (MISTAKES / "clean.pddl").read_text()
+    (path := tmp_path / "domain.pddl").write_bytes(text.replace("\n", "\r\n").encode(codec))
+    assert read_domain(path).value == CLEAN
+
+
+def test_a_file_past_the_limit_or_binary_is_refused(tmp_path, monkeypatch):
+    (path := tmp_path / "domain.pddl").write_bytes(b"\x89PNG\0\0\0\1" * 300)
+    assert found_in(read_domain, path)[0].code == "binary-file"
+    monkeypatch.setattr(encoding, "MAX_FILE_BYTES", 100)
+    assert found_in(read_domain, path)[0].code == "file-too-large"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(walk north south)\n(fill tin south)\n; cost = 2",
+        "Plan:\n\n1. (WALK NORTH SOUTH)\n2) (fill tin south)",
+        "0.000: (walk north south) [1.000]\n1.000: (fill tin south) [1.000]",
+        "```\nstep 0: walk north south\n- fill(tin, south)\n```",
+        "(walk north south) (fill tin south)",
+    ],
+)
+def test_plans_as_people_write_them(text):
+    assert list(map(str, parse_plan(text, CLEAN).value)) == ["(walk north south)", "(fill tin south)"]
+
+
+@pytest.mark.parametrize(
+    "text", ["(walk north south)\nfil tin south", "(walk north south", "no plan here", "()"]
+)
+def test_a_line_that_is_no_step_is_an_error(text):
+    with pytest.raises(PddlError, match="step"):
+        parse_plan(text, CLEAN)
+
+
+def test_mutated_text_is_refused_or_solved_correctly():
+    outcomes = set()
+    for seed in range(MUTANTS):
+        rng = random.Random(seed)
+        domain, problem = random_task(seed % 97)
+        texts = [write_domain(domain), write_problem(domain, problem)]
+        which = rng.random() < 0.4
+        tokens = re.findall(r"[()]|[^\s()]+", texts[which])
+        for _ in range(rng.choice([1, 1, 2, 6])):
+            odd = rng.choice(
+                ["", "", "()", "?", "-", ",", "1e999", "nan", ";", "(either)", "=", "\u0130", "```\n"]
+            )
+            tokens[rng.randrange(len(tokens))] = rng.choice([odd, rng.choice(tokens), rng.choice(tokens)])
+        texts[which] = " ".join(tokens)
+        try:
+            domain = parse_domain(texts[0]).value
+            problem = parse_problem(texts[1], domain).value
+            plan = solve(domain, problem, limits=Limits(seconds=5)).plan
+        except PddlError as error:
+            assert str(error) and all(item.line >= 1 for item in error.diagnostics), seed
+            outcomes.add("refused")
+        except LimitExceeded:
+            continue
+        else:
+            assert plan is None or validate(domain, problem, plan).valid, seed
+            outcomes.add("solved")
+    assert outcomes == {"refused", "solved"}
+
+
+def test_every_ipc_task_reads_without_a_fault(ipc):
+    for domain_path, problem_path, _ in ipc:
+        domain = read_domain(domain_path)
+        found = domain.diagnostics + read_problem(problem_path, domain.value).diagnostics
+        assert {item.level for item in found} <= {"warning"}, problem_path
+
+
+def test_every_well_formed_text2world_domain_reads(shared_data):
+    items = json.loads((shared_data / "text2world" / "our_benchmark.json").read_text())
+    refused = [
+        (item["id"], found.code)
+        for item in items
+        for found in found_in(parse_domain, item["pddl_domain"])
+        if found.level == "error"
+    ]
+    assert refused == [("187", "missing-parenthesis")]
+
+
+def test_every_alfworld_game_loads_despite_its_faults(shared_data):
+    domains, faults = {}, set()
+    for path in shared_data.glob("alfworld*/*/*/*/*/game.tw-pddl"):
+        game = json.loads(path.read_text())
+        if (text := game["pddl_domain"]) not in domains:
+            domains[text] = parse_domain(text)
+        found = (
+            domains[text].diagnostics + parse_problem(game["pddl_problem"], domains[text].value).diagnostics
+        )
+        faults |= {item.code for item in found if item.level == "fault"}
+    assert faults == {"stray-comma", "undeclared-constant", "wrong-type"}
