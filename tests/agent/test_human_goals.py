@@ -42,10 +42,10 @@ def test_reads_templates_and_free_wording(sentence, chore):
 
 
 def test_wording_is_learned_and_not_built_in():
-    examples = [("zap the blorp, then the wuzzle", Chore("hot", "egg", "drawer"))] * 4
-    examples += [("just the quux, then the frob", Chore("place", "pen", "sofa"))] * 4
-    examples += [("just the blorp, then the frob", Chore("place", "egg", "sofa"))] * 4
-    examples += [("zap the quux, then the frob", Chore("hot", "pen", "sofa"))] * 4
+    examples = [("zap the blorp, then the wuzzle", Chore("hot", "egg", "drawer"))] * 20
+    examples += [("just the quux, then the frob", Chore("place", "pen", "sofa"))] * 20
+    examples += [("just the blorp, then the frob", Chore("place", "egg", "sofa"))] * 20
+    examples += [("zap the quux, then the frob", Chore("hot", "pen", "sofa"))] * 20
     wording = learn_wording(examples, "")
     assert wording.read("just the quux, then the wuzzle", ROOM, [])[0] == Chore("place", "pen", "drawer")
 

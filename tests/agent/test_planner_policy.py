@@ -105,7 +105,7 @@ def test_looking_into_a_shut_place_is_not_tried_for_ever(tmp_path, games):
 
 def test_a_missing_thing_is_reported_after_every_place_was_searched():
     agent = load_agent()
-    command = agent.act(ROOM + "Your task is to: put a pen in desk.")
+    command = agent.act(ROOM + "Your task is to: look at pen under the desklamp.")
     for _ in range(2):
         place = command.removeprefix("go to ")
         command = agent.act(f"You arrive at {place}. On the {place}, you see nothing.")

@@ -11,7 +11,8 @@ from worldgen.agent.priors import chances
 from worldgen_planner import Atom, Domain, LimitExceeded, Limits, Planner, Problem, State, Step
 
 LIMITS = Limits(seconds=30)
-_LIMITS_OF_SHORTEST = Limits(seconds=5)
+# Where plans take milliseconds, a search this long is proving, state by state, that there is none.
+_BRIEF = Limits(seconds=1)
 
 _MOST_STEPS_SAVED = 2  # by finding a thing in a place that the plan visits anyway
 
@@ -54,10 +55,12 @@ class Imagination:
         return self.problem.init | self._placed(placement)
 
     def solve(self, state: State) -> tuple[Step, ...] | None:
-        if self.belief.vocabulary.shortest_plans:
+        if not self.belief.vocabulary.shortest_plans:
+            return self.planner.solve(state)
+        for optimal in (True, False):
             with suppress(LimitExceeded):
-                return self.planner.solve(state, optimal=True, limits=_LIMITS_OF_SHORTEST)
-        return self.planner.solve(state)
+                return self.planner.solve(state, optimal=optimal, limits=_BRIEF)
+        return None
 
     def likeliest(self) -> Placement:
         return {name: next(iter(self._chances[kind])) for name, kind in self._missing.items()}

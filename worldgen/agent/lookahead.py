@@ -65,6 +65,11 @@ class Lookahead:
         steps = self._course.steps if self._course else ()
         return steps[0] if steps and self._adapter.command_for(steps[0]) == command else None
 
+    def repeats_a_refusal(self, step: Step) -> bool:
+        """Whether the step's command has been refused in this very state, perhaps as another step's."""
+        said = self._adapter.step_for(self._adapter.command_for(step)) or step
+        return said != step and self.belief.was_refused(said, self.belief.scene.facts)
+
     def veto(self, command: str) -> str:
         """Why the command would fail, or nothing if the world expects it to work."""
         if command not in self._adapter.commands_in(command):
@@ -101,7 +106,7 @@ class Lookahead:
             course = self._course
             if not course or not course.steps or self._must_see(course):
                 return course
-            if not self._objection(course.steps[0]):
+            if not (self._objection(course.steps[0]) or self.repeats_a_refusal(course.steps[0])):
                 return course
             self.belief.refuse(course.steps[0])
             self._course = None

@@ -1,10 +1,11 @@
 """What to try when the belief has no plan: each way gives up something less doubtful than the one before."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 from worldgen.agent.belief import Belief
-from worldgen.agent.imagination import LIMITS, Course, Imagination
-from worldgen_planner import Domain, Step, solve, write_formula
+from worldgen.agent.imagination import Course, Imagination
+from worldgen_planner import Domain, LimitExceeded, Limits, Step, solve, write_formula
 from worldgen_planner.model import Action, Formula, all_of, conjuncts, literals
 
 
@@ -19,10 +20,11 @@ def why_stuck(belief: Belief) -> str:
         return f"every place has been searched, and there is no{other} {kind}"
     imagination = Imagination(belief, belief.focus(), belief.missing(), hopeful=True)
     problem = imagination.problem._replace(init=imagination.state(imagination.likeliest()))
-    if reason := solve(belief.domain, problem, limits=LIMITS).reason:
-        return f"the world has no plan: {reason}"
+    with suppress(LimitExceeded):
+        if reason := solve(belief.domain, problem, limits=Limits(seconds=2)).reason:
+            return f"the world has no plan: {reason}"
     if not belief.surprises:
-        return "the world has no plan that starts by finding what the task needs"
+        return "the search found no plan in the world"
     refused = " ".join(map(str, belief.surprises))
     return f"every plan in the world needs a step that was refused: {refused}"
 

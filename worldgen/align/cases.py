@@ -144,7 +144,9 @@ class Table:
 
     def names_in(self, case: Case) -> dict[str, list[str]]:
         """How a rule could name each object of a case: as a parameter, a constant or a kind."""
-        names = {name: [name] for name in (*self.domain.constants, *case.kinds.values())}
+        names = {
+            name: [name] for name in (*self.domain.constants, *self.domain.borrowed, *case.kinds.values())
+        }
         for parameter, arg in self.binding(case).items():
             names.setdefault(arg, []).append(parameter)
         return names

@@ -64,6 +64,9 @@ class Explorer:
         if not rest:
             self._designer.note(self._experiment, belief)
         self._experiment = self._experiment._replace(steps=tuple(rest)) if rest else None
+        if situation.lookahead.repeats_a_refusal(step):
+            belief.refuse(step)
+            return self._inquiry(situation)
         return adapter.command_for(step), step
 
     def _visit(self, belief: Belief, adapter: Adapter) -> str:

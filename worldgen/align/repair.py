@@ -15,7 +15,7 @@ from worldgen_planner import Atom, State
 from worldgen_planner.model import Action, Effect, all_of, conjuncts
 
 _UNKNOWN_FACT_DENIED = 0.05  # so little that no rule is made up merely to save on such facts
-_DENIED_IN_DOUBT = 40  # the situation may have been to blame, and after two such it is
+_DENIED_IN_DOUBT = 40  # for a new condition, where the situation may as well have been to blame
 _STATED_FACT_DENIED = 160  # one refusal does not overturn what the world states
 
 
@@ -158,7 +158,8 @@ def _refused_in_usual_situations(table: Table) -> set[str]:
 def _denial_cost(table: Table, fact: str, usual: Container[str]) -> float:
     if table.facts.get(fact):
         return _STATED_FACT_DENIED
-    return _UNKNOWN_FACT_DENIED if fact in usual else _DENIED_IN_DOUBT
+    is_relied_on = any(fact in table.about(part) for part in conjuncts(table.action.precondition))
+    return _UNKNOWN_FACT_DENIED if is_relied_on or fact in usual else _DENIED_IN_DOUBT
 
 
 def _rebuilt(action: Action, present: list[Part], kept: set[Part], taken: list[Option]) -> Action:

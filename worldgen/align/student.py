@@ -91,13 +91,13 @@ class Student:
     def _case(self, before: Scene, step: Step, belief: Belief) -> Case:
         """What the step brought into view is not among its effects."""
         after, kind_level, hiding = belief.scene, self._vocabulary.kind_level, self._vocabulary.hiding
-        ok, unknown = after.outcome == "done", before.unseen
+        ok, unsure = after.outcome == "done", before.unsure
         if hiding:
             hidden = (place for place in step.args if place in before.unexplored)
-            unknown |= {Atom(hiding.predicate, (thing, place)) for place in hidden for thing in step.args}
+            unsure |= {Atom(hiding.predicate, (thing, place)) for place in hidden for thing in step.args}
         added = {
             atom
-            for atom in after.facts - before.facts - unknown
+            for atom in after.facts - before.facts - before.unseen
             if atom.name not in kind_level and set(atom.args) <= set(step.args)
         }
         believed = belief.problem({*step.args} & before.objects.keys(), {}).init
@@ -109,8 +109,8 @@ class Student:
             ok,
             (before.facts & after.facts) | added if ok else None,
             before.kinds,
-            unknown,
-            before.unsure,
+            before.unseen,
+            unsure,
             before.denied,
             frozenset(atom for atom in believed if atom.name in kind_level),
             belief.done[:-1] if ok else belief.done,

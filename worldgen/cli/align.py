@@ -3,10 +3,12 @@
     worldgen align alfworld --split train --out aligned        play games, and run experiments in them
     worldgen align domain.pddl --traces seen.jsonl --out aligned   fit any domain to recorded transitions
 
-No language model is needed. With --model, one also proposes Python rules for what PDDL cannot explain.
+No language model is needed. With --model or OPENAI_BASE_URL, one proposes Python rules for the refusals
+that PDDL cannot explain.
 """
 
 import argparse
+import os
 import sys
 from typing import TYPE_CHECKING
 
@@ -25,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("subject", metavar="alfworld|DOMAIN", help="the environment to play, or a PDDL file or a world")
     add("--out", required=True, metavar="DIR", help="the new world's folder")
     add("--traces", metavar="FILE", help="with a DOMAIN: its transitions, as JSON Lines")
+    add("--no-model", action="store_true", help="ask no model, even if one is set up")
     add("--sandbox", choices=["docker", "local"], help="where Python rules run")
     add("--json", action="store_true", help="print the result as one JSON object")
     games = parser.add_argument_group("alfworld", argument_default=argparse.SUPPRESS)
@@ -47,7 +50,8 @@ def run(args: argparse.Namespace) -> int:
     from worldgen.api.align import align_domain, align_world
 
     given = {name: value for name in _FOR_GAMES if (value := getattr(args, name, None)) is not None}
-    model = model_settings(args) if args.model or args.replay else None
+    has_model = args.model or args.replay or os.environ.get("OPENAI_BASE_URL")
+    model = model_settings(args) if has_model and not args.no_model else None
     if args.subject == "alfworld" and not args.traces:
         result = align_world(args.out, **given, model=model, sandbox=args.sandbox, progress=_show_progress)
     elif args.subject == "alfworld" or not args.traces:

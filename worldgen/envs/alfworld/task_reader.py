@@ -43,7 +43,9 @@ class TaskReader:
             if not strange or self._wording.meanings.keys().isdisjoint(strange - self._wording.kinds):
                 return [chore]
         asked = self._ask(self._client, sentence, room) if self._client else []
-        return list(dict.fromkeys([*asked, *self._wording.read(sentence, room, self._items)]))
+        guesses = self._wording.read(sentence, room, self._items)
+        guesses.sort(key=lambda guess: chore is not None and guess.template != chore.template)
+        return list(dict.fromkeys([*asked, *guesses]))
 
     def _ask(self, client: "Client", sentence: str, room: set[str]) -> list[Chore]:
         """The model's reading, if it names kinds that there can be."""
