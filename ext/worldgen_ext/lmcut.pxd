@@ -30,6 +30,8 @@ cdef class LandmarkCut:
     cdef int64_t _cut_until_free(self, Ints state, bint record, Budget budget) except -2 nogil
     cdef int _explore(self, Ints state) except -1 nogil
     cdef int _find_cut(self) except -1 nogil
+    cdef bint _starts_in_zone(self, int action) noexcept nogil
+    cdef int _narrowest_precondition(self, int action) noexcept nogil
     cdef int _update(self) except -1 nogil
     cdef int _reconsider(self, int action) except -1 nogil
     cdef int _achieve(self, int action, int64_t cost) except -1 nogil

@@ -3,11 +3,12 @@
 A cut is a set of operators of which every plan uses one. All the relaxed actions of an operator
 share its one cost, and axioms are free, so the bound also holds with conditional effects and
 derived predicates. Two things make it quick. A cut is taken right at the edge of the goal zone,
-with no forward pass (Lauer and Fickert, 2020). And a successor starts from those of its parent's
-cuts that the step did not use (Pommerening and Helmert, 2013).
+with no forward pass, and ties are broken so as to keep the zone small (Lauer and Fickert, 2020). And a
+successor starts from those of its parent's cuts that the step did not use (Pommerening and Helmert, 2013).
 """
 
 cimport cython
+from libc.limits cimport INT_MAX
 from libc.stdint cimport INT64_MAX, int64_t
 
 from worldgen_ext.budget cimport Budget
@@ -108,18 +109,19 @@ cdef class LandmarkCut:
         self.facts.clear()
         while index < self.zone.size():
             for action in row(self.achievers, self.zone[index]):
-                if self.unmet[action] or self.in_zone[self.supporters[action]]:
+                if self.unmet[action] or self._starts_in_zone(action):
                     continue
                 if self.costs[self.relaxation.owners[action]] > 0:
                     self.facts.push_back(action)
                 else:
-                    self.in_zone[self.supporters[action]] = True
-                    self.zone.push_back(self.supporters[action])
+                    fact = self._narrowest_precondition(action)
+                    self.in_zone[fact] = True
+                    self.zone.push_back(fact)
             index += 1
         self.cut.clear()
         for action in self.facts:
             owner = self.relaxation.owners[action]
-            if not self.in_zone[self.supporters[action]] and not self.in_cut[owner]:
+            if not self.in_cut[owner] and not self._starts_in_zone(action):
                 self.in_cut[owner] = True
                 self.cut.push_back(owner)
         for fact in self.zone:
@@ -127,6 +129,26 @@ cdef class LandmarkCut:
         for owner in self.cut:
             self.in_cut[owner] = False
         return 0
+
+    cdef bint _starts_in_zone(self, int action) noexcept nogil:
+        """Such an action cannot be the first of a plan to enter the zone."""
+        cdef int fact
+        for fact in row(self.relaxation.preconditions, action):
+            if self.in_zone[fact]:
+                return True
+        return False
+
+    cdef int _narrowest_precondition(self, int action) noexcept nogil:
+        """Of the dearest preconditions, the one with the fewest free achievers to widen the zone."""
+        cdef int fact, achiever, free, fewest = INT_MAX, chosen = self.supporters[action]
+        for fact in row(self.relaxation.preconditions, action):
+            if self.h_max[fact] == self.h_max[chosen]:
+                free = 0
+                for achiever in row(self.achievers, fact):
+                    free += self.unmet[achiever] == 0 and self.costs[self.relaxation.owners[achiever]] == 0
+                if free <= fewest:
+                    chosen, fewest = fact, free
+        return chosen
 
     cdef int _update(self) except -1 nogil:
         """Brings h-max down to the cut's new costs."""

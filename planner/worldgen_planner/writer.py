@@ -30,9 +30,10 @@ def write_domain(domain: Domain, problem: Problem | None = None, *, numeric_flue
     typed = bool(domain.types)
     has_costs = _has_costs(domain, problem)
     functions = {"total-cost": (), **domain.functions} if has_costs else {}
+    requirements = _requirements(domain, problem) + [":numeric-fluents"] * numeric_fluents
     lines = [
         f"(define (domain {domain.name})",
-        f"  (:requirements {' '.join(_requirements(domain, problem))}{' :numeric-fluents' * numeric_fluents})",
+        f"  (:requirements {' '.join(requirements)})",
         *_section(":types", _declarations(domain.types, typed)),
         *_section(":constants", _declarations(domain.constants, typed)),
         *_section(":predicates", [_signature(*item) for item in domain.predicates.items()]),

@@ -37,7 +37,7 @@ def test_ipc_plans_are_valid_and_optimal_ones_have_the_known_cost(ipc):
             domain = read_domain(domain_path).value
             problem = read_problem(problem_path, domain).value
             for optimal in (False, True):
-                solution = solve(domain, problem, optimal=optimal)
+                solution = solve(domain, problem, optimal=optimal, limits=Limits(megabytes=100))
                 assert validate(domain, problem, solution.plan)[:2] == (True, solution.cost), problem_path
             assert solution.cost == cheapest, problem_path
 
@@ -76,7 +76,8 @@ def test_costs_decide_the_optimal_plan_only_with_a_metric(task):
     domain = """(:predicates (at ?x)) (:functions (toll ?a ?b) (total-cost))
       (:action go :parameters (?a ?b) :precondition (at ?a)
         :effect (and (not (at ?a)) (at ?b) (increase (total-cost) (toll ?a ?b))))"""
-    problem = "(:objects a b c) (:init (at a) (= (toll a c) 1) (= (toll a b) 0.25) (= (toll b c) 0.5)) (:goal (at c))"
+    problem = """(:objects a b c) (:goal (at c))
+      (:init (at a) (= (toll a c) 1) (= (toll a b) 0.25) (= (toll b c) 0.5))"""
     assert solve(*task(domain, problem), optimal=True)[:2] == ((Atom("go", ("a", "c")),), 1)
     assert solve(*task(domain, problem + "(:metric minimize (total-cost))"), optimal=True).cost == 0.75
 
