@@ -104,9 +104,7 @@ def main() -> None:
     print(f"played and exported in {sum(step.seconds for step in many):.0f} s")
     for name, small, large in zip(("play", "export"), few, many, strict=True):
         print(f"memory of {name} against a tenth as many: {large.megabytes / small.megabytes - 1:+.0%}")
-    print(
-        f"two workers against one: {one.seconds / two.seconds:.2f}x, with {'the same' if same else 'ANOTHER'} log"
-    )
+    print(f"two workers against one: {one.seconds / two.seconds:.2f}x; the same log: {same}")
 
 
 if __name__ == "__main__":

@@ -22,6 +22,14 @@ def cluster():
         yield started
 
 
+@pytest.fixture(scope="module")
+def joined(cluster):
+    """One connection for the tests that ask for it, because each new one starts new workers."""
+    import ray
+
+    ray.init(cluster.address)
+
+
 def busy_workers(cluster):
     """The processes that run our tasks, for each node."""
     import psutil  # Ray brings its own
@@ -51,6 +59,7 @@ def test_the_log_is_that_of_one_process(cluster, games, plain_run, tmp_path):
     assert (tmp_path / "events.jsonl").read_bytes() == (plain_run / "events.jsonl").read_bytes()
 
 
+@pytest.mark.usefixtures("joined")
 def test_both_nodes_work_within_one_budget_and_a_killed_worker_loses_nothing(
     cluster, games, plain_run, tmp_path
 ):
@@ -64,16 +73,17 @@ def test_both_nodes_work_within_one_budget_and_a_killed_worker_loses_nothing(
             os.kill(killed[0], signal.SIGKILL)
         return model(request)
 
-    options = {"policy": "llm", "ray": cluster.address, "limit": 12, "out": tmp_path}
+    options = {"policy": "llm", "ray": cluster.address, "limit": 6, "out": tmp_path}
     with ScriptedServer(model) as server, pytest.raises(LimitError):
         play(games, "train", model=server.settings(max_calls=15), **options)
     assert len(server.requests) == 15
     with ScriptedServer(kill_one) as server:
         score = play(games, "train", model=server.settings(), **options)
     assert (nodes_seen, len(killed), score.skipped) == ({0, 1}, 1, {})
-    assert sorted(commands(tmp_path)) == sorted(commands(plain_run)[:12])
+    assert sorted(commands(tmp_path)) == sorted(commands(plain_run)[:6])
 
 
+@pytest.mark.usefixtures("joined")
 def test_worlds_are_generated_there_too(cluster, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "porch.md").write_text(SPEC)

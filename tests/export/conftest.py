@@ -8,7 +8,7 @@ from scripted_team import LIGHTS_FROM_AFAR, RIGHT, SPEC, UNREADABLE, TeamServer,
 from student import student
 from worldgen.api.export import export_runs
 from worldgen.api.games import make_games
-from worldgen.api.generate import generate
+from worldgen.api.generate import generate_world
 from worldgen.api.play import play
 
 BLUNDER = "take sofa 9 from desk 9"
@@ -41,7 +41,9 @@ def repaired(tmp_path_factory):
     (folder / "spec.md").write_text(SPEC)
     mend = edit(":precondition (not (lit ?p))", ":precondition (and (at ?p) (not (lit ?p)))")
     with TeamServer(developer=[pddl(UNREADABLE), pddl(LIGHTS_FROM_AFAR), mend]) as server:
-        world = generate(folder / "spec.md", folder / "world", model=server.settings(), sandbox="local").world
+        world = generate_world(
+            folder / "spec.md", folder / "world", model=server.settings(), sandbox="local"
+        ).world
     assert world.source("pddl").strip() == RIGHT.strip()
     return world.folder
 

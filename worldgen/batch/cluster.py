@@ -7,7 +7,7 @@ import socket
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
-from functools import cache
+from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 from worldgen.errors import InputError
@@ -100,7 +100,7 @@ def _work(folder: str, task: bytes, item: object) -> Any:
     return _unpickled(task)(item)
 
 
-@cache
+@lru_cache(maxsize=1)
 def _unpickled(task: bytes) -> Any:
     """Once for each worker, so that the task can keep what it loads."""
     return pickle.loads(task)

@@ -1,11 +1,11 @@
 """The data card: what an export holds, where it came from and what was left out."""
 
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
 
-from worldgen import __version__
 from worldgen.runs import Run
 
 _SETTINGS_SHOWN = ("kind", "environment", "split", "policy", "world")
@@ -29,7 +29,7 @@ class DataCard(BaseModel):
             "Left out": [f"{what}: {count:,}" for what, count in self.left_out.items()] or ["nothing"],
             "Sources": [f"{_code(path)}: {about}" for path, about in self.sources.items()],
         }
-        lines = ["# Data card", "", f"{self.rows:,} rows, exported by worldgen {__version__}."]
+        lines = ["# Data card", "", f"{self.rows:,} rows, exported by worldgen {version('worldgen')}."]
         for title, items in sections.items():
             lines += ["", f"## {title}", "", *(f"- {item}" for item in items)]
         return "\n".join(lines) + "\n"

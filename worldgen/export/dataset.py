@@ -9,6 +9,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from worldgen.errors import InputError
 from worldgen.export.example import LeftOut, Outcome
 from worldgen.export.formats import FormatName, rows
 
@@ -43,7 +44,7 @@ def write_dataset(
                 line = _line(row)
                 if max_length is not None and length > max_length:
                     left_out[f"rows of more than {max_length:,} characters"] += 1
-                elif not seen.execute("INSERT OR IGNORE INTO digests VALUES (?)", [_digest(line)]).rowcount:
+                elif not _is_new(line, seen):
                     left_out["rows that repeat an earlier one"] += 1
                 else:
                     if path not in files:
@@ -56,6 +57,15 @@ def write_dataset(
         for path, file in files.items():
             Path(file.name).replace(path)
     return Written(dict(sorted(counts.items())), dict(left_out), sorted(models))
+
+
+def _is_new(line: bytes, seen: sqlite3.Connection) -> bool:
+    try:
+        return bool(seen.execute("INSERT OR IGNORE INTO digests VALUES (?)", [_digest(line)]).rowcount)
+    except sqlite3.OperationalError as error:
+        raise InputError(
+            f"cannot keep a temporary list of the rows: {error}; set TMPDIR to a roomy folder"
+        ) from None
 
 
 def _open_partial(path: Path, stack: ExitStack) -> BinaryIO:

@@ -6,6 +6,8 @@ from typing import Literal, TypeAlias
 from worldgen.agent.dialogue import system_prompt
 from worldgen.envs.adapter import Adapter
 from worldgen.envs.alfworld.adapter import AlfworldAdapter
+from worldgen.envs.pddl.adapter import PddlAdapter
+from worldgen.errors import planner_errors
 from worldgen.export import drafts, episodes
 from worldgen.export.dynamics import dynamics
 from worldgen.export.episodes import Labels
@@ -13,6 +15,7 @@ from worldgen.export.example import LeftOut, Outcome
 from worldgen.export.played import Played
 from worldgen.runs import Run
 from worldgen.runs.events import Episode, Started
+from worldgen_planner import parse_domain
 
 ViewName: TypeAlias = Literal["repair", "policy", "corrections", "dynamics", "preference"]
 
@@ -56,5 +59,9 @@ def _of_episodes(run: Run, view: ViewName, labels: Labels, barred: bool) -> Iter
             yield from dynamics(played) if view == "dynamics" else episodes.action_pairs(played)
 
 
+@planner_errors()
 def _adapter(started: Started) -> Adapter | None:
-    return AlfworldAdapter() if started.settings.get("environment") == "alfworld" else None
+    environment = started.settings.get("environment")
+    if environment == "pddl":
+        return PddlAdapter(parse_domain(started.settings["vocabulary"]).value)
+    return AlfworldAdapter() if environment == "alfworld" else None

@@ -38,8 +38,10 @@ class Run:
                     if log.read(1) != b"\n":  # a crash tore the last line: keep it apart from this one
                         line = b"\n" + line
                 log.write(line)
-        except OSError as error:  # a full disk names no file
-            raise OSError(error.errno, error.strerror, str(self._log)) from None
+        except OSError as error:  # such as a full disk
+            failure = InputError(f"cannot write to {self._log}: {error.strerror}.")
+            failure.stops_batch = True
+            raise failure from None
 
     def events(self, wanted: type[_Wanted]) -> Iterator[_Wanted]:
         """Streams the events of one type; `Record` gives them all."""
