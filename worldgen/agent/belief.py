@@ -19,6 +19,7 @@ class Belief:
         self.aims = scene.aims  # those not yet given up; the first is pursued
         self.done: tuple[Step, ...] = ()  # the steps that have worked
         self.refusals: dict[Step, list[Scene]] = {}  # with the scenes in which each was tried
+        self.searches_given_up = 0
         self._out_of_sight: set[str] = set()
         self.adopt(rules)
 

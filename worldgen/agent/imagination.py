@@ -11,8 +11,7 @@ from worldgen.agent.priors import chances
 from worldgen_planner import Atom, Domain, LimitExceeded, Limits, Planner, Problem, State, Step
 
 LIMITS = Limits(seconds=30)
-# Where plans take milliseconds, a search this long is proving, state by state, that there is none.
-_BRIEF = Limits(seconds=1)
+_LEAST_SECONDS = 0.05
 
 _MOST_STEPS_SAVED = 2  # by finding a thing in a place that the plan visits anyway
 
@@ -42,7 +41,7 @@ class Imagination:
         self.belief = belief
         self.domain = domain or belief.domain
         self.problem: Problem = belief.problem(focus, missing, hopeful=hopeful, bold=domain is not None)
-        self._missing = missing
+        self._missing, self._gave_up = missing, False
         self._chances = {kind: chances(belief.knowledge, belief.scene, kind) for kind in missing.values()}
         if reuse and reuse.domain is self.domain and reuse.problem.objects == self.problem.objects:
             self.planner: Planner = reuse.planner
@@ -57,9 +56,13 @@ class Imagination:
     def solve(self, state: State) -> tuple[Step, ...] | None:
         if not self.belief.vocabulary.shortest_plans:
             return self.planner.solve(state)
-        for optimal in (True, False):
+        # Here plans take milliseconds, so a long search is proving, state by state, that there is none.
+        limits = Limits(seconds=max(_LEAST_SECONDS, 0.5**self.belief.searches_given_up))
+        for optimal in () if self._gave_up else (True, False):
             with suppress(LimitExceeded):
-                return self.planner.solve(state, optimal=optimal, limits=_BRIEF)
+                return self.planner.solve(state, optimal=optimal, limits=limits)
+        self.belief.searches_given_up += not self._gave_up
+        self._gave_up = True
         return None
 
     def likeliest(self) -> Placement:

@@ -116,7 +116,7 @@ class Designer:
         """Of things of one kind about which the same is believed, one will do."""
         scene, hiding = belief.scene, belief.vocabulary.hiding
         facts = sorted(scene.facts)
-        lying = dict(atom.args for atom in facts if hiding and atom.name == hiding.predicate)
+        lying = {atom.args[0]: atom.args[1] for atom in facts if hiding and atom.name == hiding.predicate}
         items = [*filter(None, [item]), *self._rng.sample(list(lying), min(1, len(lying)))]
         profiles = {name: {kind} for name, kind in scene.kinds.items() if name not in lying}
         for atom in facts:

@@ -6,14 +6,14 @@ import z3
 
 
 def cheapest_model(
-    variables: Iterable[str], hard: Iterable[str], soft: Iterable[tuple[str, float]]
+    variables: Iterable[str], hard: Iterable[str], soft: Iterable[tuple[str, int]]
 ) -> set[str]:
     """The true variables of a model of `hard` in which the soft formulas that fail weigh least."""
     solver = z3.Optimize(ctx=z3.Context())  # a shared context would let earlier problems sway the ties
     lines = [
         *(f"(declare-const {name} Bool)" for name in variables),
         *(f"(assert {formula})" for formula in hard),
-        *(f"(assert-soft {formula} :weight {weight:f})" for formula, weight in soft),
+        *(f"(assert-soft {formula} :weight {weight})" for formula, weight in soft),
     ]
     solver.from_string("\n".join(lines))
     if solver.check() != z3.sat:  # Z3 takes Ctrl-C for itself, and answers "unknown"

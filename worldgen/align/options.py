@@ -44,7 +44,6 @@ class Option(NamedTuple):
 
 
 def condition_options(table: Table) -> list[Option]:
-    """Of the options that hold in the same cases, only the cheapest is kept."""
     present = conjuncts(table.action.precondition)
     singles = literals_of(table)
     truths = {literal: table.truth(literal) for literal in singles}
@@ -72,7 +71,7 @@ def condition_options(table: Table) -> list[Option]:
         if can_help and option.part not in present and _are_few(conflicts, table):
             behaviour = option.part if table.about(option.part) else false
             cheapest.setdefault((behaviour, option.replaces), option)
-    return list(cheapest.values())
+    return _undominated(table, list(cheapest.values()))
 
 
 def effect_options(table: Table, errors: dict[int, State]) -> list[Option]:
@@ -110,6 +109,20 @@ def literals_of(table: Table) -> list[Formula]:
 
 def negated(formula: Formula) -> Formula:
     return formula.part if isinstance(formula, Not) else Not(formula)
+
+
+def _undominated(table: Table, cheapest_first: list[Option]) -> list[Option]:
+    """Without each new condition that explains no more, and contradicts no less, than a cheaper one."""
+    kept, falses = [], list[Cases]()
+    for option in cheapest_first:
+        assert not isinstance(option.part, Effect)
+        false = table.truth(option.part).false
+        if option.replaces or table.about(option.part):
+            kept.append(option)
+        elif all(false & ~other & table.refused or other & ~false & table.worked for other in falses):
+            kept.append(option)
+            falses.append(false)
+    return kept
 
 
 def _disjunctions(table: Table, singles: list[Formula], in_question: Cases) -> list[Option]:

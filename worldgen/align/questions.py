@@ -89,7 +89,8 @@ def _blind_searches(table: Table, learner: Learner, stuck: bool) -> Iterator[Que
     name, parameters = table.action.name, _parameters(table.action)
     atoms = [atom for atom in table.over_parameters(table.vocabulary.declarations.predicates) if atom.args]
     if len(parameters) <= 1:
-        for chosen in product(*((atom, Not(atom)) for atom in atoms[:_MOST_ATOMS_VARIED])):
+        signs: list[list[Formula]] = [[atom, Not(atom)] for atom in atoms[:_MOST_ATOMS_VARIED]]
+        for chosen in product(*signs):
             yield Question(name, all_of(*chosen), _ROUNDS, detour=sum(isinstance(one, Not) for one in chosen))
         return
     for left, right in combinations([atom for atom in atoms if not _is_kind_level(table, atom)], 2):

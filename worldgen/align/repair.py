@@ -14,7 +14,6 @@ from worldgen.align.options import REMOVAL, UNEXPLAINED, Option, Part, condition
 from worldgen_planner import Atom, State
 from worldgen_planner.model import Action, Effect, all_of, conjuncts
 
-_UNKNOWN_FACT_DENIED = 0.05  # so little that no rule is made up merely to save on such facts
 _DENIED_IN_DOUBT = 40  # for a new condition, where the situation may as well have been to blame
 _STATED_FACT_DENIED = 160  # one refusal does not overturn what the world states
 
@@ -55,7 +54,7 @@ def repair(table: Table, shown: Container[str] = ()) -> Repair:
     names = {
         fact: f"f{at}" for at, fact in enumerate(sorted({f for one in demands for _, f in one.deniable}))
     }
-    soft: list[tuple[str, float]] = []
+    soft: list[tuple[str, int]] = []
     hard = []
     for number, part in enumerate(present):
         edits = [at for at, option in enumerate(options, len(present)) if option.replaces == part]
@@ -63,12 +62,21 @@ def repair(table: Table, shown: Container[str] = ()) -> Repair:
         hard.append(f"((_ at-most 1) {' '.join(f'p{at}' for at in (number, *edits))})")
     soft += [(f"(not p{at})", option.cost) for at, option in enumerate(options, len(present))]
     usual = _refused_in_usual_situations(table)
-    soft += [(f"(not {name})", _denial_cost(table, fact, usual)) for fact, name in names.items()]
+    for fact, name in names.items():
+        if cost := _denial_cost(table, fact, usual):
+            soft.append((f"(not {name})", cost))
+        else:
+            hard.append(name)
     soft += [(_is_met(demand, names), UNEXPLAINED * count) for demand, count in demands.items()]
     true = cheapest_model([*(f"p{number}" for number in range(len(parts))), *names.values()], hard, soft)
     kept = {part for number, part in enumerate(present) if f"p{number}" in true}
     taken = [option for number, option in enumerate(options, len(present)) if f"p{number}" in true]
-    denied = frozenset(fact for fact, name in names.items() if name in true)
+    denied = frozenset(  # only where nothing else explains the refusal
+        fact
+        for demand in demands
+        if not any(f"p{number}" in true for number in demand.false_parts)
+        for fact in [one for number, one in demand.deniable if {f"p{number}", names[one]} <= true][:1]
+    )
     return Repair(_rebuilt(action, present, kept, taken), denied)
 
 
@@ -155,11 +163,12 @@ def _refused_in_usual_situations(table: Table) -> set[str]:
     return {fact for atom in atoms for fact, cases in table.about(atom).items() if cases & usual}
 
 
-def _denial_cost(table: Table, fact: str, usual: Container[str]) -> float:
+def _denial_cost(table: Table, fact: str, usual: Container[str]) -> int:
+    """Mostly nothing, so that no rule is made up merely to save on facts."""
     if table.facts.get(fact):
         return _STATED_FACT_DENIED
     is_relied_on = any(fact in table.about(part) for part in conjuncts(table.action.precondition))
-    return _UNKNOWN_FACT_DENIED if is_relied_on or fact in usual else _DENIED_IN_DOUBT
+    return 0 if is_relied_on or fact in usual else _DENIED_IN_DOUBT
 
 
 def _rebuilt(action: Action, present: list[Part], kept: set[Part], taken: list[Option]) -> Action:

@@ -45,7 +45,7 @@ def play_pddl(
     if max_steps < 1:
         raise InputError(f"an episode needs at least 1 step, not {max_steps}")
     true = read_domain(domain).value
-    games = {name: (name, read_problem(name, true).value) for name in map(os.fspath, problems)}
+    games = {os.fspath(path): (os.fspath(path), read_problem(path, true).value) for path in problems}
     agent = AgentSettings(policy, world, model, overrule, examples=examples, sandbox=sandbox)
     settings = {
         "environment": "pddl",

@@ -35,8 +35,8 @@ class Chore(NamedTuple):
             return all_of(_some("?i", item, _atom("holding", "?i")), _some("?j ?r", *lamp, _atom("at", "?r")))
         placed = [item, _atom("is-a", "?r", self.target), _atom("in", "?i", "?r")]
         if self.template == "two":
-            second = [_atom("is-a", "?j", self.item), _atom("in", "?j", "?r"), Not(_atom(EQUALS, "?i", "?j"))]
-            return _some("?i ?j ?r", *placed, *second)
+            second = [_atom("is-a", "?j", self.item), _atom("in", "?j", "?r")]
+            return _some("?i ?j ?r", *placed, *second, Not(_atom(EQUALS, "?i", "?j")))
         state = [] if self.template == "place" else [_atom(f"is-{self.template}", "?i")]
         return _some("?i ?r", *state, *placed)
 
