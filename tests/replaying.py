@@ -6,7 +6,7 @@ Replies are matched by role and order, so a prompt's wording may change without 
 
 from pathlib import Path
 
-from worldgen.api.generate import generate
+from worldgen.api.generate import generate_world
 from worldgen.llm import ModelSettings
 from worldgen.world import open_world
 
@@ -17,6 +17,6 @@ def replay(stored, out, **options):
     """Generates again into `out`, and asserts that the same draft is kept."""
     world = open_world(stored)
     model = ModelSettings(replay=stored)
-    result = generate(world.spec_path, out, kind=world.kind, model=model, sandbox="local", **options)
+    result = generate_world(world.spec_path, out, kind=world.kind, model=model, sandbox="local", **options)
     assert result.world.source(world.kind) == world.source(world.kind)
     return result

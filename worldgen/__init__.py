@@ -4,28 +4,137 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from worldgen.agent.loop import Agent, Policy, Situation
+    from worldgen.agent.score import Score
+    from worldgen.align.changes import Alignment
+    from worldgen.api.agent import load_agent
+    from worldgen.api.align import align_domain, align_world
+    from worldgen.api.bench_programs import bench_bytesized32, bench_cwmb
+    from worldgen.api.bench_text2world import bench_text2world
+    from worldgen.api.check import check
+    from worldgen.api.compare import compare
+    from worldgen.api.demo import demo
+    from worldgen.api.export import export_runs
+    from worldgen.api.games import download_games, find_games, make_games, open_game
+    from worldgen.api.generate import generate_world, problem_from_words
+    from worldgen.api.generate_many import Worlds, generate_worlds
+    from worldgen.api.plan import PlanResult, plan, plan_task, validate
+    from worldgen.api.play import play
+    from worldgen.api.play_pddl import play_pddl
+    from worldgen.api.simulators import open_simulator, play_gym
+    from worldgen.api.text_games import open_text_game
+    from worldgen.batch import Progress
+    from worldgen.checks.pddl.compare import Comparison
+    from worldgen.checks.report import Report
+    from worldgen.envs.adapter import Adapter, Aim, Hiding, Scene, Vocabulary
+    from worldgen.envs.alfworld.batch_env import AlfredTWEnv, get_environment
+    from worldgen.envs.alfworld.game import Game, Turn
+    from worldgen.envs.alfworld.native.game import NativeGame
     from worldgen.errors import InputError, LimitError, WorldgenError
+    from worldgen.export.card import DataCard
     from worldgen.findings import Finding
+    from worldgen.generate.generation import Generation
+    from worldgen.llm import ModelSettings
 
 __version__ = "0.1.0"
 
 # Each name is imported on first use, so that a program pays only for the parts it calls.
 _HOMES = {
-    "Finding": "findings",
-    "InputError": "errors",
-    "LimitError": "errors",
-    "WorldgenError": "errors",
+    "agent.loop": ("Agent", "Policy", "Situation"),
+    "agent.score": ("Score",),
+    "align.changes": ("Alignment",),
+    "api.agent": ("load_agent",),
+    "api.align": ("align_domain", "align_world"),
+    "api.bench_programs": ("bench_bytesized32", "bench_cwmb"),
+    "api.bench_text2world": ("bench_text2world",),
+    "api.check": ("check",),
+    "api.compare": ("compare",),
+    "api.demo": ("demo",),
+    "api.export": ("export_runs",),
+    "api.games": ("download_games", "find_games", "make_games", "open_game"),
+    "api.generate": ("generate_world", "problem_from_words"),
+    "api.generate_many": ("Worlds", "generate_worlds"),
+    "api.plan": ("PlanResult", "plan", "plan_task", "validate"),
+    "api.play": ("play",),
+    "api.play_pddl": ("play_pddl",),
+    "api.simulators": ("open_simulator", "play_gym"),
+    "api.text_games": ("open_text_game",),
+    "batch": ("Progress",),
+    "checks.pddl.compare": ("Comparison",),
+    "checks.report": ("Report",),
+    "envs.adapter": ("Adapter", "Aim", "Hiding", "Scene", "Vocabulary"),
+    "envs.alfworld.batch_env": ("AlfredTWEnv", "get_environment"),
+    "envs.alfworld.game": ("Game", "Turn"),
+    "envs.alfworld.native.game": ("NativeGame",),
+    "errors": ("InputError", "LimitError", "WorldgenError"),
+    "export.card": ("DataCard",),
+    "findings": ("Finding",),
+    "generate.generation": ("Generation",),
+    "llm": ("ModelSettings",),
 }
 
 __all__ = [
+    "Adapter",
+    "Agent",
+    "Aim",
+    "AlfredTWEnv",
+    "Alignment",
+    "Comparison",
+    "DataCard",
     "Finding",
+    "Game",
+    "Generation",
+    "Hiding",
     "InputError",
     "LimitError",
+    "ModelSettings",
+    "NativeGame",
+    "PlanResult",
+    "Policy",
+    "Progress",
+    "Report",
+    "Scene",
+    "Score",
+    "Situation",
+    "Turn",
+    "Vocabulary",
     "WorldgenError",
+    "Worlds",
+    "align_domain",
+    "align_world",
+    "bench_bytesized32",
+    "bench_cwmb",
+    "bench_text2world",
+    "check",
+    "compare",
+    "demo",
+    "download_games",
+    "export_runs",
+    "find_games",
+    "generate_world",
+    "generate_worlds",
+    "get_environment",
+    "load_agent",
+    "make_games",
+    "open_game",
+    "open_simulator",
+    "open_text_game",
+    "plan",
+    "plan_task",
+    "play",
+    "play_gym",
+    "play_pddl",
+    "problem_from_words",
+    "validate",
 ]
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{home}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

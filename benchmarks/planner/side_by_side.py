@@ -84,9 +84,8 @@ def _compare(results: Results, peers: Sequence[str]) -> None:
             print(f"{task.name[:40]:40}", *shown, sep=" | ", flush=True)
     for name in ("ours", *peers):
         tried = sum(name in runs for runs in results.values())
-        print(
-            f"== {name} solves {sum((task, name) in costs for task in results)} of the {tried} that it was given"
-        )
+        solved = sum((task, name) in costs for task in results)
+        print(f"== {name} solves {solved} of the {tried} that it was given")
     for peer in peers:
         both = {
             task: runs for task, runs in results.items() if {(task, "ours"), (task, peer)} <= costs.keys()

@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 
@@ -16,7 +17,7 @@ from scripted_team import (
     pddl,
     units,
 )
-from worldgen.api.generate import generate
+from worldgen.api.generate import generate_world
 from worldgen.checks.pddl.suite import load_suite
 from worldgen.generate.edits import apply_edits
 from worldgen.llm import UnusableReply
@@ -31,7 +32,7 @@ OVERFLOW = refusal(400, "the request exceeds the available context size")
 def team(spec, out):
     def run(rounds=5, **scripts):
         with TeamServer(**scripts) as server:
-            return generate(spec, out, model=server.settings(), rounds=rounds), server
+            return generate_world(spec, out, model=server.settings(), rounds=rounds), server
 
     return run
 
@@ -103,7 +104,7 @@ def test_a_cut_off_draft_is_not_closed_and_taken_for_whole(team):
 def test_the_same_block_for_every_request_passes_and_the_verdict_admits_that_no_test_ran(spec, out, caplog):
     spec.write_text("A person walks along paths and lights lanterns.")
     with ScriptedServer(pddl(RIGHT)) as server:
-        result = generate(spec, out, model=server.settings())
+        result = generate_world(spec, out, model=server.settings())
     assert result.passed
     assert result.verdict.tests_run
     assert not result.verdict.outcomes
@@ -185,7 +186,11 @@ def test_the_second_round_aims_at_what_is_uncovered_and_can_find_a_fault(team):
     assert (result.passed, result.verdict.draft) == (True, 2)
 
 
-def test_python_tests_run_in_the_sandbox_and_their_failure_is_repaired(team, out):
+@pytest.mark.parametrize("backend", ["local", "docker"])
+def test_python_tests_run_in_the_sandbox_and_their_failure_is_repaired(team, out, backend, monkeypatch):
+    if backend == "docker" and not os.environ.get("WORLDGEN_TEST_DOCKER"):
+        pytest.skip("source .ci/docker first")
+    monkeypatch.setenv("WORLDGEN_SANDBOX", backend)
     code = (
         "def test_afar(world):\n"
         "    assert not world.start(objects='a b - place', state='(at a)').allows('(light b)')\n"
@@ -201,7 +206,7 @@ def test_traces_are_checked_with_no_tester(spec, out, tmp_path):
     refused = {"objects": {"a": "place"}, "state": [], "action": "(light a)", "ok": False, "next_state": []}
     (traces := tmp_path / "traces.jsonl").write_text(json.dumps(refused))
     with TeamServer(developer=[pddl(LIGHTS_FROM_AFAR), REPAIR]) as server:
-        assert generate(spec, out, model=server.settings(), traces=traces).passed
+        assert generate_world(spec, out, model=server.settings(), traces=traces).passed
     assert server.roles[:2] == ["developer", "developer"]
 
 

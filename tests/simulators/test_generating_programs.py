@@ -7,7 +7,7 @@ import pytest
 from scripted_server import ScriptedServer
 from worldgen.api.bench_programs import bench_bytesized32
 from worldgen.api.check import check
-from worldgen.api.generate import generate
+from worldgen.api.generate import generate_world
 from worldgen.checks.lines import read_lines
 from worldgen.generate.kinds.program import ProgramKind
 from worldgen.runs import open_run
@@ -43,7 +43,7 @@ def team(drafts, tests="no tests"):
 def test_a_simulator_is_repaired_from_recorded_transitions(tmp_path, reference):
     drafts = [reference("cliff_walking", ("-100.0", "-10.0")), reference("cliff_walking")]
     with team(drafts, TESTS) as server:
-        result = generate(out=tmp_path / "w", gym="CliffWalking", model=server.settings())
+        result = generate_world(out=tmp_path / "w", gym="CliffWalking", model=server.settings())
     assert (result.passed, result.drafts, result.verdict.outcomes) == (True, 2, {"test_start": "passed"})
     assert "local sandbox" in result.verdict.tests_run
     prompts = "\n".join(message["content"] for request in server.requests for message in request["messages"])
@@ -59,7 +59,7 @@ def test_a_simulator_is_repaired_from_recorded_transitions(tmp_path, reference):
 def test_the_best_of_the_failing_drafts_is_kept(tmp_path, reference):
     nearly = reference("cliff_walking", ("-100.0", "-10.0"))
     with team(["class Environment: (\n", nearly, nearly.replace("-1.0", "0.0")]) as server:
-        result = generate(out=tmp_path / "w", gym="CliffWalking", model=server.settings(), rounds=3)
+        result = generate_world(out=tmp_path / "w", gym="CliffWalking", model=server.settings(), rounds=3)
     assert (result.passed, result.world.source("simulator")) == (False, nearly)
     assert not check(tmp_path / "w").passed
 

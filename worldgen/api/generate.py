@@ -23,7 +23,7 @@ MAX_SPEC_CHARACTERS = 200_000
 _Path: TypeAlias = str | os.PathLike[str]
 
 
-def generate(
+def generate_world(
     spec: _Path | None = None,
     out: _Path | None = None,
     *,

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from worldgen.api.generate import generate
+from worldgen.api.generate import generate_world
 from worldgen.batch import Failed, Pool, Progress, open_pool, run_batch, with_shared_budget
 from worldgen.errors import InputError, WorldgenError
 from worldgen.files import write_whole
@@ -55,11 +55,11 @@ def generate_worlds(
     ray: str | None = None,
     progress: Callable[[Progress], None] = lambda progress: None,
 ) -> Worlds:
-    """Runs `generate` on each spec of a folder or a JSON Lines file, or resumes the batch in `out`.
+    """Runs `generate_world` on each spec of a folder or a JSON Lines file, or resumes the batch in `out`.
 
     With `new`, those specs are only seeds: the model writes that many others, and they get the worlds.
     `workers` are processes, or tasks on the Ray cluster at the address `ray`; they share the model's budget.
-    A spec that cannot be done is skipped. Raises as `generate` does.
+    A spec that cannot be done is skipped. Raises as `generate_world` does.
     """
     source, settings = Path(specs), ModelSettings.given(model)
     if settings.replay:
@@ -71,7 +71,9 @@ def generate_worlds(
     started = Started(kind="specs", settings={"kind": kind or "pddl", "seeds": seeds})
     with open_pool(workers, ray) as pool, started_or_resumed(folder, started) as run:
         shared = with_shared_budget(settings, pool)
-        one = partial(generate, kind=kind, model=shared, sandbox=sandbox, docs=docs, web=web, rounds=rounds)
+        one = partial(
+            generate_world, kind=kind, model=shared, sandbox=sandbox, docs=docs, web=web, rounds=rounds
+        )
         try:
             if new:
                 texts = _write_specs(texts, new, seed, Client(shared), run, progress)

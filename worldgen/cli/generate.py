@@ -49,9 +49,9 @@ def run(args: argparse.Namespace) -> int:
     many = args.spec and (Path(args.spec).is_dir() or args.spec.lower().endswith(".jsonl"))
     if many or args.new_specs or args.ray:
         return _run_many(args)
-    from worldgen.api.generate import generate  # takes seconds, which --help should not
+    from worldgen.api.generate import generate_world  # takes seconds, which --help should not
 
-    result = generate(
+    result = generate_world(
         args.spec,
         args.out,
         kind=args.kind,
