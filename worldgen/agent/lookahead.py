@@ -14,6 +14,8 @@ from worldgen_planner.model import literals
 
 SAMPLES = 6
 
+_MOST_OBJECTIONS = 20
+
 
 class Stuck(Exception):
     """The world offers no way to the goal. Its text says why."""
@@ -99,7 +101,7 @@ class Lookahead:
 
     def _approved_course(self, recovering: bool) -> Course | None:
         """A step that a Python rule objects to counts as refused, at no cost in the game."""
-        while True:
+        for _ in range(_MOST_OBJECTIONS):
             imagination = self._imagine()
             if not self._is_on_course(imagination):
                 self._course = imagination.best_course() or (recover(self.belief) if recovering else None)
@@ -110,6 +112,7 @@ class Lookahead:
                 return course
             self.belief.refuse(course.steps[0])
             self._course = None
+        raise Stuck(f"{_MOST_OBJECTIONS} plans in a row began with a step that would be refused")
 
     def _objection(self, step: Step) -> str:
         belief = self.belief

@@ -45,7 +45,9 @@ class Explorer:
         elif chosen := self._inquiry(situation):
             command, meant = chosen
         else:
-            plan = situation.lookahead.plan()
+            # Doubting one condition at a time is no help to a world that still lacks whole actions.
+            is_whole = all(action.effects for action in self._student.learner.domain.actions.values())
+            plan = situation.lookahead.plan(recovering=is_whole)
             command, meant = plan[0], situation.lookahead.meant(plan[0])
         self._student.expect(belief, adapter.step_for(command), meant)
         return Step(observation=situation.observation, command=command, plan=plan)
