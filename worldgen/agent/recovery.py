@@ -2,15 +2,20 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from itertools import takewhile
 
 from worldgen.agent.belief import Belief
 from worldgen.agent.imagination import Course, Imagination
 from worldgen_planner import Domain, LimitExceeded, Limits, Step, solve, write_formula
 from worldgen_planner.model import Action, Formula, all_of, conjuncts, literals
 
+_MOST_SEARCHES_GIVEN_UP = 4  # in one episode
+
 
 def recover(belief: Belief) -> Course | None:
-    return None if belief.absent_kind() else next(filter(None, _attempts(belief)), None)
+    attempts = () if belief.absent_kind() else _attempts(belief)
+    in_time = takewhile(lambda course: course or belief.searches_given_up < _MOST_SEARCHES_GIVEN_UP, attempts)
+    return next(filter(None, in_time), None)
 
 
 def why_stuck(belief: Belief) -> str:
