@@ -32,7 +32,7 @@ _FOR_A_CONSTANT = 12
 _MOST_CONFLICTS = 2  # of many cases an option may contradict this many, or a tenth: they may be wrong
 _MOST_LITERALS_PAIRED = 120
 _MOST_DISJUNCTIONS = 60
-_MOST_CASES_LIFTED = 6
+_MOST_CASES_LIFTED = 4  # of those that go wrong alike
 
 Part: TypeAlias = Formula | Effect
 
@@ -83,7 +83,11 @@ def effect_options(table: Table, errors: dict[int, State]) -> list[Option]:
         if effect.atom.name in wrong:
             options += [Option(new, cost, effect) for new, cost in _effect_edits(table, effect, singles)]
     lifted: dict[Effect, None] = {}
-    for index in sorted(errors, key=lambda index: len(errors[index]))[:_MOST_CASES_LIFTED]:
+    alike: dict[tuple[tuple[str, bool], ...], list[int]] = {}  # by the predicates that go wrong, and how
+    for index in sorted(errors, key=lambda index: len(errors[index])):
+        wrongs = {(atom.name, atom in (table.cases[index].after or ())) for atom in errors[index]}
+        alike.setdefault(tuple(sorted(wrongs)), []).append(index)
+    for index in (index for group in alike.values() for index in group[:_MOST_CASES_LIFTED]):
         for atom in sorted(errors[index]):
             lifted |= dict.fromkeys(_effects_setting(table, atom, index))
     for effect in lifted:

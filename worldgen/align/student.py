@@ -8,7 +8,7 @@ from worldgen.align.changes import sole_cause
 from worldgen.align.learner import Learner
 from worldgen.envs.adapter import Scene, Vocabulary
 from worldgen.world import Knowledge
-from worldgen_planner import Atom, Step, write_formula
+from worldgen_planner import Step, write_formula
 from worldgen_planner.model import conjuncts
 
 
@@ -90,11 +90,8 @@ class Student:
 
     def _case(self, before: Scene, step: Step, belief: Belief) -> Case:
         """What the step brought into view is not among its effects."""
-        after, kind_level, hiding = belief.scene, self._vocabulary.kind_level, self._vocabulary.hiding
-        ok, unsure = after.outcome == "done", before.unsure
-        if hiding:
-            hidden = (place for place in step.args if place in before.unexplored)
-            unsure |= {Atom(hiding.predicate, (thing, place)) for place in hidden for thing in step.args}
+        after, kind_level = belief.scene, self._vocabulary.kind_level
+        ok = after.outcome == "done"
         added = {
             atom
             for atom in after.facts - before.facts - before.unseen
@@ -110,7 +107,7 @@ class Student:
             (before.facts & after.facts) | added if ok else None,
             before.kinds,
             before.unseen,
-            unsure,
+            before.unsure,
             before.denied,
             frozenset(atom for atom in believed if atom.name in kind_level),
             belief.done[:-1] if ok else belief.done,

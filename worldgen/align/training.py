@@ -32,8 +32,8 @@ def train(
         episode = play_episode(Agent(adapter, student.rules, explorer), game, name, task_type, steps)
         student.end()
         keep(episode)
-        # One that ran out of steps may have had an experiment left to run.
-        quiet = quiet + (len(episode.steps) < steps) if learner.domain == domain else 0
+        # A lost episode may have had an experiment left to run, or a world that knows no way.
+        quiet = quiet + episode.won if learner.domain == domain else 0
         if quiet >= QUIET_EPISODES and not survey and not learner.unexercised():
-            return f"every action has worked, and no rule has had to change for {quiet} episodes"
+            return f"every action has worked, and no rule has had to change for {quiet} won episodes"
     return "the budget of episodes is spent"
