@@ -1,6 +1,7 @@
 PYTHON ?= python3
 EXTRAS ?= test
 BIN := .venv/bin
+export PATH := $(PATH):$(CURDIR)/$(BIN)
 
 .PHONY: demo test test-checked lint install
 

@@ -20,7 +20,7 @@ FOLDERS = {
 DATA = [
     "Dockerfile",
     "py.typed",
-    *(f"**/*.{suffix}" for suffix in ["jinja", "json", "md", "pddl", "pyi", "twl2", "txt"]),
+    *(f"**/*.{suffix}" for suffix in ["css", "jinja", "js", "json", "md", "pddl", "pyi", "twl2", "txt"]),
 ]
 FLAGS = ["-O1", "-D_GLIBCXX_ASSERTIONS", "-UNDEBUG"] if CHECKED else ["-O2"]
 

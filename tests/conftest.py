@@ -4,8 +4,17 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from worldgen.settings import VARIABLES
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# A test reaches only the servers and data that it sets up.
+for variable in VARIABLES.values():
+    os.environ.pop(variable, None)
+os.environ["WORLDGEN_SETTINGS"] = os.devnull
+if not os.environ.get("WORLDGEN_TEST_DOCKER"):
+    os.environ["DOCKER_HOST"] = "unix:///nonexistent/docker.sock"
 
 
 @pytest.fixture(scope="session")
@@ -15,12 +24,3 @@ def shared_data():
     if not folder:
         pytest.skip("set WORLDGEN_TEST_DATA to the folder of benchmark data")
     return Path(folder)
-
-
-@pytest.fixture(autouse=True)
-def no_outside_services(monkeypatch):
-    """A test reaches only the servers and data that it sets up."""
-    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "ALFWORLD_DATA", "WORLDGEN_MODEL"):
-        monkeypatch.delenv(name, raising=False)
-    if not os.environ.get("WORLDGEN_TEST_DOCKER"):
-        monkeypatch.setenv("DOCKER_HOST", "unix:///nonexistent/docker.sock")

@@ -1,9 +1,14 @@
-"""Generate tested symbolic world models, and plan in them. The names in `__all__` are public."""
+"""Generate tested symbolic world models, and plan in them.
+
+The names in `__all__` are public, as are the fields of what they return. The modules below this one are not,
+and may change in any release.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from worldgen.agent.lookahead import Stuck
     from worldgen.agent.loop import Agent, Policy, Situation
     from worldgen.agent.score import Score
     from worldgen.align.changes import Alignment
@@ -13,7 +18,8 @@ if TYPE_CHECKING:
     from worldgen.api.bench_text2world import bench_text2world
     from worldgen.api.check import check
     from worldgen.api.compare import compare
-    from worldgen.api.demo import demo
+    from worldgen.api.demo import Demo, demo
+    from worldgen.api.doctor import Diagnosis, doctor
     from worldgen.api.export import export_runs
     from worldgen.api.games import download_games, find_games, make_games, open_game
     from worldgen.api.generate import generate_world, problem_from_words
@@ -21,13 +27,15 @@ if TYPE_CHECKING:
     from worldgen.api.plan import PlanResult, plan, plan_task, validate
     from worldgen.api.play import play
     from worldgen.api.play_pddl import play_pddl
-    from worldgen.api.simulators import open_simulator, play_gym
-    from worldgen.api.text_games import open_text_game
+    from worldgen.api.report import write_report
+    from worldgen.api.simulators import Control, open_simulator, play_gym
+    from worldgen.api.text_games import TextGame, open_text_game
     from worldgen.batch import Progress
     from worldgen.checks.pddl.compare import Comparison
-    from worldgen.checks.report import Report
+    from worldgen.checks.report import CheckResult
     from worldgen.envs.adapter import Adapter, Aim, Hiding, Scene, Vocabulary
     from worldgen.envs.alfworld.batch_env import AlfredTWEnv, get_environment
+    from worldgen.envs.alfworld.data import GameEntry
     from worldgen.envs.alfworld.game import Game, Turn
     from worldgen.envs.alfworld.native.game import NativeGame
     from worldgen.errors import InputError, LimitError, WorldgenError
@@ -35,11 +43,13 @@ if TYPE_CHECKING:
     from worldgen.findings import Finding
     from worldgen.generate.generation import Generation
     from worldgen.llm import ModelSettings
+    from worldgen.runs.events import Step
 
 __version__ = "0.1.0"
 
 # Each name is imported on first use, so that a program pays only for the parts it calls.
 _HOMES = {
+    "agent.lookahead": ("Stuck",),
     "agent.loop": ("Agent", "Policy", "Situation"),
     "agent.score": ("Score",),
     "align.changes": ("Alignment",),
@@ -49,7 +59,8 @@ _HOMES = {
     "api.bench_text2world": ("bench_text2world",),
     "api.check": ("check",),
     "api.compare": ("compare",),
-    "api.demo": ("demo",),
+    "api.demo": ("Demo", "demo"),
+    "api.doctor": ("Diagnosis", "doctor"),
     "api.export": ("export_runs",),
     "api.games": ("download_games", "find_games", "make_games", "open_game"),
     "api.generate": ("generate_world", "problem_from_words"),
@@ -57,13 +68,15 @@ _HOMES = {
     "api.plan": ("PlanResult", "plan", "plan_task", "validate"),
     "api.play": ("play",),
     "api.play_pddl": ("play_pddl",),
-    "api.simulators": ("open_simulator", "play_gym"),
-    "api.text_games": ("open_text_game",),
+    "api.report": ("write_report",),
+    "api.simulators": ("Control", "open_simulator", "play_gym"),
+    "api.text_games": ("TextGame", "open_text_game"),
     "batch": ("Progress",),
     "checks.pddl.compare": ("Comparison",),
-    "checks.report": ("Report",),
+    "checks.report": ("CheckResult",),
     "envs.adapter": ("Adapter", "Aim", "Hiding", "Scene", "Vocabulary"),
     "envs.alfworld.batch_env": ("AlfredTWEnv", "get_environment"),
+    "envs.alfworld.data": ("GameEntry",),
     "envs.alfworld.game": ("Game", "Turn"),
     "envs.alfworld.native.game": ("NativeGame",),
     "errors": ("InputError", "LimitError", "WorldgenError"),
@@ -71,6 +84,7 @@ _HOMES = {
     "findings": ("Finding",),
     "generate.generation": ("Generation",),
     "llm": ("ModelSettings",),
+    "runs.events": ("Step",),
 }
 
 __all__ = [
@@ -79,10 +93,15 @@ __all__ = [
     "Aim",
     "AlfredTWEnv",
     "Alignment",
+    "CheckResult",
     "Comparison",
+    "Control",
     "DataCard",
+    "Demo",
+    "Diagnosis",
     "Finding",
     "Game",
+    "GameEntry",
     "Generation",
     "Hiding",
     "InputError",
@@ -92,10 +111,12 @@ __all__ = [
     "PlanResult",
     "Policy",
     "Progress",
-    "Report",
     "Scene",
     "Score",
     "Situation",
+    "Step",
+    "Stuck",
+    "TextGame",
     "Turn",
     "Vocabulary",
     "WorldgenError",
@@ -108,6 +129,7 @@ __all__ = [
     "check",
     "compare",
     "demo",
+    "doctor",
     "download_games",
     "export_runs",
     "find_games",
@@ -126,6 +148,7 @@ __all__ = [
     "play_pddl",
     "problem_from_words",
     "validate",
+    "write_report",
 ]
 
 

@@ -2,15 +2,31 @@
 
 import os
 from pathlib import Path
+from typing import TypeAlias, TypeVar
+
+from pydantic import BaseModel, ValidationError
 
 import worldgen_planner
 from worldgen.errors import InputError, planner_errors
 
+Location: TypeAlias = str | os.PathLike[str]
+_Record = TypeVar("_Record", bound=BaseModel)
+
 
 @planner_errors()
-def read_text(path: str | os.PathLike[str]) -> str:
+def read_text(path: Location) -> str:
     """A user's text file, whatever its encoding and line ends."""
     return worldgen_planner.read_text(path)
+
+
+def read_record(model: type[_Record], path: Path) -> _Record:
+    """A JSON file, checked against the model."""
+    try:
+        return model.model_validate_json(read_text(path))
+    except ValidationError as error:
+        first = error.errors()[0]
+        field = ".".join(map(str, first["loc"]))
+        raise InputError(f"{path}: {field + ': ' if field else ''}{first['msg']}") from None
 
 
 def write_whole(path: Path, text: str) -> None:

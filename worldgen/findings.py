@@ -10,6 +10,8 @@ _CONTROLS = {code: "\ufffd" for code in (*range(32), *range(127, 160)) if chr(co
 
 
 class Finding(NamedTuple):
+    """An error or a warning. As text, it shows its line, its counterexample and its hint."""
+
     severity: Literal["error", "warning"]
     code: str  # stable, for scripts to match
     message: str
@@ -25,17 +27,18 @@ class Finding(NamedTuple):
         lines = [f"{place + ': ' if place else ''}{self.severity}[{self.code}]: {self.message}"]
         if self.source_line:
             start = max(0, self.column - _SHOWN_WIDTH * 2 // 3)
-            shown = self.source_line[start : start + _SHOWN_WIDTH].replace("\t", " ")
+            part = self.source_line[start : start + _SHOWN_WIDTH].replace("\t", " ")
             gutter = f"  {self.line} "
-            lines += [f"{gutter}| {shown}", f"{' ' * len(gutter)}| {'^':>{max(1, self.column - start)}}"]
+            lines += [f"{gutter}| {part}", f"{' ' * len(gutter)}| {'^':>{max(1, self.column - start)}}"]
         for label, value in (self.counterexample or {}).items():
-            lines.append(f"  {label}: {_shown(value)}")
+            lines.append(f"  {label}: {shown(value)}")
         if self.hint:
             lines.append(f"  hint: {self.hint}")
         return printable("\n".join(lines))
 
 
-def _shown(value: object) -> str:
+def shown(value: object) -> str:
+    """One field of a counterexample."""
     if isinstance(value, Mapping):
         return ", ".join(f"{key}: {item}" for key, item in value.items())
     if isinstance(value, list) and all(isinstance(item, str) for item in value):

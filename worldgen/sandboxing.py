@@ -1,6 +1,5 @@
 """Opens the sandbox for the product, and turns its failures into ours."""
 
-import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from worldgen.errors import InputError
 from worldgen.findings import Finding
+from worldgen.settings import setting
 from worldgen_sandbox import BackendName, CodeFailed, Failure, Outcome, Sandbox, Unavailable, open_sandbox
 
 _GUEST_FRAME = re.compile(r'  File "guest/.*\n(    .*\n)*')
@@ -27,9 +27,9 @@ _HINTS = {
 
 
 def start_sandbox(backend: str | None = None) -> Sandbox:
-    """`backend` is docker, local or auto. Without one, WORLDGEN_SANDBOX decides, and then auto."""
+    """`backend` is docker, local or auto. Without one, the user's setting decides, and then auto."""
     try:
-        return open_sandbox(cast(BackendName, backend or os.environ.get("WORLDGEN_SANDBOX") or "auto"))
+        return open_sandbox(cast(BackendName, backend or setting("sandbox") or "auto"))
     except Unavailable as error:
         raise InputError(str(error)) from None
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from worldgen.agent.belief import Belief
+from worldgen.agent.journal import Journal
 from worldgen.agent.lookahead import Lookahead, Stuck
 from worldgen.agent.referee import Referee
 from worldgen.agent.rules import Rules
@@ -20,6 +21,8 @@ _logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Situation:
+    """What a policy may go by. `lookahead` has `plan()`, `veto(command)` and `steps_to_go(commands)`."""
+
     observation: str
     history: Sequence[Step]  # of this episode
     lookahead: Lookahead
@@ -27,6 +30,8 @@ class Situation:
 
 
 class Policy(Protocol):
+    """Chooses an agent's commands."""
+
     def choose(self, situation: Situation) -> Step:
         """The next command, with how it was chosen. May raise Stuck."""
 
@@ -52,6 +57,7 @@ class Agent:
         self.history: list[Step] = []
         self.stuck = ""  # why there is no way on, once there is none
         self._lookahead: Lookahead | None = None
+        self._journal = Journal()
 
     def act(self, observation: str) -> str:
         """The first observation holds the task. An agent that is `stuck` only looks about."""
@@ -71,7 +77,7 @@ class Agent:
                 step = self._policy.choose(Situation(observation, self.history, lookahead, self.adapter))
             except Stuck as reason:
                 self.stuck = str(reason)
-        self.history.append(step)
+        self.history.append(step.model_copy(update={"belief": self._journal.changes(lookahead.belief)}))
         return step.command
 
     def observe(self, observation: str) -> Lookahead:

@@ -1,1 +1,4 @@
-"""Learning from experience: repairs a world's rules and knowledge to fit what really happened."""
+"""Learning from experience: repairs a world's rules and knowledge to fit what really happened.
+
+Not public: programs use the names that `worldgen` exports.
+"""

@@ -12,6 +12,8 @@ from worldgen.align.repair import effect_errors
 from worldgen_planner import write_formula
 from worldgen_planner.model import TRUE, Action, Effect, Not, Quantified, all_of, conjuncts
 
+ALIGNMENT_FILE = "alignment.json"
+
 _UNEXPLAINED_SHOWN = 20
 
 
@@ -31,6 +33,8 @@ class Unexplained(BaseModel):
 
 
 class Alignment(BaseModel):
+    """What `align` changed and why. As text, it is a diff with the evidence for each line."""
+
     world: Path
     transitions: int
     changes: list[Change]

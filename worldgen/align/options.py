@@ -18,6 +18,7 @@ from worldgen_planner.model import (
     Variable,
     all_of,
     conjuncts,
+    free_variables,
     literals,
 )
 
@@ -139,7 +140,12 @@ def _disjunctions(table: Table, singles: list[Formula], in_question: Cases) -> l
     for left, right in combinations(useful[:_MOST_LITERALS_PAIRED], 2):
         false = falses[left] & falses[right]
         if (explained := (false & in_question).bit_count()) > 1 and _are_few(false & table.worked, table):
-            option = Option(Junction("or", (right, left)), _COMPOUND + oddness[left] + oddness[right])
+            either = Junction("or", (right, left))
+            # Of two that fit alike, prefer one that is about one thing, and one that is known to have held.
+            doubts = (free_variables(left) != free_variables(right)) + bool(
+                table.worked & ~table.truth(either).true
+            )
+            option = Option(either, _COMPOUND + oddness[left] + oddness[right] + 3 * doubts)
             worth[option] = (explained - (false & table.worked).bit_count()) / option.cost
     return heapq.nlargest(_MOST_DISJUNCTIONS, worth, key=worth.__getitem__)
 

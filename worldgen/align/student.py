@@ -19,6 +19,7 @@ class Student:
         self._census = Census(vocabulary)
         self._priors = rules.knowledge.priors
         self._game, self._steps = "", 0
+        self.surprises = 0  # in the present episode
         self._belief: Belief | None = None
         self._pending: tuple[Scene, Step | None, Step | None] | None = None
 
@@ -31,7 +32,7 @@ class Student:
         return Rules(self.learner.domain, knowledge)
 
     def begin(self, game: str) -> None:
-        self._game, self._steps, self._belief = game, 0, None
+        self._game, self._steps, self._belief, self.surprises = game, 0, None, 0
 
     def expect(self, belief: Belief, step: Step | None, meant: Step | None) -> None:
         """The next command reads as `step`. It may have been `meant` as one that differs in what it omits."""
@@ -55,11 +56,14 @@ class Student:
         ):
             belief.refuse(meant)
         tried = {"done": [step], "refused": [step, meant], "excused": []}[after.outcome]
+        surprised = False
         for one in filter(None, dict.fromkeys(tried)):
             # Until an action has worked once, any condition at all would explain its refusals.
             is_first = after.outcome == "done" and not learner.tables[one.name].worked
-            if (learner.add(self._case(before, one, belief)) or is_first) and learner.tables[one.name].worked:
+            surprised |= (is_news := learner.add(self._case(before, one, belief)))
+            if (is_news or is_first) and learner.tables[one.name].worked:
                 learner.fit(one.name)
+        self.surprises += surprised
         if learner.domain is not domain:
             belief.adopt(self.rules)
         belief.knowledge = self.rules.knowledge

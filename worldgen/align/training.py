@@ -31,7 +31,7 @@ def train(
         student.begin(name)
         episode = play_episode(Agent(adapter, student.rules, explorer), game, name, task_type, steps)
         student.end()
-        keep(episode)
+        keep(episode.model_copy(update={"surprises": student.surprises}))
         # A lost episode may have had an experiment left to run, or a world that knows no way.
         quiet = quiet + episode.won if learner.domain == domain else 0
         if quiet >= QUIET_EPISODES and not survey and not learner.unexercised():

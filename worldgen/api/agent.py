@@ -15,6 +15,7 @@ from worldgen.envs.alfworld.game import Game
 from worldgen.envs.alfworld.instructions import Instructed, instructions_for
 from worldgen.envs.alfworld.task_reader import TaskReader
 from worldgen.errors import InputError
+from worldgen.files import Location
 from worldgen.runs import open_run
 from worldgen.runs.events import Step
 from worldgen.world import World, open_world, shipped_world
@@ -30,11 +31,11 @@ Goals: TypeAlias = Literal["template", "human"]
 def load_agent(
     environment: Literal["alfworld"] | Adapter = "alfworld",
     policy: PolicyName | Policy = "planner",
-    world: str | os.PathLike[str] | None = None,
+    world: Location | None = None,
     *,
-    model: "ModelSettings | None" = None,
+    model: "ModelSettings | str | None" = None,
     overrule: bool = True,
-    examples: str | os.PathLike[str] | None = None,
+    examples: Location | None = None,
     sandbox: str | None = None,
 ) -> Agent:
     """Call `reset()` before each episode, then `act(observation)` for each command.
@@ -45,7 +46,9 @@ def load_agent(
     """
     if isinstance(environment, str) and environment != "alfworld":
         raise InputError(f"there is no environment called {environment!r}; pass alfworld or an adapter")
-    settings = AgentSettings(policy, world, model, overrule, examples=examples, sandbox=sandbox)
+    settings = AgentSettings(
+        policy, world, model_for(policy, model), overrule, examples=examples, sandbox=sandbox
+    )
     return settings.build(None if isinstance(environment, str) else environment)
 
 
@@ -54,11 +57,11 @@ class AgentSettings:
     """The arguments of `load_agent`, in a form that can be pickled."""
 
     policy: PolicyName | Policy = "planner"
-    world: str | os.PathLike[str] | None = None
+    world: Location | None = None
     model: "ModelSettings | None" = None
     overrule: bool = True
     goals: Goals = "template"
-    examples: str | os.PathLike[str] | None = None
+    examples: Location | None = None
     sandbox: str | None = None
 
     def build(self, adapter: Adapter | None = None) -> Agent:
@@ -101,11 +104,11 @@ class AgentSettings:
     def _client(self) -> "Client | None":
         if isinstance(self.policy, str) and self.policy not in (names := get_args(PolicyName)):
             raise InputError(f"there is no policy called {self.policy!r}; choose one of {', '.join(names)}")
-        if self.model is None and self.policy not in ("llm", "guarded", "mpc"):
+        if (model := model_for(self.policy, self.model)) is None:
             return None
-        from worldgen.llm import Client, ModelSettings  # openai is slow to load
+        from worldgen.llm import Client
 
-        return Client(self.model or ModelSettings())
+        return Client(model)
 
     def _policy(self, client: "Client | None") -> Policy:
         if not isinstance(self.policy, str):
@@ -122,7 +125,16 @@ class AgentSettings:
         return LlmPolicy(advisor) if self.policy == "llm" else GuardedPolicy(advisor)
 
 
-def household(world: str | os.PathLike[str] | None) -> World:
+def model_for(policy: PolicyName | Policy, model: "ModelSettings | str | None") -> "ModelSettings | None":
+    """None if no model is named and the policy needs none."""
+    if model is None and policy not in ("llm", "guarded", "mpc"):
+        return None
+    from worldgen.llm import ModelSettings  # openai is slow to load
+
+    return ModelSettings.given(model)
+
+
+def household(world: Location | None) -> World:
     return shipped_world("household") if world is None else open_world(Path(world))
 
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from worldgen.agent.referee import Referee
 from worldgen.agent.rules import Rules, load_rules
-from worldgen.align.changes import Alignment, Unexplained
+from worldgen.align.changes import ALIGNMENT_FILE, Alignment, Unexplained
 from worldgen.align.learner import Learner
 from worldgen.align.proposals import RuleBook
 from worldgen.align.rewriting import rewritten
@@ -21,6 +21,7 @@ from worldgen.align.traces import fit_traces
 from worldgen.align.training import train
 from worldgen.api.agent import household
 from worldgen.api.games import find_games, open_game
+from worldgen.batch import Progress
 from worldgen.checks.pddl.traces import read_traces
 from worldgen.envs.alfworld.adapter import AlfworldAdapter, task_in
 from worldgen.envs.alfworld.data import EVALUATION_SPLITS, GameEntry, split_name
@@ -30,7 +31,7 @@ from worldgen.envs.alfworld.instructions import instructions_for
 from worldgen.envs.alfworld.task_reader import WORDING_FILE
 from worldgen.envs.alfworld.wording import learn_wording
 from worldgen.errors import InputError, WorldgenError, planner_errors
-from worldgen.files import new_folder, read_text, write_whole
+from worldgen.files import Location, new_folder, read_text, write_whole
 from worldgen.runs import Run, start_run
 from worldgen.runs.events import Episode, Started
 from worldgen.world import Knowledge, World, create_world, open_world
@@ -40,7 +41,6 @@ if TYPE_CHECKING:
     from worldgen.llm import Client, ModelSettings
 
 DEFAULT_EPISODES = 150
-REPORT_FILE = "alignment.json"
 
 _AUTHORS = "Shridhar et al., MIT licence"
 _logger = logging.getLogger(__name__)
@@ -48,18 +48,18 @@ _logger = logging.getLogger(__name__)
 
 @planner_errors()
 def align_world(
-    out: str | os.PathLike[str],
-    data: str | os.PathLike[str] | None = None,
+    out: Location,
+    data: Location | None = None,
     split: str = "train",
     *,
-    world: str | os.PathLike[str] | None = None,
+    world: Location | None = None,
     from_scratch: bool = False,
     episodes: int = DEFAULT_EPISODES,
     seed: int = 0,
     survey: bool = False,
-    model: "ModelSettings | None" = None,
+    model: "ModelSettings | str | None" = None,
     sandbox: str | None = None,
-    progress: Callable[[int, Episode], None] = lambda number, episode: None,
+    progress: Callable[[Progress], None] = lambda progress: None,
 ) -> Alignment:
     """Plays at most `episodes` ALFWorld training games, and writes the repaired world to `out`.
 
@@ -85,39 +85,40 @@ def align_world(
     text = first.source("pddl") if first else write_domain(words)
     settings = {"environment": "alfworld", "split": split_name(split), "seed": seed, "survey": survey}
     target, run = _begin(Path(out), first, text, {**settings, "instructions": adapter.instructions})
-    student, played = Student(rules, adapter.vocabulary), 0
+    student, tracker = Student(rules, adapter.vocabulary), Progress(episodes, 0)
 
     def keep(episode: Episode) -> None:
-        nonlocal played
         run.append(episode)
-        progress(played := played + 1, episode)
+        progress(tracker.advance(f"{episode.game}: {episode.surprises} surprises"))
 
     try:
         stopped = train(student, adapter, islice(_opened(games), episodes), keep, seed=seed, survey=survey)
     except KeyboardInterrupt as interrupt:
-        interrupt.add_note(f"What {played} episodes taught is in {out}; go on from it with --world.")
+        interrupt.add_note(f"What {tracker.done} episodes taught is in {out}; go on from it with --world.")
         raise
     finally:
         knowledge = student.knowledge()
-        knowledge.credit = knowledge.credit or _credit(games[:played])
+        knowledge.credit = knowledge.credit or _credit(games[: tracker.done])
         target.save_knowledge(knowledge)
         write_whole(target.domain_path, rewritten(text, student.learner.domain))
     if survey:
-        _save_wording(target, games[:played])
+        _save_wording(target, games[: tracker.done])
     new_facts = len(knowledge.facts.keys() - rules.knowledge.facts.keys())
     alignment = _finish(target, run, student.learner, client, sandbox, [])
     return _report(
-        alignment.model_copy(update={"episodes": played, "stopped": stopped, "facts_learned": new_facts})
+        alignment.model_copy(
+            update={"episodes": tracker.done, "stopped": stopped, "facts_learned": new_facts}
+        )
     )
 
 
 @planner_errors()
 def align_domain(
-    domain: str | os.PathLike[str],
-    traces: str | os.PathLike[str],
-    out: str | os.PathLike[str],
+    domain: Location,
+    traces: Location,
+    out: Location,
     *,
-    model: "ModelSettings | None" = None,
+    model: "ModelSettings | str | None" = None,
     sandbox: str | None = None,
 ) -> Alignment:
     """Repairs a PDDL file or a world to fit a file of transitions, and writes it as the world `out`."""
@@ -129,12 +130,12 @@ def align_domain(
     return _report(_finish(target, run, learner, client, sandbox, unusable))
 
 
-def _client(model: "ModelSettings | None") -> "Client | None":
+def _client(model: "ModelSettings | str | None") -> "Client | None":
     if model is None:
         return None
-    from worldgen.llm import Client  # openai is slow to load
+    from worldgen.llm import Client, ModelSettings  # openai is slow to load
 
-    return Client(model)
+    return Client(ModelSettings.given(model))
 
 
 def _begin(out: Path, first: World | None, text: str, settings: dict[str, object]) -> tuple[World, Run]:
@@ -180,7 +181,7 @@ def _finish(
 
 
 def _report(alignment: Alignment) -> Alignment:
-    write_whole(alignment.world / REPORT_FILE, alignment.model_dump_json(indent=1) + "\n")
+    write_whole(alignment.world / ALIGNMENT_FILE, alignment.model_dump_json(indent=1) + "\n")
     return alignment
 
 

@@ -1,7 +1,6 @@
 """Run the benchmarks of simulators and of text games."""
 
 import logging
-import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.util import find_spec
@@ -14,7 +13,7 @@ from worldgen.api.kinds import open_kind
 from worldgen.bench.kept import kept
 from worldgen.checks.game import check_game
 from worldgen.errors import InputError
-from worldgen.files import read_text
+from worldgen.files import Location, read_text
 from worldgen.generate.generation import write_world
 from worldgen.llm import ModelSettings
 from worldgen.sandboxing import start_sandbox
@@ -23,7 +22,6 @@ from worldgen.world.folder import World, WorldKind
 if TYPE_CHECKING:
     from worldgen.bench.cwmb import CwmbResult
 
-_Path: TypeAlias = str | os.PathLike[str]
 _Progress: TypeAlias = Callable[[str], None]
 _logger = logging.getLogger(__name__)
 
@@ -40,10 +38,10 @@ class GameResult(BaseModel):
 
 
 def bench_cwmb(
-    out: _Path,
+    out: Location,
     *,
     environments: Sequence[str] = (),
-    worlds: _Path | None = None,
+    worlds: Location | None = None,
     model: ModelSettings | str | None = None,
     episodes: int = 3,
     steps: int = 200,
@@ -85,11 +83,11 @@ def bench_cwmb(
 
 
 def bench_bytesized32(
-    specs: _Path,
-    out: _Path,
+    specs: Location,
+    out: Location,
     *,
     limit: int | None = None,
-    worlds: _Path | None = None,
+    worlds: Location | None = None,
     model: ModelSettings | str | None = None,
     sandbox: str | None = None,
     progress: _Progress = lambda news: None,

@@ -1,6 +1,5 @@
 """Run the Text2World benchmark."""
 
-import os
 from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from worldgen.bench.text2world.items import read_items
 from worldgen.errors import InputError
+from worldgen.files import Location
 from worldgen.llm import ModelSettings
 
 if TYPE_CHECKING:
@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 
 
 def bench_text2world(
-    file: str | os.PathLike[str],
-    out: str | os.PathLike[str],
+    file: Location,
+    out: Location,
     *,
     model: ModelSettings | str | None = None,
     ids: Sequence[int] = (),

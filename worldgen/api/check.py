@@ -1,6 +1,5 @@
 """Finds the faults in a domain, its problems or a world."""
 
-import os
 import re
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -10,9 +9,9 @@ from typing import NamedTuple
 from worldgen.checks.pddl import check_domain, read_traces
 from worldgen.checks.pddl.checking import SEARCH_SECONDS
 from worldgen.checks.pddl.suite import Suite, load_suite
-from worldgen.checks.report import Report
+from worldgen.checks.report import CheckResult
 from worldgen.errors import InputError
-from worldgen.files import read_text
+from worldgen.files import Location, read_text
 from worldgen.sandboxing import start_sandbox
 from worldgen.world import World, open_world
 
@@ -27,13 +26,13 @@ class _Request(NamedTuple):
 
 
 def check(
-    path: str | os.PathLike[str],
-    problems: Sequence[str | os.PathLike[str]] = (),
+    path: Location,
+    problems: Sequence[Location] = (),
     *,
-    traces: str | os.PathLike[str] | None = None,
+    traces: Location | None = None,
     sandbox: str | None = None,
     time_limit: float = SEARCH_SECONDS,
-) -> Report:
+) -> CheckResult:
     """Checks a file, or a world's folder with its spec, problems and saved tests. No model is called.
 
     `traces` is a JSON Lines file of transitions that the world must predict. `sandbox` ("docker" or
@@ -59,7 +58,7 @@ def _kind_of_file(path: Path) -> str:
     return "game" if path.stem == "game" or "class TextGame" in read_text(path) else "simulator"
 
 
-def _check_both(request: _Request, world: World) -> Report:
+def _check_both(request: _Request, world: World) -> CheckResult:
     """The traces and tests are taken to be of the world's own kind."""
     is_pddl = world.kind == "pddl"
     domain, simulator = (request.traces, None) if is_pddl else (None, request.traces)
@@ -69,17 +68,17 @@ def _check_both(request: _Request, world: World) -> Report:
     if not first.passed:
         return first
     second = _check_program(request._replace(file=world.path_of("simulator"), traces=simulator), "simulator")
-    return Report._make([*ours, *theirs] for ours, theirs in zip(first, second, strict=True))
+    return CheckResult._make([*ours, *theirs] for ours, theirs in zip(first, second, strict=True))
 
 
-def _check_program(request: _Request, kind: str) -> Report:
+def _check_program(request: _Request, kind: str) -> CheckResult:
     from worldgen.api.check_programs import check_game_file, check_simulator_file  # these load numpy
 
     checker = check_game_file if kind == "game" else check_simulator_file
     return checker(request.file, request.world, request.problems, request.traces, request.sandbox)
 
 
-def _check_pddl(request: _Request) -> Report:
+def _check_pddl(request: _Request) -> CheckResult:
     file, world = request.file, request.world
     text = read_text(file)
     if _defines(text) == {"problem"}:

@@ -6,7 +6,7 @@ from pathlib import Path
 from worldgen.checks import game, simulator
 from worldgen.checks.lines import read_lines
 from worldgen.checks.programs import located
-from worldgen.checks.report import Report
+from worldgen.checks.report import CheckResult
 from worldgen.errors import InputError, planner_errors
 from worldgen.files import read_text
 from worldgen.sandboxing import start_sandbox
@@ -17,7 +17,7 @@ from worldgen_planner import Domain, Problem, read_domain, read_problem
 
 def check_simulator_file(
     file: Path, world: World | None, problems: Sequence[Path], traces: Path | None, sandbox: str | None
-) -> Report:
+) -> CheckResult:
     source, beside = read_text(file), _domain_beside(world, problems)
     saved = [world.folder / TRANSITIONS_FILE] if world and (world.folder / TRANSITIONS_FILE).exists() else []
     paths = [*saved, traces] if traces else saved
@@ -32,7 +32,7 @@ def check_simulator_file(
 
 def check_game_file(
     file: Path, world: World | None, problems: Sequence[Path], traces: Path | None, sandbox: str | None
-) -> Report:
+) -> CheckResult:
     if problems or traces:
         raise InputError(f"{file} is a text game, which takes no problems and no traces")
     source = read_text(file)

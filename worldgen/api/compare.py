@@ -1,20 +1,18 @@
 """Decides whether two domains behave alike."""
 
 import logging
-import os
 from pathlib import Path
 
 from worldgen.checks.pddl.compare import MAX_SECONDS, Comparison, compare_domains
 from worldgen.errors import InputError, planner_errors
+from worldgen.files import Location
 from worldgen.world import open_world
 from worldgen_planner import Domain, read_domain
 
 _logger = logging.getLogger(__name__)
 
 
-def compare(
-    first: str | os.PathLike[str], second: str | os.PathLike[str], *, time_limit: float = MAX_SECONDS
-) -> Comparison:
+def compare(first: Location, second: Location, *, time_limit: float = MAX_SECONDS) -> Comparison:
     """Compares two domain files or worlds, called A and B, over all well-typed states, reachable or not.
 
     Actions and predicates are matched by name. What is not decided in `time_limit` seconds is listed as such.

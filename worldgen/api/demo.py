@@ -1,11 +1,11 @@
 """The whole story on games of our own making: fail, learn the changed rule, win, export."""
 
 import json
-import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+
+from pydantic import BaseModel
 
 from worldgen.agent.score import Score
 from worldgen.align.changes import Alignment
@@ -13,17 +13,20 @@ from worldgen.api.align import align_world
 from worldgen.api.export import export_runs
 from worldgen.api.games import make_games
 from worldgen.api.play import play
+from worldgen.api.report import write_report
 from worldgen.envs.alfworld.data import GameEntry
-from worldgen.files import new_folder, read_text, unused_path, write_whole
+from worldgen.files import Location, new_folder, read_text, unused_path, write_whole
 
 _MARK = ".worldgen-demo"
-_MADE = ("games", "practice", "before", "world", "after", "sft.jsonl", "sft.card.md")
+_MADE = ("games", "practice", "before", "world", "after", "sft.jsonl", "sft.card.md", "report.html")
 _RULE = ("(heatable ?o)", "(heatable ?o) (imply (cleanable ?o) (isClean ?o))")
 _GAMES = 36
 _EPISODES = 5
 
 
-class Demo(NamedTuple):
+class Demo(BaseModel):
+    """What the demo did. Its folder also holds sft.jsonl and report.html."""
+
     folder: Path
     before: Score
     alignment: Alignment
@@ -31,28 +34,30 @@ class Demo(NamedTuple):
     rows: int  # in the folder's sft.jsonl
 
 
-def demo(out: str | os.PathLike[str] | None = None, say: Callable[[str], None] = lambda text: None) -> Demo:
-    """Needs no key, Docker or download. An earlier demo in `out` is replaced. `say` gets the story."""
+def demo(out: Location | None = None, *, progress: Callable[[str], None] = lambda text: None) -> Demo:
+    """Needs no key, Docker or download. An earlier demo in `out` is replaced. `progress` gets the story."""
     folder = _cleared(Path(out)) if out else _cleared(unused_path(Path("worldgen-demo")))
     games, practice = folder / "games", folder / "practice"
-    say("In this house the microwave takes nothing that could be washed and has not been.")
-    say("The agent does not know that. It reads only the games' text.\n")
+    progress("In this house the microwave takes nothing that could be washed and has not been.")
+    progress("The agent does not know that. It reads only the games' text.\n")
     _change_the_rule(make_games(games, _GAMES, seed=1))
     before = play(games, "train", out=folder / "before")
-    say(f"1. With the shipped world: {_won(before)}\n")
+    progress(f"1. With the shipped world: {_won(before)}\n")
 
     for game in _change_the_rule(make_games(practice, 6 * _EPISODES, seed=2)):
         if "heat" not in game.task_type:
             shutil.rmtree(game.path.parent)
-    say(f"2. It experiments in {_EPISODES} other kitchens, and repairs its world:\n")
+    progress(f"2. It experiments in {_EPISODES} other kitchens, and repairs its world:\n")
     alignment = align_world(folder / "world", practice, episodes=_EPISODES)
-    say("\n".join(f"   {line}" for line in str(alignment).splitlines()) + "\n")
+    progress("\n".join(f"   {line}" for line in str(alignment).splitlines()) + "\n")
 
     after = play(games, "train", world=alignment.world, out=folder / "after")
-    say(f"3. With the repaired world: {_won(after)}\n")
+    progress(f"3. With the repaired world: {_won(after)}\n")
     rows = export_runs([after.run], folder / "sft.jsonl").rows
-    say(f"4. The wins became {rows} rows of chat-format training data, in {folder / 'sft.jsonl'}")
-    return Demo(folder, before, alignment, after, rows)
+    progress(f"4. The wins became {rows} rows of chat-format training data, in {folder / 'sft.jsonl'}")
+    report = write_report([before.run, alignment.world, after.run], folder / "report.html")
+    progress(f"5. To step through any of the games, open {report}")
+    return Demo(folder=folder, before=before, alignment=alignment, after=after, rows=rows)
 
 
 def _cleared(folder: Path) -> Path:

@@ -1,28 +1,26 @@
 """Turning runs into training data."""
 
 import json
-import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any, TypeAlias, get_args
+from typing import Any, get_args
 
+from worldgen.api.stored_runs import find_runs
+from worldgen.batch import Progress
 from worldgen.errors import InputError
 from worldgen.export.card import DataCard, card_path, describe
 from worldgen.export.dataset import validation_path, write_dataset
 from worldgen.export.episodes import Labels
+from worldgen.export.example import Outcome
 from worldgen.export.formats import FormatName, dataset_info
 from worldgen.export.views import ViewName, examples
-from worldgen.files import read_text, write_whole
-from worldgen.runs import Run, open_run
+from worldgen.files import Location, read_text, write_whole
 from worldgen.runs.log import LOG_NAME
-from worldgen.world.folder import MAIN_FILES, open_world
-
-_Path: TypeAlias = str | os.PathLike[str]
 
 
 def export_runs(
-    runs: _Path | Iterable[_Path],
-    out: _Path,
+    runs: Location | Iterable[Location],
+    out: Location,
     *,
     view: ViewName | None = None,
     format: FormatName = "messages",
@@ -32,6 +30,7 @@ def export_runs(
     max_length: int | None = None,
     include_evaluation: bool = False,
     overwrite: bool = False,
+    progress: Callable[[Progress], None] = lambda progress: None,
 ) -> DataCard:
     """Writes the JSON Lines file `out`, and a data card beside it. With no rows, it writes nothing.
 
@@ -48,16 +47,22 @@ def export_runs(
         raise InputError(
             f"reasoning and progress labels are for the policy and corrections views, not {view}"
         )
-    paths = [runs] if isinstance(runs, str | os.PathLike) else runs
-    opened = list({run.folder.resolve(): run for path in paths for run in _runs_in(Path(path))}.values())
+    opened = find_runs(runs)
     out = Path(out)
     outputs = _outputs(out, overwrite)
     index_path = out.with_name("dataset_info.json")
     index = _read_index(index_path) if format == "sharegpt" else {}
 
     labels = Labels(reasoning, progress_labels)
-    outcomes = (item for run in opened for item in examples(run, view, labels, include_evaluation))
-    written = write_dataset(outcomes, out, format, validation, max_length)
+    tracker = Progress(None, 0)
+
+    def outcomes() -> Iterator[Outcome]:
+        for run in opened:
+            for outcome in examples(run, view, labels, include_evaluation):
+                yield outcome
+                progress(tracker.advance(f"examples, now from {run.folder}"))
+
+    written = write_dataset(outcomes(), out, format, validation, max_length)
     card = DataCard(
         **written._asdict(),
         rows=sum(written.files.values()),
@@ -86,15 +91,6 @@ def export_runs(
 def _require_one_of(what: str, name: str, literal: object) -> None:
     if name not in (names := get_args(literal)):
         raise InputError(f"there is no {what} called {name!r}; choose one of {', '.join(names)}")
-
-
-def _runs_in(path: Path) -> Iterator[Run]:
-    if path.name == LOG_NAME and path.is_file():
-        path = path.parent
-    if any((path / name).is_file() for name in MAIN_FILES.values()):
-        open_world(path)  # refuses a newer format
-    folders = sorted(log.parent for log in path.rglob(LOG_NAME))
-    yield from map(open_run, folders or [path])
 
 
 def _outputs(out: Path, overwrite: bool) -> set[Path]:

@@ -1,10 +1,11 @@
 """ALFWorld games: opening, finding, downloading and making them."""
 
-import os
 import shlex
+from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, overload
 
+from worldgen.batch import Progress
 from worldgen.envs.alfworld.data import (
     GAMES_FOLDER,
     GameEntry,
@@ -19,16 +20,16 @@ from worldgen.envs.alfworld.generator.writing import WORDINGS, Wording, write_ga
 from worldgen.envs.alfworld.native.game import NativeGame
 from worldgen.envs.alfworld.official import OfficialGame
 from worldgen.errors import InputError
-from worldgen.files import new_folder
+from worldgen.files import Location, new_folder
 
 MAX_GAMES = 1_000_000
 
 
 @overload
-def open_game(path: str | os.PathLike[str], engine: Literal["native"] = "native") -> NativeGame: ...
+def open_game(path: Location, engine: Literal["native"] = "native") -> NativeGame: ...
 @overload
-def open_game(path: str | os.PathLike[str], engine: Engine) -> Game: ...
-def open_game(path: str | os.PathLike[str], engine: Engine = "native") -> Game:
+def open_game(path: Location, engine: Engine) -> Game: ...
+def open_game(path: Location, engine: Engine = "native") -> Game:
     """Loads a `game.tw-pddl`. Raises InputError, naming the file and the fault, if it is damaged."""
     if engine == "native":
         return NativeGame(Path(path))
@@ -38,7 +39,7 @@ def open_game(path: str | os.PathLike[str], engine: Engine = "native") -> Game:
 
 
 def find_games(
-    data: str | os.PathLike[str] | None = None, split: str = "valid_unseen", *, offer_download: bool = False
+    data: Location | None = None, split: str = "valid_unseen", *, offer_download: bool = False
 ) -> list[GameEntry]:
     """The games of a split that ALFWorld's own loader keeps, sorted by name.
 
@@ -63,7 +64,7 @@ def find_games(
     return split_games(folder, split)
 
 
-def download_games(data: str | os.PathLike[str] | None = None, *, mirror: str | None = None) -> Path:
+def download_games(data: Location | None = None, *, mirror: str | None = None) -> Path:
     """Fetches ALFWorld's games into `data`, with the defaults of `find_games`, and returns that folder.
 
     Files that are already there are kept. `mirror` is a URL that stands in for ALFWorld's releases.
@@ -76,12 +77,13 @@ def download_games(data: str | os.PathLike[str] | None = None, *, mirror: str | 
 
 
 def make_games(
-    out: str | os.PathLike[str],
+    out: Location,
     count: int = 60,
     *,
     seed: int = 0,
     split: str = "train",
     wording: Wording = "current",
+    progress: Callable[[Progress], None] = lambda progress: None,
 ) -> list[GameEntry]:
     """Writes new, solvable games, of the six task types in turn, as a split of the data folder `out`.
 
@@ -92,4 +94,8 @@ def make_games(
     if wording not in WORDINGS:
         raise InputError(f"there is no wording called {wording!r}; choose {' or '.join(WORDINGS)}")
     folder = new_folder(Path(out, GAMES_FOLDER, split_name(split)))
-    return [write_game(folder, seed, index, wording) for index in range(count)]
+    games, tracker = [], Progress(count, 0)
+    for index in range(count):
+        games.append(write_game(folder, seed, index, wording))
+        progress(tracker.advance(games[-1].name))
+    return games

@@ -5,12 +5,11 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeAlias
 
 from worldgen.api.kinds import open_kind
 from worldgen.checks.pddl import spec_signatures
 from worldgen.errors import InputError, planner_errors
-from worldgen.files import read_text
+from worldgen.files import Location, read_text
 from worldgen.generate.generation import ROUNDS, Generation, write_world
 from worldgen.generate.problems import problem_for
 from worldgen.generate.research import open_sources
@@ -20,19 +19,17 @@ from worldgen_planner import parse_domain
 
 MAX_SPEC_CHARACTERS = 200_000
 
-_Path: TypeAlias = str | os.PathLike[str]
-
 
 def generate_world(
-    spec: _Path | None = None,
-    out: _Path | None = None,
+    spec: Location | None = None,
+    out: Location | None = None,
     *,
     kind: str | None = None,
     model: ModelSettings | str | None = None,
-    traces: _Path | None = None,
+    traces: Location | None = None,
     gym: str | None = None,
     sandbox: str | None = None,
-    docs: Sequence[_Path] = (),
+    docs: Sequence[Location] = (),
     web: str | None = None,
     rounds: int = ROUNDS,
     progress: Callable[[str], None] = lambda news: None,
@@ -75,7 +72,7 @@ def generate_world(
 
 
 def problem_from_words(
-    world: _Path,
+    world: Location,
     task: str,
     *,
     model: ModelSettings | str | None = None,
@@ -109,7 +106,7 @@ def _checked(text: str, name: str) -> str:
     return text
 
 
-def _default_folder(spec: _Path | None, gym: str | None) -> str:
+def _default_folder(spec: Location | None, gym: str | None) -> str:
     """Always the same for the same command, so that it can resume."""
     if spec is None:
         return re.sub(r"[^\w.-]", "-", f"{gym}-world")

@@ -1,7 +1,6 @@
 """Have a model write a world for each of many specs."""
 
 import hashlib
-import os
 import shutil
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -15,7 +14,7 @@ from pydantic import BaseModel
 from worldgen.api.generate import generate_world
 from worldgen.batch import Failed, Pool, Progress, open_pool, run_batch, with_shared_budget
 from worldgen.errors import InputError, WorldgenError
-from worldgen.files import write_whole
+from worldgen.files import Location, write_whole
 from worldgen.generate.generation import ROUNDS, Generation
 from worldgen.generate.specs import new_specs, read_specs
 from worldgen.llm import Client, ModelSettings
@@ -27,6 +26,8 @@ from worldgen.world.folder import MAIN_FILES
 
 
 class Worlds(BaseModel):
+    """How a batch of specs came out."""
+
     folder: Path  # holds specs/NAME.md and worlds/NAME for each spec
     passed: list[str] = []
     failed: list[str] = []  # no draft passed
@@ -40,15 +41,15 @@ class _Outcome(NamedTuple):
 
 
 def generate_worlds(
-    specs: str | os.PathLike[str],
-    out: str | os.PathLike[str] | None = None,
+    specs: Location,
+    out: Location | None = None,
     *,
     kind: str | None = None,
     model: ModelSettings | str | None = None,
     new: int = 0,
     seed: int = 0,
     sandbox: str | None = None,
-    docs: Sequence[str | os.PathLike[str]] = (),
+    docs: Sequence[Location] = (),
     web: str | None = None,
     rounds: int = ROUNDS,
     workers: int | None = None,

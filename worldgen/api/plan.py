@@ -15,10 +15,12 @@ from worldgen_planner.writer import write_number
 if TYPE_CHECKING:
     from worldgen.llm import ModelSettings
 
-Location: TypeAlias = str | os.PathLike[str]
+Location: TypeAlias = str | os.PathLike[str]  # as in worldgen.files, which is slower to import
 
 
 class PlanResult(NamedTuple):
+    """A plan, or the reason that there is none. As text, it is in the IPC's plan format."""
+
     steps: tuple[Step, ...] | None  # None when it is proved that there is no plan
     cost: Number = 0
     reason: str = ""  # why there is no plan

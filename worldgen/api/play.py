@@ -1,6 +1,5 @@
 """Playing many ALFWorld games, into a run."""
 
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING
 from worldgen.agent.episode import play_episode
 from worldgen.agent.loop import Agent
 from worldgen.agent.score import Score
-from worldgen.api.agent import AgentSettings, Goals, PolicyName
+from worldgen.api.agent import AgentSettings, Goals, PolicyName, model_for
 from worldgen.api.episodes import default_folder, play_into_run
 from worldgen.api.games import find_games, open_game
 from worldgen.batch import Progress, open_pool, with_shared_budget
@@ -19,6 +18,7 @@ from worldgen.envs.alfworld.data import EVALUATION_SPLITS, GameEntry, data_folde
 from worldgen.envs.alfworld.game import Engine
 from worldgen.envs.alfworld.official import require_official_engine
 from worldgen.errors import InputError
+from worldgen.files import Location
 from worldgen.runs.events import Episode, Started
 
 if TYPE_CHECKING:
@@ -26,21 +26,21 @@ if TYPE_CHECKING:
 
 
 def play(
-    data: str | os.PathLike[str] | None = None,
+    data: Location | None = None,
     split: str = "valid_unseen",
     *,
     policy: PolicyName = "planner",
-    world: str | os.PathLike[str] | None = None,
-    model: "ModelSettings | None" = None,
+    world: Location | None = None,
+    model: "ModelSettings | str | None" = None,
     overrule: bool = True,
     goals: Goals = "template",
-    examples: str | os.PathLike[str] | None = None,
+    examples: Location | None = None,
     sandbox: str | None = None,
     engine: Engine = "native",
     limit: int | None = None,
     workers: int | None = None,
     ray: str | None = None,
-    out: str | os.PathLike[str] | None = None,
+    out: Location | None = None,
     offer_download: bool = False,
     progress: Callable[[Progress], None] = lambda progress: None,
 ) -> Score:
@@ -58,6 +58,7 @@ def play(
         require_official_engine()
     elif engine != "native":
         raise InputError(f"there is no engine called {engine!r}; choose native or official")
+    model = model_for(policy, model)
     agent = AgentSettings(policy, world, model, overrule, goals, examples, sandbox)
     split = split_name(split)
     settings = {

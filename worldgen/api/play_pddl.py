@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING
 from worldgen.agent.episode import play_episode
 from worldgen.agent.loop import Agent
 from worldgen.agent.score import Score
-from worldgen.api.agent import AgentSettings, PolicyName
+from worldgen.api.agent import AgentSettings, PolicyName, model_for
 from worldgen.api.episodes import default_folder, play_into_run
 from worldgen.batch import Progress, open_pool, with_shared_budget
 from worldgen.envs.pddl.adapter import PddlAdapter
 from worldgen.envs.pddl.game import PddlGame, signatures
 from worldgen.errors import InputError, planner_errors
+from worldgen.files import Location
 from worldgen.runs.events import Episode, Started
 from worldgen_planner import Domain, Problem, read_domain, read_problem, write_domain
 
@@ -26,19 +27,19 @@ if TYPE_CHECKING:
 
 @planner_errors()
 def play_pddl(
-    domain: str | os.PathLike[str],
-    problems: Sequence[str | os.PathLike[str]],
-    world: str | os.PathLike[str],
+    domain: Location,
+    problems: Sequence[Location],
+    world: Location,
     *,
     policy: PolicyName = "planner",
-    model: "ModelSettings | None" = None,
+    model: "ModelSettings | str | None" = None,
     overrule: bool = True,
-    examples: str | os.PathLike[str] | None = None,
+    examples: Location | None = None,
     sandbox: str | None = None,
     max_steps: int = 500,
     workers: int | None = None,
     ray: str | None = None,
-    out: str | os.PathLike[str] | None = None,
+    out: Location | None = None,
     progress: Callable[[Progress], None] = lambda progress: None,
 ) -> Score:
     """Plays each problem once. `domain` runs the game, and the agent plans in `world`."""
@@ -46,6 +47,7 @@ def play_pddl(
         raise InputError(f"an episode needs at least 1 step, not {max_steps}")
     true = read_domain(domain).value
     games = {os.fspath(path): (os.fspath(path), read_problem(path, true).value) for path in problems}
+    model = model_for(policy, model)
     agent = AgentSettings(policy, world, model, overrule, examples=examples, sandbox=sandbox)
     settings = {
         "environment": "pddl",

@@ -13,7 +13,7 @@ from worldgen.envs.gym import real
 from worldgen.envs.gym.episodes import BUDGET, play_episode, random_policy, simulator_policy, total_reward
 from worldgen.envs.gym.simulated import SimulatedEnv
 from worldgen.errors import InputError
-from worldgen.files import read_text, unused_path
+from worldgen.files import Location, read_text, unused_path
 from worldgen.runs import start_run
 from worldgen.runs.events import Episode, Started, Step
 from worldgen.sandboxing import ask_guest, load_program, program_errors, start_sandbox
@@ -26,6 +26,8 @@ _FILE = "simulator.py"
 
 @dataclass(frozen=True)
 class Control:
+    """How planning in a simulator did in the real environment."""
+
     run: Path
     sandbox: str  # the backend
     episodes: list[Episode]
@@ -33,9 +35,7 @@ class Control:
     random_return: float  # of random actions, from the same first states
 
 
-def open_simulator(
-    world: str | os.PathLike[str], *, like: str | None = None, sandbox: str | None = None
-) -> real.Env:
+def open_simulator(world: Location, *, like: str | None = None, sandbox: str | None = None) -> real.Env:
     """A Gymnasium environment over a world's folder or a simulator's file. Close it after use.
 
     The simulator runs in a sandbox. If it has no spaces or no `reset`, `like` names the real environment
@@ -52,13 +52,13 @@ def open_simulator(
 
 def play_gym(
     environment: str,
-    world: str | os.PathLike[str],
+    world: Location,
     *,
     episodes: int = 3,
     steps: int | None = None,
     budget: int = BUDGET,
     seed: int = 0,
-    out: str | os.PathLike[str] | None = None,
+    out: Location | None = None,
     sandbox: str | None = None,
     progress: Callable[[str], None] = lambda news: None,
 ) -> Control:

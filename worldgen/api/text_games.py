@@ -1,11 +1,10 @@
 """Play a generated text game."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from worldgen.files import read_text
+from worldgen.files import Location, read_text
 from worldgen.sandboxing import ask_guest, load_program, program_errors, start_sandbox
 from worldgen.world import open_world
 from worldgen.world.turns import Turn
@@ -33,7 +32,7 @@ class TextGame:
 
 
 @contextmanager
-def open_text_game(world: str | os.PathLike[str], *, sandbox: str | None = None) -> Iterator[TextGame]:
+def open_text_game(world: Location, *, sandbox: str | None = None) -> Iterator[TextGame]:
     """Opens a world's folder or a game's file. Call `reset` first."""
     path = Path(world)
     source = read_text(path) if path.is_file() else open_world(path).source("game")

@@ -1,4 +1,7 @@
-"""Runs one function on many items: in this process, in a pool of them, or on a Ray cluster."""
+"""Runs one function on many items: in this process, in a pool of them, or on a Ray cluster.
+
+Not public: programs use the names that `worldgen` exports.
+"""
 
 from worldgen.batch.pools import Pool, open_pool
 from worldgen.batch.progress import Progress

@@ -7,7 +7,9 @@ from datetime import timedelta
 
 @dataclass
 class Progress:
-    total: int
+    """What the `progress` argument of a long function is called with. As text, it is one short line."""
+
+    total: int | None  # None where it is not known ahead
     done: int  # those of earlier starts too
     tokens: int = 0  # since this start
     news: str = ""  # of the latest item
@@ -23,9 +25,13 @@ class Progress:
         return self
 
     @property
-    def seconds_left(self) -> float:
+    def seconds_left(self) -> float | None:
+        if self.total is None:
+            return None
         return (time.monotonic() - self._began) / max(1, self._fresh) * (self.total - self.done)
 
     def __str__(self) -> str:
+        if (left := self.seconds_left) is None:
+            return f"{self.done:,}"
         spent = f", {self.tokens:,} tokens spent" if self.tokens else ""
-        return f"{self.done:,}/{self.total:,}, {timedelta(seconds=round(self.seconds_left))} left{spent}"
+        return f"{self.done:,}/{self.total:,}, {timedelta(seconds=round(left))} left{spent}"

@@ -1,1 +1,4 @@
-"""Published benchmarks, one module or package each."""
+"""Published benchmarks, one module or package each.
+
+Not public: programs use the names that `worldgen` exports.
+"""

@@ -1,1 +1,4 @@
-"""Findings by execution: a package for each kind of world, and what they share."""
+"""Findings by execution: a package for each kind of world, and what they share.
+
+Not public: programs use the names that `worldgen` exports.
+"""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
-from worldgen.checks.report import BAD_TEST, Outcome, Report, Result
+from worldgen.checks.report import BAD_TEST, CheckResult, Outcome, Result
 from worldgen.findings import Finding
 from worldgen.sandboxing import failure_finding, load_program, outcome_findings
 from worldgen_sandbox import CodeFailed, Sandbox
@@ -25,14 +25,14 @@ _MISTAKES_OF_A_TEST = (
 
 def check_program(
     sandbox: Sandbox, file: str, source: str, checks: Iterable[Check], tests: Mapping[str, str]
-) -> Report:
+) -> CheckResult:
     """Runs the checks in order, until the program fails under one. `tests` are sources by name."""
     findings: list[Finding] = []
     ran = [f"{sandbox.backend} sandbox"]
     results = [Result(name, "skipped") for name in tests]
     if len(source) > MAX_CHARACTERS:
         message = f"it is longer than {MAX_CHARACTERS:,} characters"
-        return Report([Finding("error", "too-large", message, file)], results)
+        return CheckResult([Finding("error", "too-large", message, file)], results)
     try:
         load_program(sandbox, {file: source})
         for name, check in checks:
@@ -43,10 +43,10 @@ def check_program(
     except CodeFailed as error:
         findings.append(failure_finding(error.failure, file))
     findings = [finding._replace(file=finding.file or file) for finding in findings]
-    return Report([*findings, *(item for result in results for item in result.findings)], results, ran)
+    return CheckResult([*findings, *(item for result in results for item in result.findings)], results, ran)
 
 
-def located(report: Report, file: str, path: Path) -> Report:
+def located(report: CheckResult, file: str, path: Path) -> CheckResult:
     """The report with the paths that the files have outside the sandbox."""
 
     def moved(findings: Sequence[Finding]) -> list[Finding]:

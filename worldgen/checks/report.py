@@ -19,7 +19,9 @@ class Result(NamedTuple):
     findings: Sequence[Finding] = ()
 
 
-class Report(NamedTuple):
+class CheckResult(NamedTuple):
+    """What `check` found, and which checks and tests ran."""
+
     findings: Sequence[Finding]
     results: Sequence[Result] = ()
     checks_run: Sequence[str] = ()

@@ -1,6 +1,8 @@
 """Flags in, text out. Each command is a module here with `add_arguments` and `run`.
 
 Only the chosen command is imported: most tasks take less time to solve than a library takes to load.
+
+Not public: programs use the names that `worldgen` exports.
 """
 
 import argparse
@@ -10,30 +12,34 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from worldgen import __version__
+from worldgen.cli.terminal import plain_output
 from worldgen.errors import InputError, WorldgenError
-from worldgen.findings import printable
 
 COMMANDS = {
-    "demo": "play sample games and export training data, with no set-up",
+    "demo": "fail, learn and win in sample games, with no set-up",
     "generate": "write a tested world from a spec",
     "check": "find the faults in a domain, its problems or a world",
     "compare": "decide whether two domains behave alike",
     "plan": "solve a PDDL problem",
     "validate": "check a plan",
-    "play": "run an agent on ALFWorld games",
+    "play": "run an agent on ALFWorld, PDDL or Gymnasium tasks",
     "align": "repair a world from experience",
     "games": "make new household games",
     "export": "turn runs into training data",
+    "report": "show runs as a web page",
     "bench": "run a published benchmark",
+    "doctor": "say what works here, and how to get the rest",
 }
 VARIANTS = {"play gym", "play game", "play pddl"}  # each has flags, and so a module, of its own
 INTERRUPTED = 130  # as shells report SIGINT
 
 
+@plain_output()
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     try:
-        return _run(arguments)
+        args = parse(arguments)
+        return int(args.run(args))
     except KeyboardInterrupt as interrupt:
         # A command that has finished work to point to adds it as a note.
         print("worldgen: interrupted.", *getattr(interrupt, "__notes__", ()), file=sys.stderr)
@@ -48,7 +54,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _report(error, "--json" in arguments)
 
 
-def _run(arguments: list[str]) -> int:
+def parse(arguments: list[str]) -> argparse.Namespace:
     if not arguments or arguments[0] not in COMMANDS:
         _overview().parse_args(arguments or ["--help"])  # prints help, the version or an error, and exits
     name, *flags = arguments
@@ -59,7 +65,8 @@ def _run(arguments: list[str]) -> int:
         f"worldgen {arguments[0]}", description=command.__doc__, formatter_class=_help_formatter
     )
     command.add_arguments(parser)
-    return int(command.run(parser.parse_args(flags)))
+    parser.set_defaults(run=command.run)
+    return parser.parse_args(flags)
 
 
 def _overview() -> argparse.ArgumentParser:
@@ -84,5 +91,5 @@ def _report(error: WorldgenError, as_json: bool) -> int:
     if error.findings:
         print(*error.findings, sep="\n", file=sys.stderr)
     else:
-        print("worldgen:", printable(str(error)), *getattr(error, "__notes__", ()), file=sys.stderr)
+        print("worldgen:", str(error), *getattr(error, "__notes__", ()), file=sys.stderr)
     return error.exit_code

@@ -3,6 +3,7 @@
 import argparse
 from typing import TYPE_CHECKING
 
+from worldgen.cli.flags import add_sandbox_flag
 from worldgen.cli.model_flags import add_model_flags, model_settings
 
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ def add_agent_flags(parser: argparse.ArgumentParser) -> None:
     add("--world", metavar="DIR", help="the world to plan in (for ALFWorld: the shipped household)")
     add("--no-overrule", action="store_true", help="with mpc: send whatever the model chooses")
     add("--examples", metavar="RUN", help="show the model similar won episodes from this training run")
-    add("--sandbox", choices=["docker", "local"], help="where the world's Python rules run, if it has any")
+    add_sandbox_flag(parser)
     add_model_flags(parser)
 
 

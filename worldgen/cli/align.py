@@ -8,16 +8,11 @@ that PDDL cannot explain.
 """
 
 import argparse
-import os
-import sys
-from typing import TYPE_CHECKING
 
-from worldgen.cli.model_flags import add_model_flags, model_settings, positive
+from worldgen.cli.flags import add_json_flag, add_sandbox_flag, positive
+from worldgen.cli.model_flags import add_model_flags, model_settings
+from worldgen.cli.progress import progress_line, ticking
 from worldgen.errors import InputError
-from worldgen.findings import printable
-
-if TYPE_CHECKING:
-    from worldgen.runs.events import Episode
 
 _FOR_GAMES = ("data", "split", "episodes", "world", "from_scratch", "seed", "survey")
 
@@ -28,8 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--out", required=True, metavar="DIR", help="the new world's folder")
     add("--traces", metavar="FILE", help="with a DOMAIN: its transitions, as JSON Lines")
     add("--no-model", action="store_true", help="ask no model, even if one is set up")
-    add("--sandbox", choices=["docker", "local"], help="where Python rules run")
-    add("--json", action="store_true", help="print the result as one JSON object")
+    add_sandbox_flag(parser)
+    add_json_flag(parser)
     games = parser.add_argument_group("alfworld", argument_default=argparse.SUPPRESS)
     add, start = games.add_argument, games.add_mutually_exclusive_group()
     add("--data", metavar="DIR", help="the folder that holds json_2.1.1/ (default: ALFWORLD_DATA)")
@@ -48,26 +43,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from worldgen.api.align import align_domain, align_world
+    from worldgen.settings import setting
 
     given = {name: value for name in _FOR_GAMES if (value := getattr(args, name, None)) is not None}
-    has_model = args.model or args.replay or os.environ.get("OPENAI_BASE_URL")
+    has_model = args.model or args.replay or setting("base_url")
     model = model_settings(args) if has_model and not args.no_model else None
     if args.subject == "alfworld" and not args.traces:
-        result = align_world(args.out, **given, model=model, sandbox=args.sandbox, progress=_show_progress)
+        with progress_line() as progress:
+            result = align_world(args.out, **given, model=model, sandbox=args.sandbox, progress=progress)
     elif args.subject == "alfworld" or not args.traces:
         raise InputError("give either `alfworld`, or a domain with --traces FILE")
     elif given := {name: value for name, value in given.items() if value is not False}:
         raise InputError(f"--{min(given).replace('_', '-')} is for `align alfworld`, and not for traces")
     else:
-        result = align_domain(args.subject, args.traces, args.out, model=model, sandbox=args.sandbox)
-    print(result.model_dump_json() if args.json else printable(str(result)))
+        with ticking("fitting the rules"):
+            result = align_domain(args.subject, args.traces, args.out, model=model, sandbox=args.sandbox)
+    print(result.model_dump_json() if args.json else str(result))
     return 0
-
-
-def _show_progress(number: int, episode: "Episode") -> None:
-    if sys.stderr.isatty():
-        refused = sum(step.refused for step in episode.steps)
-        print(
-            printable(f"[{number}] {episode.game}: {len(episode.steps)} steps, {refused} refused"),
-            file=sys.stderr,
-        )

@@ -8,12 +8,12 @@ A normalised return is 0 for random actions, and 1 for the same planner in the t
 
 import argparse
 import json
-import sys
 from collections.abc import Sequence
 from statistics import fmean
 
-from worldgen.cli.model_flags import add_model_flags, model_settings, positive
-from worldgen.findings import printable
+from worldgen.cli.flags import add_json_flag, add_sandbox_flag, positive
+from worldgen.cli.model_flags import add_model_flags, model_settings
+from worldgen.cli.progress import progress_line
 
 _COLUMNS = ("accuracy", "normalised_return", "do_nothing_accuracy", "do_nothing_return")
 
@@ -31,26 +31,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="simulated steps a decision (default: 4000)",
     )
-    add("--sandbox", choices=["docker", "local"], help="where simulators run (default: either)")
+    add_sandbox_flag(parser)
     add("--out", default="cwmb-results", metavar="DIR", help="default: cwmb-results")
-    add("--json", action="store_true", help="print the results as one JSON object")
+    add_json_flag(parser)
     add_model_flags(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     from worldgen.api.bench_programs import bench_cwmb  # takes seconds, which --help should not
 
-    results = bench_cwmb(
-        args.out,
-        environments=args.envs,
-        worlds=args.worlds,
-        model=model_settings(args),
-        episodes=args.episodes,
-        steps=args.steps,
-        budget=args.budget,
-        sandbox=args.sandbox,
-        progress=lambda news: print(printable(news), file=sys.stderr),
-    )
+    with progress_line() as progress:
+        results = bench_cwmb(
+            args.out,
+            environments=args.envs,
+            worlds=args.worlds,
+            model=model_settings(args),
+            episodes=args.episodes,
+            steps=args.steps,
+            budget=args.budget,
+            sandbox=args.sandbox,
+            progress=progress,
+        )
     rows = {
         item.environment: [
             value
@@ -71,7 +72,7 @@ def run(args: argparse.Namespace) -> int:
         print("-: in no mean, since the planner did no better than chance in the true environment")
     for item in results:
         if item.failure:
-            print(printable(f"{item.environment} failed: {item.failure}"))
+            print(f"{item.environment} failed: {item.failure}")
     return 0
 
 

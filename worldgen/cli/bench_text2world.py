@@ -7,10 +7,10 @@ The budgets hold for each item. Exits with 3 if some items are unfinished.
 
 import argparse
 import json
-import sys
 
-from worldgen.cli.model_flags import add_model_flags, model_settings, positive
-from worldgen.findings import printable
+from worldgen.cli.flags import add_json_flag, add_sandbox_flag, positive
+from worldgen.cli.model_flags import add_model_flags, model_settings
+from worldgen.cli.progress import progress_line
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,26 +20,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--limit", type=positive, metavar="N", help="draw this many items")
     add("--seed", type=int, default=0, metavar="N", help="for the draw (default: 0)")
     add("--workers", type=positive, default=4, metavar="N", help="items at a time (default: 4)")
-    add("--sandbox", choices=["docker", "local"], help="where Python tests run (default: either)")
+    add_sandbox_flag(parser)
     add("--out", default="text2world-results", metavar="DIR", help="default: text2world-results")
-    add("--json", action="store_true", help="print the results as one JSON object")
+    add_json_flag(parser)
     add_model_flags(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     from worldgen.api.bench_text2world import bench_text2world  # takes seconds, which --help should not
 
-    results = bench_text2world(
-        args.file,
-        args.out,
-        model=model_settings(args),
-        ids=args.ids,
-        limit=args.limit,
-        seed=args.seed,
-        workers=args.workers,
-        sandbox=args.sandbox,
-        progress=lambda news: print(printable(news), file=sys.stderr),
-    )
+    with progress_line() as progress:
+        results = bench_text2world(
+            args.file,
+            args.out,
+            model=model_settings(args),
+            ids=args.ids,
+            limit=args.limit,
+            seed=args.seed,
+            workers=args.workers,
+            sandbox=args.sandbox,
+            progress=progress,
+        )
     means = results.means()
     worse = [item.id for item in results.items if item.made_worse]
     if args.json:

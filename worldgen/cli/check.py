@@ -13,8 +13,9 @@ from collections import Counter
 
 from worldgen.api.check import check
 from worldgen.checks.pddl.checking import SEARCH_SECONDS
-from worldgen.checks.report import Report
-from worldgen.findings import printable
+from worldgen.checks.report import CheckResult
+from worldgen.cli.flags import add_json_flag, add_sandbox_flag
+from worldgen.cli.progress import ticking
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--traces", metavar="FILE", help="transitions that the world must predict (JSON Lines)"
     )
-    parser.add_argument("--sandbox", choices=["docker", "local"], help="where Python runs (default: either)")
+    add_sandbox_flag(parser)
     parser.add_argument(
         "--time-limit",
         type=float,
@@ -32,13 +33,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="for each search (default: %(default)g)",
     )
     parser.add_argument("--coverage", action="store_true", help="also list what no test pins down")
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    add_json_flag(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    report = check(
-        args.path, args.problems, traces=args.traces, sandbox=args.sandbox, time_limit=args.time_limit
-    )
+    with ticking("checking"):
+        report = check(
+            args.path, args.problems, traces=args.traces, sandbox=args.sandbox, time_limit=args.time_limit
+        )
     if args.json:
         shown = {
             "findings": [finding._asdict() for finding in report.findings],
@@ -51,12 +53,12 @@ def run(args: argparse.Namespace) -> int:
         for finding in report.findings:
             print(finding, end="\n\n")
         for gap in report.uncovered if args.coverage else ():
-            print("uncovered:", printable(gap))
+            print("uncovered:", gap)
         print(_summary(report))
     return 0 if report.passed else 1
 
 
-def _summary(report: Report) -> str:
+def _summary(report: CheckResult) -> str:
     counts = Counter(finding.severity for finding in report.findings)
     totals = [f"{counts[kind]} {kind}{'s' * (counts[kind] != 1)}" for kind in ("error", "warning")]
     outcomes = [f"{count} {name}" for name, count in Counter(item.outcome for item in report.results).items()]

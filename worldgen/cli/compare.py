@@ -11,6 +11,8 @@ import json
 
 from worldgen.api.compare import compare
 from worldgen.checks.pddl.compare import MAX_SECONDS
+from worldgen.cli.flags import add_json_flag
+from worldgen.cli.progress import ticking
 
 _VERDICTS = {
     True: ("The domains behave alike.", 0),
@@ -25,11 +27,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--time-limit", type=float, default=MAX_SECONDS, metavar="SECONDS", help="default: %(default)g"
     )
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    add_json_flag(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    equivalent, differences, undecided = compare(args.first, args.second, time_limit=args.time_limit)
+    with ticking("comparing"):
+        equivalent, differences, undecided = compare(args.first, args.second, time_limit=args.time_limit)
     verdict, exit_code = _VERDICTS[equivalent]
     if args.json:
         shown = {

@@ -6,7 +6,8 @@ worldgen demo --out worldgen-demo
 import argparse
 import shlex
 
-from worldgen.findings import printable
+from worldgen.cli.flags import add_json_flag
+from worldgen.cli.progress import progress_line
 
 _NEXT = """
 Try next:
@@ -21,11 +22,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", metavar="DIR", help="default: worldgen-demo; an earlier demo there is replaced"
     )
+    add_json_flag(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     from worldgen.api.demo import demo
 
-    folder = demo(args.out, lambda text: print(printable(text), flush=True)).folder
-    print(printable(_NEXT.format(**{name: shlex.quote(str(folder / name)) for name in ("games", "world")})))
+    if args.json:
+        with progress_line() as progress:
+            print(demo(args.out, progress=progress).model_dump_json())
+    else:
+        folder = demo(args.out, progress=lambda text: print(text, flush=True)).folder
+        print(_NEXT.format(**{name: shlex.quote(str(folder / name)) for name in ("games", "world")}))
     return 0

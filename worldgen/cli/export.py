@@ -15,8 +15,8 @@ Exits with 1, and writes nothing, if the runs give no rows.
 import argparse
 import sys
 
-from worldgen.cli.model_flags import positive
-from worldgen.findings import printable
+from worldgen.cli.flags import add_json_flag, positive
+from worldgen.cli.progress import progress_line
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,29 +31,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--max-length", type=positive, metavar="N", help="leave out rows of more characters than this")
     add("--include-evaluation", action="store_true", help="keep evaluation splits and benchmark items")
     add("--overwrite", action="store_true", help="replace the output if it exists")
-    add("--json", action="store_true", help="print the data card as one JSON object")
+    add_json_flag(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     from worldgen.api.export import export_runs  # takes seconds, which --help should not
 
-    card = export_runs(
-        args.runs,
-        args.out,
-        view=args.view,
-        format=args.format,
-        reasoning=args.reasoning,
-        progress_labels=args.progress_labels,
-        validation=args.validation,
-        max_length=args.max_length,
-        include_evaluation=args.include_evaluation,
-        overwrite=args.overwrite,
-    )
+    with progress_line() as progress:
+        card = export_runs(
+            args.runs,
+            args.out,
+            view=args.view,
+            format=args.format,
+            reasoning=args.reasoning,
+            progress_labels=args.progress_labels,
+            validation=args.validation,
+            max_length=args.max_length,
+            include_evaluation=args.include_evaluation,
+            overwrite=args.overwrite,
+            progress=progress,
+        )
     lines = [f"wrote {count:,} row{'s' * (count != 1)} to {path}" for path, count in card.files.items()]
     lines += [f"left out {what}: {count:,}" for what, count in card.left_out.items()]
     lines += [f"the data card is {card.path}"] * bool(card.path)
     if args.json or lines:
-        print(card.model_dump_json() if args.json else printable("\n".join(lines)))
+        print(card.model_dump_json() if args.json else "\n".join(lines))
     if not card.rows:
         print("worldgen: the runs give no rows, so nothing was written", file=sys.stderr)
     return 0 if card.rows else 1

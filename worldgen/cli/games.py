@@ -7,12 +7,14 @@ worldgen games --download
 """
 
 import argparse
+import json
 import shlex
 
 from worldgen.api.games import download_games, make_games
+from worldgen.cli.flags import add_json_flag
+from worldgen.cli.progress import progress_line
 from worldgen.envs.alfworld.data import SPLITS
 from worldgen.errors import InputError
-from worldgen.findings import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,21 +33,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     fetching = parser.add_argument_group("downloading games")
     fetching.add_argument("--download", action="store_true", help="fetch ALFWorld's games instead")
     fetching.add_argument("--mirror", metavar="URL", help="a copy of ALFWorld's releases to fetch them from")
+    add_json_flag(parser)
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> int:
     names = ("count", "seed", "split", "wording")
-    options = {name: value for name in names if (value := getattr(arguments, name)) is not None}
-    if arguments.download:
+    options = {name: value for name in names if (value := getattr(args, name)) is not None}
+    if args.download:
         if options:
             raise InputError(f"--{next(iter(options))} is for making games, and does not go with --download")
-        print(printable(f"ALFWorld's games are in {download_games(arguments.out, mirror=arguments.mirror)}"))
+        data = download_games(args.out, mirror=args.mirror)
+        print(json.dumps({"data": str(data)}) if args.json else f"ALFWorld's games are in {data}")
         return 0
-    if arguments.mirror:
+    if args.mirror:
         raise InputError("--mirror needs --download")
-    if not arguments.out:
+    if not args.out:
         raise InputError("name a folder for the games with --out")
-    games = make_games(arguments.out, **options)
-    play = ["worldgen", "play", "alfworld", "--data", arguments.out, "--split", options.get("split", "train")]
-    print(printable(f"Made {len(games)} game{'s' * (len(games) != 1)}. To play: {shlex.join(play)}"))
+    with progress_line() as progress:
+        games = make_games(args.out, **options, progress=progress)
+    play = ["worldgen", "play", "alfworld", "--data", args.out, "--split", options.get("split", "train")]
+    made = f"Made {len(games)} game{'s' * (len(games) != 1)}. To play: {shlex.join(play)}"
+    print(json.dumps({"data": args.out, "games": len(games)}) if args.json else made)
     return 0

@@ -11,15 +11,14 @@ If the run is stopped, the same command resumes it. Exits with 1 if no draft pas
 
 import argparse
 import json
-import sys
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from worldgen.cli.batch_flags import add_batch_flags, progress_line
-from worldgen.cli.model_flags import add_model_flags, model_settings, positive
+from worldgen.cli.flags import add_batch_flags, add_json_flag, add_sandbox_flag, positive
+from worldgen.cli.model_flags import add_model_flags, model_settings
+from worldgen.cli.progress import progress_line
 from worldgen.errors import InputError
-from worldgen.findings import printable
 
 if TYPE_CHECKING:
     from worldgen.generate.generation import Generation
@@ -33,12 +32,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--kind", choices=["pddl", "simulator", "game"], help="default: pddl, or simulator with --gym")
     add("--traces", metavar="FILE", help="recorded transitions that the world has to agree with")
     add("--gym", metavar="ID", help="take the spec and the transitions from a Gymnasium environment")
-    add("--sandbox", choices=["docker", "local"], help="where generated Python runs (default: either)")
+    add_sandbox_flag(parser)
     add("--docs", action="append", metavar="PATH", help="a file, folder or address to research; repeatable")
     add("--web", metavar="URL", help="research the web too, through this SearXNG server")
     add("--rounds", type=positive, default=5, metavar="N", help="the most drafts to write (default: 5)")
     add("--out", metavar="DIR", help="the world's folder (default: NAME-world, after the spec)")
-    add("--json", action="store_true", help="print the result as one JSON object")
+    add_json_flag(parser)
     add("--new-specs", type=positive, metavar="N", help="have the model write this many specs, from SPEC")
     add("--seed", type=int, default=0, metavar="N", help="for the hints that vary new specs (default: 0)")
     add_batch_flags(parser)
@@ -51,20 +50,21 @@ def run(args: argparse.Namespace) -> int:
         return _run_many(args)
     from worldgen.api.generate import generate_world  # takes seconds, which --help should not
 
-    result = generate_world(
-        args.spec,
-        args.out,
-        kind=args.kind,
-        model=model_settings(args),
-        traces=args.traces,
-        gym=args.gym,
-        sandbox=args.sandbox,
-        docs=args.docs or (),
-        web=args.web,
-        rounds=args.rounds,
-        progress=lambda news: print(news, file=sys.stderr),
-    )
-    print(_as_json(result) if args.json else printable("\n".join(_lines(result))))
+    with progress_line() as progress:
+        result = generate_world(
+            args.spec,
+            args.out,
+            kind=args.kind,
+            model=model_settings(args),
+            traces=args.traces,
+            gym=args.gym,
+            sandbox=args.sandbox,
+            docs=args.docs or (),
+            web=args.web,
+            rounds=args.rounds,
+            progress=progress,
+        )
+    print(_as_json(result) if args.json else "\n".join(_lines(result)))
     return 0 if result.passed else 1
 
 
@@ -94,7 +94,7 @@ def _run_many(args: argparse.Namespace) -> int:
         f"{len(result.passed)} passed, {len(result.failed)} failed, {len(result.skipped)} skipped",
         f"spent: {result.tokens:,} tokens; the worlds are in {result.folder / 'worlds'}",
     ]
-    print(result.model_dump_json() if args.json else printable("\n".join(lines)))
+    print(result.model_dump_json() if args.json else "\n".join(lines))
     return 0 if result.passed else 1
 
 

@@ -4,6 +4,8 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from worldgen.cli.flags import positive
+
 if TYPE_CHECKING:
     from worldgen.llm import ModelSettings
 
@@ -32,9 +34,3 @@ def model_settings(args: argparse.Namespace) -> "ModelSettings":
     limits = ("max_calls", "max_tokens", "max_seconds", "requests_per_minute", "max_reply_tokens")
     names = ("model", *limits, "cache", "replay")
     return ModelSettings(**{name: getattr(args, name) for name in names if getattr(args, name) is not None})
-
-
-def positive(text: str) -> int:
-    if not (text.isdecimal() and int(text) > 0):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
-    return int(text)

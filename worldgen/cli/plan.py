@@ -10,8 +10,9 @@ import argparse
 import sys
 
 from worldgen.api.plan import PlanResult, plan, plan_task
+from worldgen.cli.flags import above_zero, add_json_flag
+from worldgen.cli.progress import ticking
 from worldgen.errors import InputError
-from worldgen.findings import printable
 from worldgen_planner import Limits
 
 _WARNINGS_SHOWN = 10
@@ -28,16 +29,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="with --task; the server comes from OPENAI_BASE_URL and OPENAI_API_KEY",
     )
     add("--optimal", action="store_true", help="find a cheapest plan")
-    add("--time-limit", type=_above_zero, metavar="SECONDS")
+    add("--time-limit", type=above_zero, metavar="SECONDS")
     add(
         "--memory-limit",
-        type=_above_zero,
+        type=above_zero,
         default=Limits().megabytes,
         metavar="MB",
         help="default: %(default)s",
     )
     add("--engine", metavar="NAME", help="hand the task to this installed unified-planning engine")
-    add("--json", action="store_true", help="print the result as one JSON object")
+    add_json_flag(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -49,10 +50,11 @@ def run(args: argparse.Namespace) -> int:
         "memory_limit": int(args.memory_limit),
         "engine": args.engine,
     }
-    if args.task is None:
-        problem, result = "", plan(args.domain, args.problem, **options)
-    else:
-        problem, result = plan_task(args.domain, args.task, model=args.model, **options)
+    with ticking("planning"):
+        if args.task is None:
+            problem, result = "", plan(args.domain, args.problem, **options)
+        else:
+            problem, result = plan_task(args.domain, args.task, model=args.model, **options)
     if args.json:
         print(_as_json(result, problem))
     else:
@@ -61,7 +63,7 @@ def run(args: argparse.Namespace) -> int:
         if len(result.warnings) > _WARNINGS_SHOWN:
             print("... and more warnings, which `worldgen check` lists", file=sys.stderr)
         # As comments, so that the output is still a plan.
-        print(*(f"; {line}" for line in printable(problem).splitlines()), result, sep="\n")
+        print(*(f"; {line}" for line in problem.splitlines()), result, sep="\n")
     return 1 if result.steps is None else 0
 
 
@@ -79,12 +81,3 @@ def _as_json(result: PlanResult, problem: str) -> str:
             **({"problem": problem} if problem else {}),
         }
     )
-
-
-def _above_zero(text: str) -> float:
-    try:
-        if 0 < (number := float(text)) < 1e12:
-            return number
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"{text!r} is not a number above 0")

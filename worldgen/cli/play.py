@@ -5,6 +5,7 @@
 The same command resumes a run that was stopped. Other environments have help of their own:
 
     worldgen play gym:ID --help      control a Gymnasium environment by planning in a simulator
+    worldgen play pddl --help        play PDDL problems whose true domain is hidden
     worldgen play game --help        play a generated text game yourself
 """
 
@@ -13,9 +14,8 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from worldgen.cli.agent_flags import add_agent_flags, agent_settings
-from worldgen.cli.batch_flags import add_batch_flags, progress_line
-from worldgen.cli.model_flags import positive
-from worldgen.findings import printable
+from worldgen.cli.flags import add_batch_flags, add_json_flag, positive
+from worldgen.cli.progress import progress_line
 
 if TYPE_CHECKING:
     from worldgen.agent.score import Score
@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--engine", choices=["native", "official"], default="native", help="default: native")
     add("--limit", type=positive, metavar="N", help="play this many games, from each task type in turn")
     add("--out", metavar="DIR", help="the run's folder (default: runs/POLICY-SPLIT)")
-    add("--json", action="store_true", help="print the result as one JSON object")
+    add_json_flag(parser)
     add_batch_flags(parser)
     add_agent_flags(parser)
 
@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
             offer_download=True,
             progress=progress,
         )
-    print(result.model_dump_json() if args.json else printable(summary(result)))
+    print(result.model_dump_json() if args.json else summary(result))
     return 0
 
 

@@ -5,11 +5,10 @@ worldgen play gym:Taxi --world domains/taxi
 
 import argparse
 import json
-import sys
 from statistics import fmean
 
-from worldgen.cli.model_flags import positive
-from worldgen.findings import printable
+from worldgen.cli.flags import add_json_flag, add_sandbox_flag, positive
+from worldgen.cli.progress import progress_line
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,25 +25,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="simulated steps a decision (default: 4000)",
     )
     add("--seed", type=int, default=0, metavar="N", help="of the first episode (default: 0)")
-    add("--sandbox", choices=["docker", "local"], help="where the simulator runs (default: either)")
+    add_sandbox_flag(parser)
     add("--out", metavar="DIR", help="the run's folder (default: runs/ID)")
-    add("--json", action="store_true", help="print the result as one JSON object")
+    add_json_flag(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     from worldgen.api.simulators import play_gym  # loads Gymnasium, which --help should not
 
-    result = play_gym(
-        args.environment.removeprefix("gym:"),
-        args.world,
-        episodes=args.limit,
-        steps=args.steps,
-        budget=args.budget,
-        seed=args.seed,
-        out=args.out,
-        sandbox=args.sandbox,
-        progress=lambda news: print(news, file=sys.stderr),
-    )
+    with progress_line() as progress:
+        result = play_gym(
+            args.environment.removeprefix("gym:"),
+            args.world,
+            episodes=args.limit,
+            steps=args.steps,
+            budget=args.budget,
+            seed=args.seed,
+            out=args.out,
+            sandbox=args.sandbox,
+            progress=progress,
+        )
     episodes = result.episodes
     summary = {
         "episodes": len(episodes),
@@ -64,5 +64,5 @@ def run(args: argparse.Namespace) -> int:
         f"random actions get {result.random_return:g}\n"
         f"planned in the {result.sandbox} sandbox; the run is in {result.run}"
     )
-    print(json.dumps(summary) if args.json else printable(text))
+    print(json.dumps(summary) if args.json else text)
     return 0

@@ -6,11 +6,10 @@ worldgen play pddl true.pddl p01.pddl p02.pddl --world my-world
 import argparse
 
 from worldgen.cli.agent_flags import add_agent_flags, agent_settings
-from worldgen.cli.batch_flags import add_batch_flags, progress_line
-from worldgen.cli.model_flags import positive
+from worldgen.cli.flags import add_batch_flags, add_json_flag, positive
 from worldgen.cli.play import summary
+from worldgen.cli.progress import progress_line
 from worldgen.errors import InputError
-from worldgen.findings import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("problems", nargs="+", metavar="PROBLEM")
     add("--max-steps", type=positive, default=500, metavar="N", help="in one episode (default: 500)")
     add("--out", metavar="DIR", help="the run's folder (default: runs/POLICY-pddl)")
-    add("--json", action="store_true", help="print the result as one JSON object")
+    add_json_flag(parser)
     add_batch_flags(parser)
     add_agent_flags(parser)
 
@@ -42,5 +41,5 @@ def run(args: argparse.Namespace) -> int:
             out=args.out,
             progress=progress,
         )
-    print(result.model_dump_json() if args.json else printable(summary(result)))
+    print(result.model_dump_json() if args.json else summary(result))
     return 0

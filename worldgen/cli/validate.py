@@ -7,7 +7,7 @@ import argparse
 import json
 
 from worldgen.api.plan import validate
-from worldgen.findings import printable
+from worldgen.cli.flags import add_json_flag
 from worldgen_planner.writer import write_number
 
 
@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("domain", help="a PDDL domain, or a world")
     parser.add_argument("problem")
     parser.add_argument("plan", help="one (action object ...) a line")
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    add_json_flag(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -23,9 +23,5 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print(json.dumps(result._asdict()))
     else:
-        print(
-            f"valid; cost = {write_number(result.cost)}"
-            if result.valid
-            else printable(f"invalid: {result.reason}")
-        )
+        print(f"valid; cost = {write_number(result.cost)}" if result.valid else f"invalid: {result.reason}")
     return 0 if result.valid else 1

@@ -1,1 +1,4 @@
-"""The environments in which agents act."""
+"""The environments in which agents act.
+
+Not public: programs use the names that `worldgen` exports.
+"""

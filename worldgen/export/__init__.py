@@ -1,1 +1,4 @@
-"""Turns runs into training data."""
+"""Turns runs into training data.
+
+Not public: programs use the names that `worldgen` exports.
+"""

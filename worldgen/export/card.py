@@ -12,6 +12,8 @@ _SETTINGS_SHOWN = ("kind", "environment", "split", "policy", "world")
 
 
 class DataCard(BaseModel):
+    """What an export holds, and what it left out."""
+
     rows: int
     files: dict[Path, int]  # with their numbers of rows
     left_out: dict[str, int]  # how many of what, with the reason

@@ -1,1 +1,4 @@
-"""The team that writes a world: a researcher, a developer and testers."""
+"""The team that writes a world: a researcher, a developer and testers.
+
+Not public: programs use the names that `worldgen` exports.
+"""

@@ -1,6 +1,6 @@
 """Execution decides: whether a draft passes, whose turn it is, and which draft is kept."""
 
-from worldgen.checks.report import Report
+from worldgen.checks.report import CheckResult
 from worldgen.files import write_whole
 from worldgen.findings import Finding
 from worldgen.generate.job import Job
@@ -49,16 +49,16 @@ def give_verdict(job: Job, state: Progress) -> Progress:
     return Progress()
 
 
-def latest_report(job: Job, state: Progress) -> Report:
+def latest_report(job: Job, state: Progress) -> CheckResult:
     draft = state["drafts"][-1]
-    report = job.check(draft, state["tests"]) if draft else Report([])
+    report = job.check(draft, state["tests"]) if draft else CheckResult([])
     if state["unusable"] or not draft:
         cause = f"the developer's reply could not be used: {state['unusable'] or 'it holds no draft'}"
         return report._replace(findings=[Finding("error", "unusable-reply", cause), *report.findings])
     return report
 
 
-def failed_tests(report: Report, tests: Tests) -> list[str]:
+def failed_tests(report: CheckResult, tests: Tests) -> list[str]:
     """Every test was well-formed for some draft, so one that is malformed now is this draft's doing."""
     failed = (result.name for result in report.results if result.outcome in ("failed", "malformed"))
     return [name for name in failed if name in tests]

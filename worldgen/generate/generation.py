@@ -25,6 +25,8 @@ _logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Generation:
+    """A generated world, with its verdict and its cost."""
+
     world: World  # holds the best draft, whether or not it passed
     verdict: Verdict
     assumptions: list[Assumption]

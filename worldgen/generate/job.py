@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from pydantic import BaseModel
 
-from worldgen.checks.report import Report
+from worldgen.checks.report import CheckResult
 from worldgen.findings import printable
 from worldgen.generate.kind import Kind, Tests
 from worldgen.generate.research.passages import Source
@@ -31,7 +31,7 @@ class Job:
     sources: Sequence[Source]
     rounds: int  # the most drafts that the developer may write
     progress: Callable[[str], None]
-    _reports: dict[str, Report] = field(default_factory=dict, init=False)
+    _reports: dict[str, CheckResult] = field(default_factory=dict, init=False)
     _paid_for: list[ModelCall] = field(default_factory=list, init=False)
 
     def __post_init__(self) -> None:
@@ -54,7 +54,7 @@ class Job:
         self.run.append(call)
         return call
 
-    def check(self, draft: str, tests: Tests) -> Report:
+    def check(self, draft: str, tests: Tests) -> CheckResult:
         key = json.dumps([draft, tests])
         if key not in self._reports:
             self._reports[key] = self.kind.check(draft, tests)

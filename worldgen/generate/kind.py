@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Protocol, TypeAlias
 
-from worldgen.checks.report import Report
+from worldgen.checks.report import CheckResult
 from worldgen.world.folder import World, WorldKind
 
 Tests: TypeAlias = Mapping[str, Any]  # by name; each is plain JSON data, such as a dict or source text
@@ -28,7 +28,7 @@ class Kind(Protocol):
     def read_tests(self, reply: str) -> tuple[Tests, list[str]]:
         """The tests in the tester's reply, and what is wrong with the rest of it."""
 
-    def check(self, draft: str, tests: Tests) -> Report:
+    def check(self, draft: str, tests: Tests) -> CheckResult:
         """Runs the checks that need no model, and gives a result for each test. No draft makes it raise."""
 
     def merit(self, draft: str) -> float:

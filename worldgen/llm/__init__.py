@@ -1,4 +1,7 @@
-"""The model client, for any OpenAI-compatible server, and prompt templates."""
+"""The model client, for any OpenAI-compatible server, and prompt templates.
+
+Not public: programs use the names that `worldgen` exports.
+"""
 
 from worldgen.llm.client import Client
 from worldgen.llm.prompts import Prompts

@@ -50,16 +50,20 @@ class Server:
     def model(self) -> str:
         if self._settings.model:
             return self._settings.model
-        try:
-            names = [str(model.id) for model in self._api.models.list(timeout=_CONNECT_SECONDS)]
-        except openai.APIConnectionError as error:
-            raise self._unreachable(error) from None
-        except (openai.APIError, AttributeError, TypeError, ValueError):  # not every server lists them
-            names = []
-        if len(names) != 1:
+        if len(names := self.listed_models()) != 1:
             offered = f" ({self.address} has {', '.join(sorted(names)[:10])})" if names else ""
             raise InputError(f"no model is named; pass --model NAME, or set WORLDGEN_MODEL{offered}")
         return names[0]
+
+    def listed_models(self) -> list[str]:
+        try:
+            return [str(model.id) for model in self._api.models.list(timeout=_CONNECT_SECONDS)]
+        except openai.APIConnectionError as error:
+            raise self._unreachable(error) from None
+        except openai.AuthenticationError as error:
+            raise self._refusal(error.status_code, self._complaint(error)) from None
+        except (openai.APIError, AttributeError, TypeError, ValueError):  # not every server lists them
+            return []
 
     def complete(
         self, messages: list[Message], max_tokens: int, schema: type[BaseModel] | None, deadline: float

@@ -1,12 +1,12 @@
 """Which model to ask, and how much may be spent on it."""
 
-import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from worldgen.errors import InputError
 from worldgen.llm.budget import Budget
+from worldgen.settings import setting
 
 _NOT_CONFIGURED = """no language model is configured. Set one of these up:
   OpenAI:                 export OPENAI_API_KEY=sk-...  and pass --model NAME
@@ -14,17 +14,13 @@ _NOT_CONFIGURED = """no language model is configured. Set one of these up:
                           (with OPENAI_API_KEY too, if the server wants a key)"""
 
 
-def _from_environment(name: str) -> str | None:
-    return os.environ.get(name, "").strip() or None
-
-
 @dataclass(frozen=True)
 class ModelSettings:
-    """Can be pickled for worker processes. The address and the key default to the environment's."""
+    """Which model to ask, and the budgets. The address and the key default to the user's settings."""
 
     model: str | None = None  # None: WORLDGEN_MODEL, or else the one model that the server lists
-    base_url: str | None = field(default_factory=lambda: _from_environment("OPENAI_BASE_URL"), repr=False)
-    api_key: str | None = field(default_factory=lambda: _from_environment("OPENAI_API_KEY"), repr=False)
+    base_url: str | None = field(default_factory=lambda: setting("base_url"), repr=False)
+    api_key: str | None = field(default_factory=lambda: setting("api_key"), repr=False)
     temperature: float = 0.2
     max_reply_tokens: int = 16_000  # a reasoning model's thoughts count too
     max_calls: int | None = None
@@ -38,7 +34,7 @@ class ModelSettings:
 
     def __post_init__(self) -> None:
         if not self.model:
-            object.__setattr__(self, "model", _from_environment("WORLDGEN_MODEL"))
+            object.__setattr__(self, "model", setting("model"))
 
     @property
     def limits(self) -> tuple[int | None, int | None, float | None, float | None]:

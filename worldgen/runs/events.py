@@ -79,10 +79,14 @@ class Verdict(Record):
 
 
 class Step(Record):
+    """A command, with how it was chosen. A policy need give only the first two fields."""
+
     observation: str  # what the agent saw before it chose
     command: str
     refused: bool = False
     excused: bool = False  # refused for a cause that the text had hidden, and so no evidence against a rule
+    # What has changed in the belief since the step before: {"facts": {"(at desk-1)": true}, ...}
+    belief: dict[str, dict[str, bool]] = {}
     plan: list[str] = []  # the commands that the search expected to give from here
     candidates: dict[str, float | None] = {}  # the model's proposals, with steps to go; None if no way on
     vetoes: dict[str, str] = {}  # the proposals that the world expected to fail, with the reason
@@ -100,6 +104,7 @@ class Episode(Record):
     steps: list[Step]
     last_observation: str = ""
     reason: str = ""  # why it was lost
+    surprises: int = 0  # in `align`: the steps that the world mispredicted
     total_reward: float | None = None  # where the environment gives rewards
 
 

@@ -4,20 +4,19 @@ import json
 from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
-from typing import Literal, TypeAlias, TypeVar
+from typing import Literal, TypeAlias
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from worldgen.errors import InputError
-from worldgen.files import new_folder, read_text, write_whole
+from worldgen.files import new_folder, read_record, read_text, write_whole
+from worldgen.runs import Run
 from worldgen.world.knowledge import Knowledge
 
 FORMAT = 1
 
 WorldKind: TypeAlias = Literal["pddl", "simulator", "game"]
 MAIN_FILES: dict[WorldKind, str] = {"pddl": "domain.pddl", "simulator": "simulator.py", "game": "game.py"}
-
-_Stored = TypeVar("_Stored", bound=BaseModel)
 
 
 class _Version(BaseModel):
@@ -60,7 +59,7 @@ class World:
 
     def knowledge(self) -> Knowledge:
         path = self.folder / "knowledge.json"
-        return _load(Knowledge, path) if path.exists() else Knowledge()
+        return read_record(Knowledge, path) if path.exists() else Knowledge()
 
     def save_knowledge(self, knowledge: Knowledge) -> None:
         text = json.dumps(knowledge.model_dump(), indent=1, sort_keys=True, ensure_ascii=False)
@@ -79,9 +78,9 @@ def open_world(folder: Path) -> World:
     if not folder.is_dir():
         raise InputError(f"{folder} is not a world: there is no such folder")
     if (manifest := folder / "world.json").exists():
-        if (version := _load(_Version, manifest).format) > FORMAT:
+        if (version := read_record(_Version, manifest).format) > FORMAT:
             raise InputError(f"{folder} is a world of format {version}; upgrade worldgen to read it")
-        kinds = [_load(_Manifest, manifest).kind]
+        kinds = [read_record(_Manifest, manifest).kind]
     else:
         kinds = list(MAIN_FILES)
     for kind in kinds:
@@ -91,14 +90,11 @@ def open_world(folder: Path) -> World:
     raise InputError(f"{folder} is not a world: it holds no {missing}")
 
 
+def world_of(run: Run) -> World | None:
+    """The world that the run made, if the run is still in it."""
+    home = World(run.folder.parent)
+    return home if run.folder == home.run_folder and (home.folder / "world.json").exists() else None
+
+
 def shipped_world(name: str) -> World:
     return open_world(Path(str(resources.files("worldgen.domains"))) / name)
-
-
-def _load(model: type[_Stored], path: Path) -> _Stored:
-    try:
-        return model.model_validate_json(read_text(path))
-    except ValidationError as error:
-        first = error.errors()[0]
-        field = ".".join(map(str, first["loc"]))
-        raise InputError(f"{path}: {field + ': ' if field else ''}{first['msg']}") from None

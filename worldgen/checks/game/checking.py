@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from worldgen.checks.game.spec import missing_objects, missing_verbs, named_objects, named_verbs
 from worldgen.checks.programs import Check, check_program
-from worldgen.checks.report import Report
+from worldgen.checks.report import CheckResult
 from worldgen.findings import Finding
 from worldgen.sandboxing import ask_guest, load_program
 from worldgen.world.turns import Turn
@@ -21,7 +21,7 @@ _SEARCH_STEPS = 30_000
 
 
 class GameReport(NamedTuple):
-    report: Report
+    report: CheckResult
     starts: bool
     lists_actions: bool
     runnable: bool  # it survives the crawl too

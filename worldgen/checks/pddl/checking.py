@@ -12,7 +12,7 @@ from worldgen.checks.pddl.subject import Start, Subject
 from worldgen.checks.pddl.suite import Suite
 from worldgen.checks.pddl.testing import SuiteRun
 from worldgen.checks.pddl.traces import Transition
-from worldgen.checks.report import Report, Result
+from worldgen.checks.report import CheckResult, Result
 from worldgen.findings import Finding, from_diagnostics, has_errors
 from worldgen_planner import Domain, PddlError, parse_domain, parse_problem
 from worldgen_sandbox import Sandbox
@@ -32,7 +32,7 @@ def check_domain(
     sandbox: Sandbox | None = None,
     seconds: float = SEARCH_SECONDS,
     portability: bool = True,
-) -> Report:
+) -> CheckResult:
     """No domain, problem or test makes it raise.
 
     `problems` maps file names to texts. `seconds` limits each search. Without a sandbox, Python tests are
@@ -43,7 +43,7 @@ def check_domain(
         reading = parse_domain(text, file)
     except PddlError as error:
         skipped = [Result(test.name, "skipped") for test in suite.tests]
-        return Report(from_diagnostics(error.diagnostics, strict=True), skipped, ["syntax"])
+        return CheckResult(from_diagnostics(error.diagnostics, strict=True), skipped, ["syntax"])
     subject = Subject(reading)
     found = {"syntax": from_diagnostics(reading.diagnostics, strict=True)}
     if spec_signatures(spec).signatures:
@@ -62,7 +62,7 @@ def check_domain(
     if portability and len(text) <= MAX_CHARACTERS and not has_errors(found["syntax"]):
         found["portability"] = [*check_portability(subject)]
     findings = [finding for part in found.values() for finding in part]
-    return Report([*_without_floods(findings, file)], run.results, list(found), run.uncovered)
+    return CheckResult([*_without_floods(findings, file)], run.results, list(found), run.uncovered)
 
 
 def _check_problem(

@@ -23,6 +23,8 @@ _Observe: TypeAlias = Callable[[Domain, Example], str]
 
 
 class Comparison(NamedTuple):
+    """Whether two domains behave alike. Each difference has a state and an action that show it."""
+
     equivalent: bool | None  # None if no difference was found but some part is undecided
     differences: Sequence[Finding]
     undecided: Sequence[Finding]

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from worldgen.checks.programs import Check, check_program
-from worldgen.checks.report import Report
+from worldgen.checks.report import CheckResult
 from worldgen.checks.simulator.beside import compare_with_domain
 from worldgen.checks.simulator.fit import fit
 from worldgen.checks.simulator.outcomes import is_finite, named, shown
@@ -37,7 +37,7 @@ def check_simulator(
     held_out: Sequence[Transition] = (),
     tests: Mapping[str, str] = {},
     beside: tuple[Domain, Sequence[Problem]] | None = None,
-) -> Report:
+) -> CheckResult:
     """No finding shows any of `held_out`. `beside` is a domain of the same world, with its problems."""
     return check_program(sandbox, FILE, source, _Checks(sandbox, transitions, held_out).all(beside), tests)
 

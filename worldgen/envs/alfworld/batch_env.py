@@ -26,6 +26,7 @@ _log = logging.getLogger(__name__)
 
 
 def get_environment(env_type: str) -> type["AlfredTWEnv"]:
+    """As in `alfworld.agents.environment`. The only name is "AlfredTWEnv"."""
     if env_type != "AlfredTWEnv":
         raise InputError(f"the only environment here is AlfredTWEnv, the text one; there is no {env_type}")
     return AlfredTWEnv

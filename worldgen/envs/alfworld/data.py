@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from worldgen.envs.alfworld.game_file import GAME_FILE, TASK_FILE, read_json_object
 from worldgen.errors import InputError
+from worldgen.files import Location
+from worldgen.settings import setting
 
 GAMES_FOLDER = "json_2.1.1"
 SPLITS = ("train", "valid_train", "valid_seen", "valid_unseen")
@@ -26,14 +28,16 @@ _log = logging.getLogger(__name__)
 
 
 class GameEntry(NamedTuple):
+    """A game that has been found or made, for `open_game`."""
+
     path: Path  # of game.tw-pddl
     name: str  # its folder, relative to the split's
     task_type: str
 
 
-def data_folder(given: str | os.PathLike[str] | None = None) -> Path:
-    """The given folder, else `ALFWORLD_DATA`, else where `alfworld-download` puts the data."""
-    return Path(given or os.environ.get("ALFWORLD_DATA") or "~/.cache/alfworld").expanduser()
+def data_folder(given: Location | None = None) -> Path:
+    """The given folder, else the user's setting, else where `alfworld-download` puts the data."""
+    return Path(given or setting("data") or "~/.cache/alfworld").expanduser()
 
 
 def split_name(name: str) -> str:

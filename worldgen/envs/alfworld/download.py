@@ -49,10 +49,11 @@ def download(data: Path, releases: str | None = None) -> None:
 
 def _fetch(url: str, file: IO[bytes]) -> None:
     columns = (*Progress.get_default_columns(), DownloadColumn())
+    terminal = Console(file=sys.__stderr__)  # the commands' own stderr takes no control codes
     try:
         with (
             urlopen(url, timeout=TIMEOUT_SECONDS) as response,
-            Progress(*columns, console=Console(stderr=True)) as progress,
+            Progress(*columns, console=terminal, disable=not terminal.is_terminal) as progress,
         ):
             expected = int(response.headers.get("Content-Length", 0))
             bar = progress.add_task(url.rpartition("/")[2], total=expected or None)

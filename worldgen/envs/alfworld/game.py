@@ -6,6 +6,8 @@ Engine: TypeAlias = Literal["native", "official"]
 
 
 class Turn(NamedTuple):
+    """A game's answer to a command."""
+
     observation: str
     admissible_commands: tuple[str, ...]  # sorted
     won: bool

@@ -1,7 +1,6 @@
 """ALFWorld as a Gymnasium environment. Importing this module registers `worldgen/ALFWorld-v0`."""
 
 import logging
-import os
 import string
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from worldgen.envs.alfworld.data import data_folder, split_games
 from worldgen.envs.alfworld.game import Turn
 from worldgen.envs.alfworld.native.game import NativeGame
 from worldgen.errors import InputError, WorldgenError
+from worldgen.files import Location
 
 MAX_STEPS = 50
 
@@ -27,7 +27,7 @@ class AlfworldEnv(gymnasium.Env[str, str]):
 
     game: NativeGame
 
-    def __init__(self, data: str | os.PathLike[str] | None = None, split: str = "train") -> None:
+    def __init__(self, data: Location | None = None, split: str = "train") -> None:
         self.paths = [entry.path for entry in split_games(data_folder(data), split)]
         self.observation_space = Text(2**16, min_length=0, charset=string.printable)
         self.action_space = Text(2**8, min_length=0, charset=string.printable)

@@ -3,7 +3,7 @@
 from typing import Final
 
 from worldgen.checks.game import FILE, check_game
-from worldgen.checks.report import Report
+from worldgen.checks.report import CheckResult
 from worldgen.generate.kind import Tests
 from worldgen.generate.kinds.program import ProgramKind
 from worldgen.llm.prompts import fenced
@@ -38,7 +38,7 @@ class GameKind(ProgramKind):
             f"A winning sequence: {'; '.join(self._solutions[draft] or ()):.4000}"
         )
 
-    def check(self, draft: str, tests: Tests) -> Report:
+    def check(self, draft: str, tests: Tests) -> CheckResult:
         result = check_game(self._sandbox, draft, spec=self._spec, tests=tests)
         self._merits[draft] = result.starts + result.runnable + bool(result.solution)
         self._solutions[draft] = result.solution

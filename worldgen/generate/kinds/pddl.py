@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from worldgen.checks.pddl import check_domain, mend, read_traces
 from worldgen.checks.pddl.suite import Suite, save_suite
-from worldgen.checks.report import Report
+from worldgen.checks.report import CheckResult
 from worldgen.errors import InputError
 from worldgen.generate.kind import Tests
 from worldgen.llm import UnusableReply, json_in
@@ -76,7 +76,7 @@ class PddlKind:
                 tests[name] = {group: test.model_dump(exclude_defaults=True, exclude={"name"})}
         return tests, rejected
 
-    def check(self, draft: str, tests: Tests) -> Report:
+    def check(self, draft: str, tests: Tests) -> CheckResult:
         suite = _suite(tests)
         sandbox = self._sandbox if suite.python else None
         return check_domain(draft, spec=self._spec, suite=suite, traces=self._traces, sandbox=sandbox)

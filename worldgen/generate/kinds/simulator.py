@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Final
 
-from worldgen.checks.report import Report
+from worldgen.checks.report import CheckResult
 from worldgen.checks.simulator import FILE, check_simulator, measure_accuracy
 from worldgen.checks.simulator.outcomes import shown
 from worldgen.generate.kind import Tests
@@ -54,7 +54,7 @@ class SimulatorKind(ProgramKind):
             return ""
         return fenced("\n".join(f"{name}: {text:.1500}" for name, text in forms.items())) if forms else ""
 
-    def check(self, draft: str, tests: Tests) -> Report:
+    def check(self, draft: str, tests: Tests) -> CheckResult:
         return check_simulator(
             self._sandbox, draft, transitions=self._shown, held_out=self._held_out, tests=tests
         )

@@ -1,19 +1,17 @@
 """Where the researcher looks things up."""
 
-import os
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from worldgen.files import Location
 from worldgen.generate.research.documents import read_documents
 from worldgen.generate.research.examples import example_documents
 from worldgen.generate.research.passages import Source
 from worldgen.generate.research.web import Web
 
 
-def open_sources(
-    spec: str, docs: Sequence[str | os.PathLike[str]], searxng: str | None, *, examples: bool
-) -> list[Source]:
+def open_sources(spec: str, docs: Sequence[Location], searxng: str | None, *, examples: bool) -> list[Source]:
     """Reads the user's documents at once, so that a bad one is refused before any model is paid."""
     addresses = [item for item in docs if isinstance(item, str) and item.startswith(("http://", "https://"))]
     web = Web([*addresses, searxng] if searxng else addresses)

@@ -1,0 +1,32 @@
+"""The episodes that the page lets a reader step through, as plain data for its script."""
+
+from typing import Any, NamedTuple
+
+from worldgen.runs import Run
+from worldgen.runs.events import Episode, Step
+
+
+class Sample(NamedTuple):
+    total: int
+    episodes: list[dict[str, Any]]
+
+
+def sampled(run: Run, most: int) -> Sample:
+    """Of too many, the first that were lost get up to half of the room, or all that the others leave."""
+    outcomes = [episode.won for episode in run.events(Episode)]
+    room = {False: min(outcomes.count(False), max((most + 1) // 2, most - outcomes.count(True)))}
+    room[True] = most - room[False]
+    kept = []
+    for episode in run.events(Episode):
+        if room[episode.won]:
+            room[episode.won] -= 1
+            kept.append(
+                {**episode.model_dump(exclude={"event", "steps"}), "steps": [*map(_step, episode.steps)]}
+            )
+    return Sample(len(outcomes), kept)
+
+
+def _step(step: Step) -> dict[str, Any]:
+    """Without the prompts, each of which repeats the whole episode."""
+    replies = {"replies": [call.reply for call in step.calls]} if step.calls else {}
+    return step.model_dump(exclude_defaults=True, exclude={"calls"}) | replies

@@ -1,0 +1,123 @@
+"use strict";
+// Text from a run reaches the page only through textContent.
+
+const byId = (id) => document.getElementById(id);
+
+function element(tag, text, className = "") {
+  return Object.assign(document.createElement(tag), { textContent: text, className });
+}
+
+function fill(id, children) {
+  byId(id).replaceChildren(...children);
+  byId(id).parentElement.hidden = children.length === 0;
+}
+
+// A step holds only what changed, so the belief is the sum of the steps so far.
+function beliefAt(steps, index) {
+  const parts = new Map();
+  steps.slice(0, index + 1).forEach((step, at) => {
+    for (const [part, changes] of Object.entries(step.belief ?? {})) {
+      if (!parts.has(part)) parts.set(part, new Map());
+      for (const [statement, held] of Object.entries(changes)) {
+        if (held) parts.get(part).set(statement, at === index && at > 0 ? "added" : "");
+        else if (at === index) parts.get(part).set(statement, "removed");
+        else parts.get(part).delete(statement);
+      }
+    }
+  });
+  return [...parts].filter(([, statements]) => statements.size).flatMap(([part, statements]) => {
+    const list = element("dd", "");
+    for (const statement of [...statements.keys()].sort()) {
+      list.append(element("code", statement, statements.get(statement)), " ");
+    }
+    return [element("dt", part), list];
+  });
+}
+
+function showStep(episode, index) {
+  const step = episode.steps[index] ?? { observation: episode.last_observation };
+  const marks = ["refused", "excused", "overruled"].filter((mark) => step[mark]);
+  byId("position").textContent = step.command === undefined ? "end" : `step ${index + 1} of ${episode.steps.length}`;
+  byId("observation").textContent = step.observation;
+  fill("replies", (step.replies ?? []).map((reply) => element("pre", reply)));
+  fill("candidates", Object.entries(step.candidates ?? {}).map(([command, steps]) =>
+    element("li", `${command}: ${steps === null ? "no way on" : `${steps} steps to go`}`)));
+  fill("vetoes", Object.entries(step.vetoes ?? {}).map(([command, why]) => element("li", `${command}: ${why}`)));
+  fill("command", step.command === undefined ? [] :
+    [element("code", step.command), ...marks.map((mark) => element("mark", mark, "failed"))]);
+  fill("plan", (step.plan ?? []).map((command) => element("li", command)));
+  fill("belief", step.command === undefined ? [] : beliefAt(episode.steps, index));
+}
+
+function startViewer() {
+  const [run, filter, list, slider] = ["run", "filter", "episode", "step"].map(byId);
+  const title = (episode) => `${episode.won ? "won" : "lost"} ${episode.steps.length} · ${episode.game}`;
+  let episodes = [];
+
+  function goTo(index) {
+    slider.value = index;
+    if (list.value) showStep(episodes[list.value], slider.valueAsNumber);
+  }
+
+  function pick() {
+    const episode = episodes[list.value];
+    byId("stage").hidden = !episode;
+    if (!episode) return;
+    const outcome = episode.won ? element("mark", "won", "passed") : element("mark", "lost", "failed");
+    byId("outcome").replaceChildren(outcome, " ", element("b", episode.game), " ", episode.reason);
+    slider.max = episode.steps.length;
+    goTo(0);
+  }
+
+  // The same game stays chosen where it can, so that two runs are easy to compare.
+  function narrow(game = episodes[list.value]?.game) {
+    const words = filter.value.toLowerCase().split(/\s+/);
+    const options = document.createDocumentFragment();
+    episodes.forEach((episode, at) => {
+      const text = `${title(episode)} ${episode.task_type}`.toLowerCase();
+      if (words.every((word) => text.includes(word))) {
+        options.append(new Option(title(episode), at, false, episode.game === game));
+      }
+    });
+    list.replaceChildren(options);
+    list.selectedIndex = Math.max(0, list.selectedIndex);
+    pick();
+  }
+
+  function load() {
+    const game = episodes[list.value]?.game ?? null;
+    episodes = JSON.parse(byId(`run-${run.value}`).textContent);
+    narrow(game);
+  }
+
+  run.addEventListener("change", load);
+  filter.addEventListener("input", () => narrow());
+  list.addEventListener("change", pick);
+  slider.addEventListener("input", () => goTo(slider.value));
+  byId("back").addEventListener("click", () => goTo(slider.valueAsNumber - 1));
+  byId("forth").addEventListener("click", () => goTo(slider.valueAsNumber + 1));
+  byId("episodes").addEventListener("keydown", (event) => {
+    const move = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (move && event.target !== filter) {
+      event.preventDefault();
+      goTo(slider.valueAsNumber + move);
+    }
+  });
+  load();
+}
+
+function highlightLinks(picture) {
+  function show(chosen) {
+    const [side, name] = Object.entries(chosen)[0] ?? [];
+    for (const link of picture.querySelectorAll("path")) {
+      link.classList.toggle("faint", side !== undefined && link.dataset[side] !== name);
+    }
+  }
+  for (const label of picture.querySelectorAll("text")) {
+    for (const type of ["mouseenter", "focus"]) label.addEventListener(type, () => show(label.dataset));
+    for (const type of ["mouseleave", "blur"]) label.addEventListener(type, () => show({}));
+  }
+}
+
+if (byId("episodes")) startViewer();
+document.querySelectorAll("svg.picture").forEach(highlightLinks);
