@@ -1,5 +1,5 @@
 PYTHON ?= python3
-EXTRAS ?= test
+EXTRAS ?= test,lint
 BIN := .venv/bin
 export PATH := $(PATH):$(CURDIR)/$(BIN)
 

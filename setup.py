@@ -22,7 +22,8 @@ DATA = [
     "py.typed",
     *(f"**/*.{suffix}" for suffix in ["css", "jinja", "js", "json", "md", "pddl", "pyi", "twl2", "txt"]),
 ]
-FLAGS = ["-O1", "-D_GLIBCXX_ASSERTIONS", "-UNDEBUG"] if CHECKED else ["-O2"]
+OPTIMISATION = [] if "-O" in os.environ.get("CXXFLAGS", "") else ["-O2"]
+FLAGS = ["-O1", "-D_GLIBCXX_ASSERTIONS", "-UNDEBUG"] if CHECKED else OPTIMISATION
 
 kernels = [
     Extension(

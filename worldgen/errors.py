@@ -28,6 +28,11 @@ class LimitError(WorldgenError):
     exit_code = 3
 
 
+def how_to_install(extra: str) -> str:
+    """By path, since the name on PyPI is not ours."""
+    return f"run pip install '.[{extra}]' in worldgen's checkout"
+
+
 @contextmanager
 def planner_errors() -> Iterator[None]:
     """Turns the planner's exceptions into ours. Also works as a decorator."""

@@ -24,7 +24,7 @@ def lines(alignment, action):
 )
 def test_a_changed_rule_is_learned_and_then_never_refused(tmp_path, old, new, expected):
     change_rule(keep_only(make_games(tmp_path, 24, seed=6), "heat"), old, new)
-    alignment = align_world(tmp_path / "w", tmp_path, episodes=4)
+    alignment = align_world(tmp_path / "w", tmp_path, episodes=10)
     assert lines(alignment, "heat") == expected
     (entry,) = change_rule(keep_only(make_games(tmp_path / "new", 6, seed=7), "heat"), old, new)
     episode = played(load_agent(world=alignment.world), entry)
@@ -59,7 +59,7 @@ def test_nothing_is_learned_from_a_scored_split(tmp_path, split):
 
 
 def test_an_interrupt_keeps_what_was_learned(tmp_path):
-    def interrupt(number, episode):
+    def interrupt(progress):
         raise KeyboardInterrupt
 
     make_games(tmp_path, 6, seed=6)

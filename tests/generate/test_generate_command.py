@@ -35,7 +35,7 @@ def test_json_is_one_object_and_a_local_server_needs_no_key_or_model_name(comman
         code, stdout, stderr = command(server, "--json")
     result = json.loads(stdout)
     assert (code, result["passed"], result["world"], result["model_calls"]) == (0, True, str(out), 2)
-    assert "developer" in stderr
+    assert not stderr
     assert main(["check", str(out)]) == 0
 
 

@@ -215,7 +215,7 @@ def test_every_well_formed_text2world_domain_reads(shared_data):
         for found in found_in(parse_domain, item["pddl_domain"])
         if found.level == "error"
     ]
-    assert refused == [("187", "missing-parenthesis")]
+    assert refused == [(187, "missing-parenthesis")]
 
 
 def test_every_alfworld_game_loads_despite_its_faults(shared_data):

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from worldgen.api.kinds import open_kind
 from worldgen.bench.kept import kept
 from worldgen.checks.game import check_game
-from worldgen.errors import InputError
+from worldgen.errors import InputError, how_to_install
 from worldgen.files import Location, read_text
 from worldgen.generate.generation import write_world
 from worldgen.llm import ModelSettings
@@ -63,7 +63,7 @@ def bench_cwmb(
     if not names:
         names = [at for at in known.values() if not worlds or Path(worlds, cwmb.folder_name(at)).is_dir()]
         if not find_spec("mujoco") and set(names) & set(cwmb.MUJOCO):
-            _logger.warning("leaving out the MuJoCo environments; for them, pip install 'worldgen[mujoco]'")
+            _logger.warning("leaving out the MuJoCo environments; for them, %s", how_to_install("mujoco"))
             names = [name for name in names if name in cwmb.CLASSIC]
     if not names:
         raise InputError(f"{worlds} holds no world named after an environment, such as cliff_walking")

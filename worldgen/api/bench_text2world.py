@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from worldgen.bench.text2world.items import read_items
-from worldgen.errors import InputError
+from worldgen.errors import InputError, how_to_install
 from worldgen.files import Location
 from worldgen.llm import ModelSettings
 
@@ -33,7 +33,7 @@ def bench_text2world(
     """
     items = read_items(Path(file), ids, limit, seed)
     if not (find_spec("tarski") and find_spec("rapidfuzz")):
-        raise InputError("the benchmark's metrics need tarski and rapidfuzz: pip install 'worldgen[bench]'")
+        raise InputError(f"the benchmark's metrics need tarski and rapidfuzz: {how_to_install('bench')}")
     from worldgen.bench.text2world.driver import run_items
 
     settings = ModelSettings.given(model)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from worldgen.api.plan import plan
 from worldgen.envs.alfworld.data import GAMES_FOLDER, SPLITS, data_folder
 from worldgen.envs.alfworld.game_file import GAME_FILE
-from worldgen.errors import InputError, WorldgenError
+from worldgen.errors import InputError, WorldgenError, how_to_install
 from worldgen.llm import ModelSettings
 from worldgen.llm.server import Server
 from worldgen.sandboxing import start_sandbox
@@ -100,5 +100,5 @@ def _data() -> str:
 def _extra(name: str) -> str:
     modules, use = _EXTRAS[name]
     if not all(map(find_spec, modules)):
-        raise InputError(f"for {use}, run in worldgen's checkout: pip install '.[{name}]'")
+        raise InputError(f"for {use}, {how_to_install(name)}")
     return use

@@ -10,14 +10,12 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, TypeVar, cast
 
-from worldgen.errors import InputError
+from worldgen.errors import InputError, how_to_install
 
 try:
     import ray
 except ImportError:
-    raise InputError(
-        "--ray needs the ray extra; install worldgen with it, as in `pip install '.[ray]'`"
-    ) from None
+    raise InputError(f"--ray needs Ray: {how_to_install('ray')}") from None
 
 _Shared = TypeVar("_Shared")
 _CONNECT_SECONDS = 5

@@ -96,7 +96,8 @@ class Client:
     ) -> ModelCall:
         wait, seconds_left = self._budget.book()
         deadline = time.monotonic() + seconds_left
-        time.sleep(max(0, min(wait, seconds_left)))
+        if wait > 0:
+            time.sleep(max(0, min(wait, seconds_left)))
         completion = self._server.complete(messages, limit, schema, deadline)
         reply, usage = self._without_key(completion.text), completion.usage or Usage()
         sent = sum(len(message.content) for message in messages)

@@ -56,11 +56,11 @@ def wilson(won: int, episodes: int) -> tuple[float, float]:
 
 
 def mean(values: Sequence[float]) -> Mean:
-    """Student's interval. From five values on, a Cornish-Fisher series gives t to within 1%."""
+    """Student's interval. From seven values on, a Cornish-Fisher series gives t to within 1%."""
     if (freedom := len(values) - 1) < 1:
         return Mean(fmean(values), None)
     series = _Z + (_Z**3 + _Z) / (4 * freedom) + (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / (96 * freedom**2)
-    t = {1: 12.706, 2: 4.303, 3: 3.182}.get(freedom, series)
+    t = {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776, 5: 2.571}.get(freedom, series)
     return Mean(fmean(values), t * stdev(values) / sqrt(len(values)))
 
 

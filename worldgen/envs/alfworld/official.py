@@ -10,7 +10,7 @@ from typing import Any
 
 from worldgen.envs.alfworld.game import Turn
 from worldgen.envs.alfworld.game_file import read_game_file
-from worldgen.errors import InputError
+from worldgen.errors import InputError, how_to_install
 
 # Each engine loads its own copy of a large library that cannot be unloaded, so later games reuse it.
 _idle: list[Any] = []
@@ -19,7 +19,7 @@ _idle: list[Any] = []
 def require_official_engine() -> None:
     if not all(map(find_spec, ("alfworld", "textworld", "fast_downward"))):
         raise InputError(
-            "the official engine needs the alfworld package: install the extra `worldgen[alfworld]`,"
+            f"the official engine needs the alfworld package: {how_to_install('alfworld')},"
             " or use the native engine"
         )
 

@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-from worldgen.errors import InputError
+from worldgen.errors import InputError, how_to_install
 
 if find_spec("gymnasium") is None:
-    raise InputError("this needs Gymnasium: pip install 'worldgen[gym]'")
+    raise InputError(f"this needs Gymnasium: {how_to_install('gym')}")

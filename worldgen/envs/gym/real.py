@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import gymnasium
 from gymnasium import spaces
 
-from worldgen.errors import InputError
+from worldgen.errors import InputError, how_to_install
 from worldgen.guest import InterfaceError
 from worldgen.guest.spaces import describe_space
 
@@ -32,7 +32,7 @@ def make(identifier: str) -> Env:
             env = gymnasium.make(identifier)
         describe_space(env.observation_space)
     except (gymnasium.error.Error, ImportError, InterfaceError, ValueError) as error:
-        advice = " (pip install 'worldgen[mujoco]')" if "mujoco" in str(error).lower() else ""
+        advice = f" ({how_to_install('mujoco')})" if "mujoco" in str(error).lower() else ""
         raise InputError(f"cannot open the Gymnasium environment {identifier}: {error}{advice}") from None
     if (size := spaces.flatdim(env.observation_space)) > _MOST_NUMBERS and env.observation_space.shape:
         raise InputError(f"{identifier} observes {size:,} numbers; a simulator may have {_MOST_NUMBERS:,}")

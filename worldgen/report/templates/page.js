@@ -76,7 +76,8 @@ function startViewer() {
     episodes.forEach((episode, at) => {
       const text = `${title(episode)} ${episode.task_type}`.toLowerCase();
       if (words.every((word) => text.includes(word))) {
-        options.append(new Option(title(episode), at, false, episode.game === game));
+        const option = new Option(title(episode), at, false, episode.game === game);
+        options.append(Object.assign(option, { title: episode.game }));
       }
     });
     list.replaceChildren(options);
