@@ -29,7 +29,7 @@ _HINTS = {
 def start_sandbox(backend: str | None = None) -> Sandbox:
     """`backend` is docker, local or auto. Without one, the user's setting decides, and then auto."""
     try:
-        return open_sandbox(cast(BackendName, backend or setting("sandbox") or "auto"))
+        return open_sandbox(cast(BackendName, (backend or setting("sandbox") or "auto").lower()))
     except Unavailable as error:
         raise InputError(str(error)) from None
 

@@ -41,7 +41,7 @@ def why_refused(interpreter: Interpreter, step: Step, state: State) -> str:
         if arg not in (objects := interpreter.objects((ROOT_TYPE,))):
             return f"there is no object {arg}; {did_you_mean(arg, objects)}".rstrip("; ")
         if arg not in interpreter.objects(parameter.types):
-            return f"{arg} is not a {' or '.join(parameter.types)}"
+            return f"{arg} is not of type {' or '.join(parameter.types)}"
     if unmet := interpreter.unmet(interpreter.precondition(step), state):
         return f"it needs {' '.join(map(write_formula, unmet))}"
     return "the problem does not define its cost" if interpreter.cost(step) is None else ""

@@ -3,6 +3,8 @@ import pytest
 from scripted_server import ScriptedServer
 from scripted_team import RIGHT, pddl
 from worldgen.api.generate import problem_from_words
+from worldgen.api.play_pddl import play_pddl
+from worldgen.cli import main
 from worldgen.errors import InputError, WorldgenError
 
 SOLVABLE = """(define (problem far) (:domain porch) (:objects a b - place)
@@ -45,3 +47,12 @@ def test_nonsense_is_a_negative_answer(written):
 def test_an_empty_task_is_bad_input(written):
     with pytest.raises(InputError, match="empty"):
         written("unused", task=" ")
+
+
+def test_the_problem_is_saved_for_other_commands_and_never_over_a_file(tmp_path, monkeypatch):
+    (tmp_path / "domain.pddl").write_text(RIGHT)
+    command = ["plan", str(tmp_path), "--task", "Light the far lantern.", "--out", str(tmp_path / "far.pddl")]
+    with ScriptedServer(pddl(SOLVABLE)) as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        assert (main(command), main(command), len(server.requests)) == (0, 2, 1)
+    assert play_pddl(tmp_path, [tmp_path / "far.pddl"], tmp_path, out=tmp_path / "run").won == 1

@@ -43,7 +43,7 @@ def test_a_printed_plan_validates(greenhouse, files, capsys):
             "(fill tin north)\n(watter fern)",
             "step 2, (watter fern): there is no action watter; did you mean water?",
         ),
-        ("(fill fern north)", "fern is not a can"),
+        ("(fill fern north)", "fern is not of type can"),
         ("(fill tin)", "takes 2 arguments"),
         ("", "the goal still needs (watered fern) (watered basil)"),
     ],

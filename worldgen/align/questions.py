@@ -71,7 +71,7 @@ def _tests(table: Table, action: Action, survey: bool) -> Iterator[Question]:
 
 
 def _searches(table: Table, stuck: bool) -> Iterator[Question]:
-    """Outward from what the first world said: one condition more, one reversed, and then two changes."""
+    """Outward from what the first world said: one condition more, one reversed, and then several changes."""
     name, parts = table.action.name, conjuncts(table.action.precondition)
     yield Question(name, all_of(*parts), _ROUNDS)
     if stuck:
@@ -82,6 +82,9 @@ def _searches(table: Table, stuck: bool) -> Iterator[Question]:
             missed = all_of(*(other for other in parts if other != part), negated(part))
             yield Question(name, missed, _ROUNDS, _kinds_named(table, part), detour=2)
             yield from (Question(name, all_of(missed, literal), 2, detour=4) for literal in others)
+            # The arguments may have to be related in another way, as "inside it" in place of "in the hand".
+            for tie in (atom for atom in others if isinstance(atom, Atom) and len(atom.args) > 1):
+                yield from (Question(name, all_of(missed, tie, literal), 2, detour=5) for literal in others)
 
 
 def _blind_searches(table: Table, learner: Learner, stuck: bool) -> Iterator[Question]:

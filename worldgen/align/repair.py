@@ -16,6 +16,7 @@ from worldgen_planner.model import Action, Effect, all_of, conjuncts
 
 _DENIED_IN_DOUBT = 40  # for a new condition, where the situation may as well have been to blame
 _STATED_FACT_DENIED = 160  # one refusal does not overturn what the world states
+_NEVER_WORKS = 400  # else the one success among many refusals would pass for a wrong record
 
 
 class Repair(NamedTuple):
@@ -68,6 +69,8 @@ def repair(table: Table, shown: Container[str] = ()) -> Repair:
         else:
             hard.append(name)
     soft += [(_is_met(demand, names), UNEXPLAINED * count) for demand, count in demands.items()]
+    if allowed := [f"(not {_any_of(demand.false_parts)})" for demand in demands if demand.ok]:
+        soft.append((f"(or false {' '.join(allowed)})", _NEVER_WORKS))
     true = cheapest_model([*(f"p{number}" for number in range(len(parts))), *names.values()], hard, soft)
     kept = {part for number, part in enumerate(present) if f"p{number}" in true}
     taken = [option for number, option in enumerate(options, len(present)) if f"p{number}" in true]

@@ -1,12 +1,11 @@
 """Decides whether two domains behave alike."""
 
 import logging
-from pathlib import Path
 
+from worldgen.api.plan import domain_file
 from worldgen.checks.pddl.compare import MAX_SECONDS, Comparison, compare_domains
 from worldgen.errors import InputError, planner_errors
 from worldgen.files import Location
-from worldgen.world import open_world
 from worldgen_planner import Domain, read_domain
 
 _logger = logging.getLogger(__name__)
@@ -19,12 +18,12 @@ def compare(first: Location, second: Location, *, time_limit: float = MAX_SECOND
     """
     if not time_limit > 0:
         raise InputError(f"the time limit must be a positive number of seconds, not {time_limit}")
-    return compare_domains(_load(Path(first)), _load(Path(second)), seconds=time_limit)
+    return compare_domains(_load(first), _load(second), seconds=time_limit)
 
 
 @planner_errors()
-def _load(path: Path) -> Domain:
-    reading = read_domain(open_world(path).domain_path if path.is_dir() else path)
+def _load(path: Location) -> Domain:
+    reading = read_domain(domain_file(path))
     for diagnostic in reading.diagnostics:
         if diagnostic.level == "fault":
             _logger.warning("%s", diagnostic)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import worldgen_planner
-from worldgen.errors import planner_errors
+from worldgen.errors import InputError, planner_errors
 from worldgen.findings import Finding, from_diagnostics
 from worldgen_planner import Domain, Limits, Problem, Step, Validation
 from worldgen_planner.model import Number
@@ -55,7 +55,7 @@ def plan(
     if engine is not None:
         from worldgen.api.other_engines import plan_with
 
-        return plan_with(engine, _domain_file(domain), problem, optimal, time_limit)
+        return plan_with(engine, domain_file(domain), problem, optimal, time_limit)
     began = time.process_time()
     task, warnings = load_task(domain, problem)
     reading_seconds = time.process_time() - began
@@ -65,17 +65,28 @@ def plan(
 
 
 def plan_task(
-    world: Location, task: str, *, model: "ModelSettings | str | None" = None, **options: Any
+    world: Location,
+    task: str,
+    *,
+    model: "ModelSettings | str | None" = None,
+    out: Location | None = None,
+    **options: Any,
 ) -> tuple[str, PlanResult]:
-    """Has a model write the problem for a task in words. Gives its text, and what `plan` makes of it."""
+    """Has a model write the problem for a task in words. Gives its text, and what `plan` makes of it.
+
+    The problem is also saved as the new file `out`, if that is given. The `options` are those of `plan`.
+    """
     from pathlib import Path
     from tempfile import TemporaryDirectory
 
     from worldgen.api.generate import problem_from_words
+    from worldgen.files import write_whole
 
+    if out and Path(out).exists():
+        raise InputError(f"{out} already exists; remove it or choose another name")
     text = problem_from_words(world, task, model=model)
     with TemporaryDirectory() as folder:
-        (problem := Path(folder, "task.pddl")).write_text(text, encoding="utf-8")
+        write_whole(problem := Path(out or Path(folder, "task.pddl")), text)
         return text, plan(world, problem, **options)
 
 
@@ -87,13 +98,14 @@ def validate(domain: Location, problem: Location, plan: Location) -> Validation:
 
 
 def load_task(domain: Location, problem: Location) -> tuple[tuple[Domain, Problem], tuple[Finding, ...]]:
-    first = worldgen_planner.read_domain(_domain_file(domain))
+    first = worldgen_planner.read_domain(domain_file(domain))
     second = worldgen_planner.read_problem(problem, first.value)
     warnings = from_diagnostics(first.diagnostics + second.diagnostics, strict=False)
     return (first.value, second.value), tuple(warnings)
 
 
-def _domain_file(domain: Location) -> Location:
+def domain_file(domain: Location) -> Location:
+    """A world can stand for its domain."""
     if not os.path.isdir(domain):
         return domain
     from pathlib import Path

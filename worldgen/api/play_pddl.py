@@ -13,6 +13,7 @@ from worldgen.agent.loop import Agent
 from worldgen.agent.score import Score
 from worldgen.api.agent import AgentSettings, PolicyName, model_for
 from worldgen.api.episodes import default_folder, play_into_run
+from worldgen.api.plan import domain_file
 from worldgen.batch import Progress, open_pool, with_shared_budget
 from worldgen.envs.pddl.adapter import PddlAdapter
 from worldgen.envs.pddl.game import PddlGame, signatures
@@ -45,7 +46,7 @@ def play_pddl(
     """Plays each problem once. `domain` runs the game, and the agent plans in `world`."""
     if max_steps < 1:
         raise InputError(f"an episode needs at least 1 step, not {max_steps}")
-    true = read_domain(domain).value
+    true = read_domain(domain_file(domain)).value
     games = {os.fspath(path): (os.fspath(path), read_problem(path, true).value) for path in problems}
     model = model_for(policy, model)
     agent = AgentSettings(policy, world, model, overrule, examples=examples, sandbox=sandbox)

@@ -28,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="with --task; the server comes from OPENAI_BASE_URL and OPENAI_API_KEY",
     )
+    add("--out", metavar="FILE", help="with --task: save the problem")
     add("--optimal", action="store_true", help="find a cheapest plan")
     add("--time-limit", type=above_zero, metavar="SECONDS")
     add(
@@ -44,6 +45,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if (args.problem is None) == (args.task is None):
         raise InputError("give either a PROBLEM file or --task")
+    if args.out and args.task is None:
+        raise InputError("--out saves the problem that --task writes; to save a plan, use > FILE")
     options = {
         "optimal": args.optimal,
         "time_limit": args.time_limit,
@@ -54,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
         if args.task is None:
             problem, result = "", plan(args.domain, args.problem, **options)
         else:
-            problem, result = plan_task(args.domain, args.task, model=args.model, **options)
+            problem, result = plan_task(args.domain, args.task, model=args.model, out=args.out, **options)
     if args.json:
         print(_as_json(result, problem))
     else:

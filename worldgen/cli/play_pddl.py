@@ -15,7 +15,7 @@ from worldgen.errors import InputError
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("environment", choices=["pddl"])
-    add("domain", metavar="DOMAIN")
+    add("domain", metavar="DOMAIN", help="a PDDL file, or a world")
     add("problems", nargs="+", metavar="PROBLEM")
     add("--max-steps", type=positive, default=500, metavar="N", help="in one episode (default: 500)")
     add("--out", metavar="DIR", help="the run's folder (default: runs/POLICY-pddl)")

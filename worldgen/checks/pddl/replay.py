@@ -82,7 +82,7 @@ class _Replay:
             if arg not in self._interpreter.objects((ROOT_TYPE,)):
                 return f"{arg} is not among the line's objects or the domain's constants"
             if arg not in self._interpreter.objects(parameter.types):
-                return f"{arg} is not a {' or '.join(parameter.types)}"
+                return f"{arg} is not of type {' or '.join(parameter.types)}"
         return ""
 
 
