@@ -24,7 +24,8 @@ def holds(loaded, stored):
 
 
 @pytest.mark.parametrize(
-    "folder", [SAMPLES / "play", SAMPLES / "aligned" / "run", REPLAYS / "household" / "run"]
+    "folder",
+    [SAMPLES / "play", SAMPLES / "guided", SAMPLES / "aligned" / "run", REPLAYS / "household" / "run"],
 )
 def test_a_stored_run_opens_whole(folder):
     stored = [json.loads(line) for line in (folder / "events.jsonl").read_text().splitlines()]

@@ -44,3 +44,18 @@ def test_text_that_the_terminal_cannot_show_is_replaced(tmp_path):
     )
     assert done.returncode == 0
     assert b"caf?" in done.stdout
+
+
+def test_output_that_cannot_be_written_is_no_success(tmp_path):
+    gone, pipe = os.pipe()
+    os.close(gone)
+    with open("/dev/full", "w") as full, open(pipe, "w") as unread:
+        for name, stdout, code in (("a", full, 2), ("b", unread, 141)):
+            command = [*COMMAND, "games", "--count", "1", "--out", tmp_path / name]
+            done = subprocess.run(command, stdout=stdout, stderr=subprocess.PIPE)
+            assert (done.returncode, b"Error" in done.stderr) == (code, False)
+
+
+def test_bad_flags_are_answered_in_json(capsys):
+    assert main(["play", "--json", "pddl", "d.pddl", "p.pddl", "--max-steps", "0"]) == 2
+    assert "--max-steps" in json.loads(capsys.readouterr().out)["error"]

@@ -1,5 +1,6 @@
 """Reading users' files, and writing ours so that nothing is lost."""
 
+import logging
 import os
 from pathlib import Path
 from typing import TypeAlias, TypeVar
@@ -11,6 +12,7 @@ from worldgen.errors import InputError, planner_errors
 
 Location: TypeAlias = str | os.PathLike[str]
 _Record = TypeVar("_Record", bound=BaseModel)
+_logger = logging.getLogger(__name__)
 
 
 @planner_errors()
@@ -24,9 +26,15 @@ def read_record(model: type[_Record], path: Path) -> _Record:
     try:
         return model.model_validate_json(read_text(path))
     except ValidationError as error:
-        first = error.errors()[0]
-        field = ".".join(map(str, first["loc"]))
-        raise InputError(f"{path}: {field + ': ' if field else ''}{first['msg']}") from None
+        raise InputError(f"{path}: {describe(error)}") from None
+
+
+def describe(error: ValidationError) -> str:
+    """The first few causes, each with the field that it is about."""
+    causes = [(".".join(map(str, item["loc"])), item["msg"]) for item in error.errors()[:5]]
+    return "; ".join(
+        f"{field}: " * bool(field) + text.removeprefix("Value error, ") for field, text in causes
+    )
 
 
 def write_whole(path: Path, text: str) -> None:
@@ -43,6 +51,12 @@ def new_folder(path: Path) -> Path:
         raise InputError(f"{path} already exists and is not an empty folder; remove it or choose another")
     path.mkdir(parents=True, exist_ok=True)
     return path
+
+
+def set_aside(path: Path) -> None:
+    """Keeps a file that is about to be replaced, and that the user may have edited."""
+    kept = path.rename(unused_path(path.with_stem(f"{path.stem}-earlier")))
+    _logger.warning("%s is being replaced; what it held is in %s", path, kept)
 
 
 def unused_path(path: Path) -> Path:

@@ -31,7 +31,7 @@ def setting(name: str) -> str | None:
 
 def settings_path() -> Path:
     named = os.environ.get(_FILE_VARIABLE)
-    return Path(named).expanduser() if named else user_config_path("worldgen", False) / "settings.toml"
+    return Path(os.path.expanduser(named)) if named else user_config_path("worldgen", False) / "settings.toml"
 
 
 def saved_settings() -> dict[str, str]:
@@ -55,5 +55,5 @@ def saved_settings() -> dict[str, str]:
             raise InputError(f"{path}: {name} is set twice")
         saved[name] = value.strip()
     if saved.get("data"):
-        saved["data"] = str(path.parent / Path(saved["data"]).expanduser())
+        saved["data"] = str(path.parent / os.path.expanduser(saved["data"]))
     return saved

@@ -111,12 +111,13 @@ class _Relaxed:
         if not needs:
             return f"no action makes {atom} {'true' if value else 'false'}"
         (name, need), *others = needs[:_MAX_ACHIEVERS]
-        also = "".join(f" (and {other} needs {write_formula(its)})" for other, its in others)
-        return f"{name} would need {write_formula(need)}{also}, but {self.cause(need, [*chain, blocked])}"
+        also = "".join(f" (and {other} needs {_written(its)})" for other, its in others)
+        why = "the problem has none" if isinstance(need, str) else self.cause(need, [*chain, blocked])
+        return f"{name} would need {_written(need)}{also}, but {why}"
 
-    def needs(self, atom: Atom, value: bool) -> list[tuple[str, Formula]]:
+    def needs(self, atom: Atom, value: bool) -> list[tuple[str, Formula | str]]:
         """Each action that could give the atom the value, with a condition of it that is out of reach."""
-        found: dict[str, Formula] = {}
+        found: dict[str, Formula | str] = {}
         for action in self.domain.actions.values():
             for effect in action.effects:
                 if (effect.atom.name, effect.value) != (atom.name, value):
@@ -135,8 +136,19 @@ class _Relaxed:
                     continue
                 condition = substitute(normalise(all_of(action.precondition, effect.condition)), binding)
                 free = [variable for name, variable in variables.items() if name not in binding]
-                found.setdefault(action.name, self.first_blocked(free, condition) or condition)
+                lacking = (" or ".join(types) for _, types in free if not self.interpreter.objects(types))
+                costs = (term.bind(binding) for term in action.cost if isinstance(term, Atom))
+                found.setdefault(
+                    action.name,
+                    next((f"an object of type {types}" for types in lacking), None)
+                    or self.first_blocked(free, condition)
+                    or next((f"a value for its cost {term}" for term in costs), condition),
+                )
         return list(found.items())
+
+
+def _written(need: Formula | str) -> str:
+    return need if isinstance(need, str) else write_formula(need)
 
 
 def _certainly(atom: Atom) -> Atom:

@@ -123,3 +123,12 @@ def test_an_unseen_kind_is_looked_for_where_its_like_is():
 def test_bad_settings_are_named(settings):
     with pytest.raises(InputError, match=r"minecraft|best|OPENAI_BASE_URL"):
         load_agent(**settings)
+
+
+@pytest.mark.parametrize("wording", ["current", "legacy"])
+def test_wins_when_the_harness_cuts_off_the_arrival(tmp_path, wording):
+    agent, game = load_agent(), open_game(make_games(tmp_path, 1, wording=wording)[0].path)
+    turn = game.reset()
+    while not (turn.won or agent.stuck):
+        turn = game.step(agent.act(re.sub(r"You arrive at .*?\. ", "", turn.observation)))
+    assert turn.won

@@ -93,3 +93,22 @@ def test_the_demo_leaves_other_folders_alone(tmp_path):
     (tmp_path / "sft.jsonl").write_text("mine")
     assert main(["demo", "--out", str(tmp_path)]) == 2
     assert (tmp_path / "sft.jsonl").read_text() == "mine"
+
+
+def test_after_a_stop_the_same_command_finishes_and_keeps_an_edit(tmp_path):
+    def interrupt(progress):
+        raise KeyboardInterrupt
+
+    make_games(tmp_path, 6, seed=6)
+    whole, out = align_world(tmp_path / "whole", tmp_path, episodes=2).world, tmp_path / "stopped"
+    with pytest.raises(KeyboardInterrupt):
+        align_world(out, tmp_path, episodes=2, progress=interrupt)
+    (out / "domain.pddl").write_text("; mine")
+    with pytest.raises(InputError, match="seed"):
+        align_world(out, tmp_path, episodes=2, seed=1)
+    align_world(out, tmp_path, episodes=2)
+    for name in ("domain.pddl", "knowledge.json", "run/events.jsonl"):
+        assert (out / name).read_text() == (whole / name).read_text()
+    assert (out / "domain-earlier.pddl").read_text() == "; mine"
+    with pytest.raises(InputError, match="already exists"):
+        align_world(out, tmp_path, episodes=2)

@@ -49,3 +49,10 @@ def test_a_fault_with_one_right_fix_is_mended(broken):
 )
 def test_all_else_is_left_alone(text):
     assert mend(text) == (text, [])
+
+
+@pytest.mark.parametrize("functions", ["", "(:functions (toll))"])
+def test_total_cost_is_declared(functions):
+    action = "(:action a :effect (increase (total-cost) 1))"
+    text, made = mend(f"(define (domain d) (:requirements :action-costs) {functions} {action})")
+    assert (made, parse_domain(text).diagnostics) == (["declared total-cost"], ())

@@ -121,6 +121,8 @@ def test_dataset_info_keeps_other_entries(export, out, repaired):
     entries = json.loads(index.read_text())
     assert (entries["mine"], entries["sft"]["ranking"], entries["sft"]["file_name"]) == ({}, True, out.name)
     assert set(entries["sft"]["columns"].values()) == set(json.loads(lines(out)[0]))
+    export(repaired, "--overwrite")
+    assert json.loads(index.read_text()) == {"mine": {}}
 
 
 def test_odd_text_stays_on_one_line_and_becomes_valid_unicode(planned, out, tmp_path):

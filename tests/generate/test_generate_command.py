@@ -174,3 +174,11 @@ def test_a_real_tiny_model_gets_a_clear_no(command, spec, monkeypatch):
     code, stdout, _ = command(None, "--rounds", "2", "--max-reply-tokens", "100")
     assert code == 1
     assert "no draft passed" in stdout
+
+
+def test_an_edit_between_two_starts_is_kept(command, out):
+    with TeamServer(developer=[pddl(UNREADABLE), pddl(RIGHT)]) as server:
+        assert command(server, "--max-calls", "1")[0] == 3
+        (out / "domain.pddl").write_text("; mine")
+        assert command(server)[0] == 0
+    assert [path.read_text() for path in out.glob("*-earlier*")] == ["; mine"]

@@ -17,6 +17,7 @@ from scripted_team import (
     pddl,
     units,
 )
+from worldgen.api.check import check
 from worldgen.api.generate import generate_world
 from worldgen.checks.pddl.suite import load_suite
 from worldgen.generate.edits import apply_edits
@@ -208,6 +209,8 @@ def test_traces_are_checked_with_no_tester(spec, out, tmp_path):
     with TeamServer(developer=[pddl(LIGHTS_FROM_AFAR), REPAIR]) as server:
         assert generate_world(spec, out, model=server.settings(), traces=traces).passed
     assert server.roles[:2] == ["developer", "developer"]
+    (out / "domain.pddl").write_text(LIGHTS_FROM_AFAR)
+    assert "trace-allowed" in {finding.code for finding in check(out).findings}
 
 
 def test_a_repair_that_overflows_the_context_is_asked_for_more_briefly(team):

@@ -44,6 +44,8 @@ def test_a_printed_plan_validates(greenhouse, files, capsys):
             "step 2, (watter fern): there is no action watter; did you mean water?",
         ),
         ("(fill fern north)", "fern is not of type can"),
+        ("1. teleport here there\n2. fill tin north", "step 1, (teleport here there)"),
+        ("fil tin north\nfill tin north", "step 1, (fil tin north)"),
         ("(fill tin)", "takes 2 arguments"),
         ("", "the goal still needs (watered fern) (watered basil)"),
     ],

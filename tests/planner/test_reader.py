@@ -89,7 +89,7 @@ def test_typical_mistakes_get_their_verdict(name):
         ("(:types a - b b - a)", "type-cycle", "its own ancestor"),
         ("(:predicates (p)) (:derived (p) (not (p)))", "negation-cycle", "negates itself"),
         ("(:predicates (p) (q)) (:derived (p) (q)) (:action a :effect (p))", "bad-effect", "derived"),
-        ("(:action a :effect (increase (total-cost) -1))", "bad-number", "from 0"),
+        ("(:functions (total-cost)) (:action a :effect (increase (total-cost) -1))", "bad-number", "from 0"),
         (
             "(:functions (fuel)) (:action a :effect (decrease (fuel) 1))",
             "unsupported-feature",
@@ -157,6 +157,8 @@ def test_a_file_past_the_limit_or_binary_is_refused(tmp_path, monkeypatch):
         "0.000: (walk north south) [1.000]\n1.000: (fill tin south) [1.000]",
         "```\nstep 0: walk north south\n- fill(tin, south)\n```",
         "(walk north south) (fill tin south)",
+        "Plan (2 steps):\nStep 1:(walk north south)\nStep 2:(fill tin south)",
+        "Walk plan\n1.000:(fill tin south) [1.000]\n0.000:(walk north south) [1.000]",
     ],
 )
 def test_plans_as_people_write_them(text):
@@ -229,3 +231,14 @@ def test_every_alfworld_game_loads_despite_its_faults(shared_data):
         )
         faults |= {item.code for item in found if item.level == "fault"}
     assert faults == {"stray-comma", "undeclared-constant", "wrong-type"}
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("(define (domain d) (:action a :effect (increase (total-cost) 1)))", "undeclared-function"),
+        ("(define (domain d)) (define (domain e))", "second-definition"),
+    ],
+)
+def test_a_fault_that_leaves_the_meaning_clear(text, code):
+    assert [found.code for found in found_in(parse_domain, text) if found.level == "fault"] == [code]

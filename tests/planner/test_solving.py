@@ -158,3 +158,13 @@ def test_a_ground_task_refuses_what_is_not_its_own(garden):
         ground.apply(ground.operator_count, ground.initial)
     with pytest.raises(ValueError, match="not applicable"):
         ground.apply(ground.operator(Atom("walk", ("south", "north"))), ground.initial)
+
+
+@pytest.mark.parametrize(
+    ("objects", "lack"), [("", "an object of type key"), ("k - key", "a value for its cost (effort ?k)")]
+)
+def test_a_missing_object_or_cost_is_named_as_the_block(task, objects, lack):
+    domain = """(:types key) (:predicates (open)) (:functions (total-cost) (effort ?k - key))
+        (:action unlock :parameters (?k - key) :effect (and (open) (increase (total-cost) (effort ?k))))"""
+    problem = f"(:objects {objects}) (:init) (:goal (open)) (:metric minimize (total-cost))"
+    assert solve(*task(domain, problem)).reason.endswith(f"would need {lack}, but the problem has none")

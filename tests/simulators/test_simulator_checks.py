@@ -229,3 +229,10 @@ def test_a_domain_and_a_simulator_are_stepped_side_by_side(tmp_path, source, abo
     assert [(item.code, about in item.message) for item in report.faults] == [
         ("differs-from-domain", True)
     ] * bool(about)
+
+
+@pytest.mark.parametrize("noise", ["random.choice([-2, 0])", "random.choice([0] * 3 + [5])"])
+def test_chance_does_not_excuse_a_wrong_simulator_of_a_deterministic_world(box, noise):
+    transitions = [Transition.of(float(n), 1, n + 1.0, 0, False) for n in range(300)]
+    report = check_simulator(box, DRIFT.replace("NOISE", noise), transitions=transitions)
+    assert {"wrong-frequencies", "unconfirmed-randomness"} <= {finding.code for finding in report.findings}

@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from worldgen.agent.belief import Belief, about_kinds
+from worldgen.align.cases import indices
 from worldgen.align.learner import Learner
 from worldgen.align.novelty import nearest
 from worldgen.align.questions import Question, trials
@@ -96,7 +97,8 @@ class Designer:
             return tried if tried < question.needed else None
         unmet = table.truth(self._learner.domain.actions[question.action].precondition).false
         needed = question.needed + _SPARE_TRIALS * bool(cases & ~(unmet ^ table.worked))
-        return asked if cases.bit_count() < needed and asked < needed + _SPARE_TRIALS else None
+        rooms = {table.cases[index].room for index in indices(cases)}
+        return asked if len(rooms) < needed and asked < needed + _SPARE_TRIALS else None
 
     def _suits(self, question: Question, trial: Step, belief: Belief, item: str | None) -> bool:
         """A search is made with the item. A test must rest on what is known of kinds, not on a guess."""

@@ -68,7 +68,7 @@ def repair(table: Table, shown: Container[str] = ()) -> Repair:
             soft.append((f"(not {name})", cost))
         else:
             hard.append(name)
-    soft += [(_is_met(demand, names), UNEXPLAINED * count) for demand, count in demands.items()]
+    soft += [(_is_met(demand, names), weight) for demand, weight in demands.items()]
     if allowed := [f"(not {_any_of(demand.false_parts)})" for demand in demands if demand.ok]:
         soft.append((f"(or false {' '.join(allowed)})", _NEVER_WORKS))
     true = cheapest_model([*(f"p{number}" for number in range(len(parts))), *names.values()], hard, soft)
@@ -104,6 +104,7 @@ def effect_errors(table: Table, action: Action, among: Cases = -1) -> dict[int, 
 
 
 def _demands(table: Table, parts: list[Part], shown: Container[str]) -> Counter[_Demand]:
+    """Each with the cost of leaving it unmet."""
     false_parts: dict[int, list[int]] = defaultdict(list)
     deniable: dict[int, list[tuple[int, str]]] = defaultdict(list)
     for number, part in enumerate(parts):
@@ -115,10 +116,26 @@ def _demands(table: Table, parts: list[Part], shown: Container[str]) -> Counter[
                 for index in indices(cases & table.refused & ~false if fact not in shown else 0):
                     deniable[index].append((number, fact))
     effects = {number: part for number, part in enumerate(parts) if isinstance(part, Effect)}
-    return Counter(
-        _Demand(case.ok, tuple(false_parts[index]), tuple(deniable[index]), _outcomes(table, effects, index))
-        for index, case in enumerate(table.cases)
-    )
+    demands, repeats = Counter[_Demand](), _repeats(table)
+    for index, case in enumerate(table.cases):
+        falses, outcomes = tuple(false_parts[index]), _outcomes(table, effects, index)
+        demands[_Demand(case.ok, falses, tuple(deniable[index]), outcomes)] += UNEXPLAINED // repeats.get(
+            index, 1
+        )
+    return demands
+
+
+def _repeats(table: Table) -> dict[int, int]:
+    """A step that works against the rule counts once for each room, since it may be that room's quirk."""
+    cases = {
+        index: table.cases[index]
+        for index in indices(table.worked & table.truth(table.action.precondition).false)
+    }
+    keys = {
+        index: (case.room, *map(case.kinds.get, case.step.args)) for index, case in cases.items() if case.room
+    }
+    counts = Counter(keys.values())
+    return {index: min(counts[key], UNEXPLAINED) for index, key in keys.items()}
 
 
 def _outcomes(table: Table, effects: Mapping[int, Effect], index: int) -> tuple[_Outcome, ...]:

@@ -19,6 +19,7 @@ class Student:
         self._census = Census(vocabulary)
         self._priors = rules.knowledge.priors
         self._game, self._steps = "", 0
+        self._room: frozenset[str] = frozenset()
         self.surprises = 0  # in the present episode
         self._belief: Belief | None = None
         self._pending: tuple[Scene, Step | None, Step | None] | None = None
@@ -37,6 +38,7 @@ class Student:
     def expect(self, belief: Belief, step: Step | None, meant: Step | None) -> None:
         """The next command reads as `step`. It may have been `meant` as one that differs in what it omits."""
         self._belief, self._pending = belief, (belief.scene, step, meant)
+        self._room = self._room if self._steps else frozenset(belief.scene.unexplored)
         self._steps += 1
 
     def catch_up(self, belief: Belief) -> bool:
@@ -115,4 +117,5 @@ class Student:
             before.denied,
             frozenset(atom for atom in believed if atom.name in kind_level),
             belief.done[:-1] if ok else belief.done,
+            self._room,
         )

@@ -4,17 +4,14 @@ import json
 import logging
 import os
 import random
-import shutil
 from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle, islice, zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from worldgen.agent.referee import Referee
 from worldgen.agent.rules import Rules, load_rules
-from worldgen.align.changes import ALIGNMENT_FILE, Alignment, Unexplained
-from worldgen.align.learner import Learner
-from worldgen.align.proposals import RuleBook
+from worldgen.align.changes import Alignment
+from worldgen.align.output import begun, conclude, finished
 from worldgen.align.rewriting import rewritten
 from worldgen.align.student import Student
 from worldgen.align.traces import fit_traces
@@ -24,17 +21,16 @@ from worldgen.api.games import find_games, open_game
 from worldgen.batch import Progress
 from worldgen.checks.pddl.traces import read_traces
 from worldgen.envs.alfworld.adapter import AlfworldAdapter, task_in
-from worldgen.envs.alfworld.data import EVALUATION_SPLITS, GameEntry, split_name
+from worldgen.envs.alfworld.data import EVALUATION_SPLITS, GameEntry, data_folder, split_name
 from worldgen.envs.alfworld.game import Game
 from worldgen.envs.alfworld.goals import read_chore
 from worldgen.envs.alfworld.instructions import instructions_for
 from worldgen.envs.alfworld.task_reader import WORDING_FILE
 from worldgen.envs.alfworld.wording import learn_wording
 from worldgen.errors import InputError, WorldgenError, planner_errors
-from worldgen.files import Location, new_folder, read_text, write_whole
-from worldgen.runs import Run, start_run
-from worldgen.runs.events import Episode, Started
-from worldgen.world import Knowledge, World, create_world, open_world
+from worldgen.files import Location, read_text, write_whole
+from worldgen.runs.events import Episode
+from worldgen.world import Knowledge, World, open_world
 from worldgen_planner import parse_domain, write_domain
 
 if TYPE_CHECKING:
@@ -83,33 +79,40 @@ def align_world(
     rules = rules._replace(domain=rules.domain._replace(actions={**words.actions, **rules.domain.actions}))
     games = _drawn(find_games(data, split), seed)
     text = first.source("pddl") if first else write_domain(words)
-    settings = {"environment": "alfworld", "split": split_name(split), "seed": seed, "survey": survey}
-    target, run = _begin(Path(out), first, text, {**settings, "instructions": adapter.instructions})
+    settings = {
+        "environment": "alfworld",
+        "data": str(data_folder(data).resolve()),
+        "split": split_name(split),
+        "seed": seed,
+        "survey": survey,
+        "instructions": adapter.instructions,
+    }
     student, tracker = Student(rules, adapter.vocabulary), Progress(episodes, 0)
 
     def keep(episode: Episode) -> None:
         run.append(episode)
         progress(tracker.advance(f"{episode.game}: {episode.surprises} surprises"))
 
-    try:
-        stopped = train(student, adapter, islice(_opened(games), episodes), keep, seed=seed, survey=survey)
-    except KeyboardInterrupt as interrupt:
-        interrupt.add_note(f"What {tracker.done} episodes taught is in {out}; go on from it with --world.")
-        raise
-    finally:
-        knowledge = student.knowledge()
-        knowledge.credit = knowledge.credit or _credit(games[: tracker.done])
-        target.save_knowledge(knowledge)
-        write_whole(target.domain_path, rewritten(text, student.learner.domain))
-    if survey:
-        _save_wording(target, games[: tracker.done])
-    new_facts = len(knowledge.facts.keys() - rules.knowledge.facts.keys())
-    alignment = _finish(target, run, student.learner, client, sandbox, [])
-    return _report(
-        alignment.model_copy(
-            update={"episodes": tracker.done, "stopped": stopped, "facts_learned": new_facts}
-        )
-    )
+    with begun(Path(out), first, text, settings) as (target, run):
+        try:
+            stopped = train(
+                student, adapter, islice(_opened(games), episodes), keep, seed=seed, survey=survey
+            )
+        except KeyboardInterrupt as interrupt:
+            interrupt.add_note(
+                f"What {tracker.done} episodes taught is in {out}; go on from it with --world."
+            )
+            raise
+        finally:
+            knowledge = student.knowledge()
+            knowledge.credit = knowledge.credit or _credit(games[: tracker.done])
+            target.save_knowledge(knowledge)
+            write_whole(target.domain_path, rewritten(text, student.learner.domain))
+        if survey:
+            _save_wording(target, games[: tracker.done])
+        new_facts = len(knowledge.facts.keys() - rules.knowledge.facts.keys())
+        played = {"episodes": tracker.done, "stopped": stopped, "facts_learned": new_facts}
+        return finished(conclude(target, run, student.learner, client, sandbox, []).model_copy(update=played))
 
 
 @planner_errors()
@@ -126,8 +129,9 @@ def align_domain(
     text = first.source("pddl") if first else read_text(domain)
     parsed, client = parse_domain(text, str(first.domain_path if first else domain)).value, _client(model)
     learner, unusable = fit_traces(parsed, read_traces(Path(traces)))
-    target, run = _begin(Path(out), first, rewritten(text, learner.domain), {"traces": os.fspath(traces)})
-    return _report(_finish(target, run, learner, client, sandbox, unusable))
+    text, settings = rewritten(text, learner.domain), {"traces": os.fspath(traces)}
+    with begun(Path(out), first, text, settings) as (target, run):
+        return finished(conclude(target, run, learner, client, sandbox, unusable))
 
 
 def _client(model: "ModelSettings | str | None") -> "Client | None":
@@ -136,53 +140,6 @@ def _client(model: "ModelSettings | str | None") -> "Client | None":
     from worldgen.llm import Client, ModelSettings  # openai is slow to load
 
     return Client(ModelSettings.given(model))
-
-
-def _begin(out: Path, first: World | None, text: str, settings: dict[str, object]) -> tuple[World, Run]:
-    """The first world's tests and problems stay behind, since they were written for its rules."""
-    spec = read_text(first.spec_path) if first and first.spec_path.exists() else "Learned from experience.\n"
-    knowledge = first.knowledge() if first else Knowledge()
-    target = create_world(new_folder(out), spec)
-    write_whole(target.domain_path, text)
-    if knowledge != Knowledge():
-        target.save_knowledge(knowledge)
-    if first and (first.folder / WORDING_FILE).exists():
-        shutil.copyfile(first.folder / WORDING_FILE, out / WORDING_FILE)
-    return target, start_run(target.run_folder, Started(kind="align", settings=settings))
-
-
-def _finish(
-    target: World,
-    run: Run,
-    learner: Learner,
-    client: "Client | None",
-    sandbox: str | None,
-    unusable: list[Unexplained],
-) -> Alignment:
-    knowledge = target.knowledge()
-    book = RuleBook(learner, knowledge.rules, Referee([], sandbox))
-    if client:
-        try:
-            book.ask(client, run)
-        except WorldgenError as error:
-            error.add_note(f"The world in {target.folder} has all the changes that need no model.")
-            raise
-    if (rules := book.chosen()) != knowledge.rules:
-        target.save_knowledge(knowledge.model_copy(update={"rules": rules}))
-    return Alignment(
-        world=target.folder,
-        transitions=len(unusable) + sum(len(table.cases) for table in learner.tables.values()),
-        changes=sorted(
-            [*learner.changes(), *book.changes()], key=lambda change: (not change.action, change.action)
-        ),
-        unexplained=[*unusable, *learner.leftovers({name: book.covered(name) for name in learner.tables})],
-        unexercised=learner.unexercised(),
-    )
-
-
-def _report(alignment: Alignment) -> Alignment:
-    write_whole(alignment.world / ALIGNMENT_FILE, alignment.model_dump_json(indent=1) + "\n")
-    return alignment
 
 
 def _drawn(games: Sequence[GameEntry], seed: int) -> list[GameEntry]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from worldgen.checks.pddl import check_domain, read_traces
 from worldgen.checks.pddl.checking import SEARCH_SECONDS
 from worldgen.checks.pddl.suite import Suite, load_suite
+from worldgen.checks.pddl.traces import TRACES_FILE
 from worldgen.checks.report import CheckResult
 from worldgen.errors import InputError
 from worldgen.files import Location, read_text
@@ -87,7 +88,9 @@ def _check_pddl(request: _Request) -> CheckResult:
     problems = {str(path): _problem_text(path) for path in (*saved, *request.problems)}
     spec = read_text(world.spec_path) if world and world.spec_path.exists() else ""
     suite = load_suite(world.folder) if world else Suite()
-    traces = read_traces(request.traces) if request.traces else []
+    recorded = world.folder.glob(TRACES_FILE) if world else ()
+    files = {path.resolve(): path for path in (*recorded, request.traces) if path}
+    traces = [item for path in files.values() for item in read_traces(path)]
     with start_sandbox(request.sandbox) if suite.python else nullcontext() as sandbox:
         return check_domain(
             text,

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from worldgen.api.plan import plan
 from worldgen.envs.alfworld.data import GAMES_FOLDER, SPLITS, data_folder
@@ -12,8 +12,9 @@ from worldgen.errors import InputError, WorldgenError, how_to_install
 from worldgen.llm import ModelSettings
 from worldgen.llm.server import Server
 from worldgen.sandboxing import start_sandbox
-from worldgen.settings import saved_settings, settings_path
+from worldgen.settings import saved_settings, setting, settings_path
 from worldgen.world import shipped_world
+from worldgen_sandbox import BackendName
 
 _EXTRAS = {  # each with the modules that it brings, and its use
     "alfworld": (("alfworld", "textworld"), "the official ALFWorld engine"),
@@ -65,6 +66,8 @@ def _planner() -> str:
 
 
 def _settings() -> str:
+    if (chosen := setting("sandbox") or "auto").lower() not in get_args(BackendName):
+        raise InputError(f"there is no sandbox named {chosen!r}; choose auto, docker or local")
     if saved := saved_settings():
         return f"{settings_path()} sets {', '.join(saved)}"
     return f"none are saved; {settings_path()} can hold them"

@@ -51,7 +51,7 @@ def export_runs(
     out = Path(out)
     outputs = _outputs(out, overwrite)
     index_path = out.with_name("dataset_info.json")
-    index = _read_index(index_path) if format == "sharegpt" else {}
+    index = _read_index(index_path) if format == "sharegpt" or overwrite else {}
 
     labels = Labels(reasoning, progress_labels)
     tracker = Progress(None, 0)
@@ -82,9 +82,11 @@ def export_runs(
         write_whole(card.path, card.markdown())
         for stale in outputs - {*card.files, card.path}:  # an earlier split would overlap this one
             stale.unlink(missing_ok=True)
+        entries = {name: entry for name, entry in index.items() if name not in {at.stem for at in outputs}}
         if format == "sharegpt":
-            index |= {path.stem: dataset_info(path.name, view == "preference") for path in card.files}
-            write_whole(index_path, json.dumps(index, indent=2, ensure_ascii=False) + "\n")
+            entries |= {path.stem: dataset_info(path.name, view == "preference") for path in card.files}
+        if entries != index:
+            write_whole(index_path, json.dumps(entries, indent=2, ensure_ascii=False) + "\n")
     return card
 
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from worldgen.llm import ModelSettings
 
 Location: TypeAlias = str | os.PathLike[str]  # as in worldgen.files, which is slower to import
+WARNINGS_SHOWN = 10
 
 
 class PlanResult(NamedTuple):
@@ -44,7 +45,7 @@ def plan(
     *,
     optimal: bool = False,
     time_limit: float | None = None,
-    memory_limit: int = Limits().megabytes,
+    memory_limit: float = Limits().megabytes,
     engine: str | None = None,
 ) -> PlanResult:
     """Solves a problem file in a domain file or a world.
@@ -52,6 +53,8 @@ def plan(
     `optimal` asks for a cheapest plan. The limits are in seconds and megabytes, and raise LimitError.
     `engine` names an installed unified-planning engine to use in place of ours.
     """
+    if not (memory_limit > 0 and (time_limit is None or time_limit > 0)):
+        raise InputError("the limits on time and memory must be above 0")
     if engine is not None:
         from worldgen.api.other_engines import plan_with
 
@@ -59,7 +62,9 @@ def plan(
     began = time.process_time()
     task, warnings = load_task(domain, problem)
     reading_seconds = time.process_time() - began
-    solution = worldgen_planner.solve(*task, optimal=optimal, limits=Limits(time_limit, memory_limit))
+    solution = worldgen_planner.solve(
+        *task, optimal=optimal, limits=Limits(time_limit, int(min(memory_limit, 1e9)))
+    )
     statistics = {"reading_seconds": reading_seconds, **solution.statistics._asdict()}
     return PlanResult(solution.plan, solution.cost, solution.reason, warnings, statistics=statistics)
 
@@ -93,8 +98,13 @@ def plan_task(
 @planner_errors()
 def validate(domain: Location, problem: Location, plan: Location) -> Validation:
     """Runs a plan file, and says what it costs or where it fails."""
-    task, _ = load_task(domain, problem)
-    return worldgen_planner.validate(*task, worldgen_planner.read_plan(plan, task[0]).value)
+    import logging
+
+    (rules, task), warnings = load_task(domain, problem)
+    steps = worldgen_planner.read_plan(plan, rules, objects={**rules.constants, **task.objects})
+    for warning in (*from_diagnostics(steps.diagnostics, strict=False), *warnings)[:WARNINGS_SHOWN]:
+        logging.getLogger(__name__).warning("%s", warning)
+    return worldgen_planner.validate(rules, task, steps.value)
 
 
 def load_task(domain: Location, problem: Location) -> tuple[tuple[Domain, Problem], tuple[Finding, ...]]:
@@ -106,6 +116,8 @@ def load_task(domain: Location, problem: Location) -> tuple[tuple[Domain, Proble
 
 def domain_file(domain: Location) -> Location:
     """A world can stand for its domain."""
+    if os.fspath(domain).lower().endswith(".py"):
+        raise InputError(f"{domain} is Python, and this needs a PDDL domain")
     if not os.path.isdir(domain):
         return domain
     from pathlib import Path

@@ -23,5 +23,5 @@ def _runs_in(path: Path) -> Iterator[Run]:
         path = path.parent
     if any((path / name).is_file() for name in MAIN_FILES.values()):
         open_world(path)  # refuses a newer format
-    folders = sorted(log.parent for log in path.rglob(LOG_NAME))
+    folders = sorted(log.parent for log in path.rglob(LOG_NAME) if log.stat().st_size)  # or it never began
     yield from map(open_run, folders or [path])

@@ -7,7 +7,7 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from worldgen.errors import InputError
-from worldgen.files import read_text
+from worldgen.files import describe, read_text
 
 _Record = TypeVar("_Record", bound=BaseModel)
 
@@ -23,19 +23,15 @@ def read_lines(path: Path, model: type[_Record]) -> list[tuple[int, _Record]]:
     return records
 
 
-def describe(error: ValidationError) -> str:
-    """The first few causes, each with the field that it is about."""
-    causes = [(".".join(map(str, item["loc"])), item["msg"]) for item in error.errors()[:5]]
-    return "; ".join(
-        f"{field}: " * bool(field) + text.removeprefix("Value error, ") for field, text in causes
-    )
-
-
 def _record(line: str, model: type[_Record], place: str) -> _Record:
     try:
         value = json.loads(line)
     except (ValueError, RecursionError) as error:
-        cause = f"{error.msg} at column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
+        cause = (
+            f"{error.msg.removesuffix(' at')} at column {error.colno}"
+            if isinstance(error, json.JSONDecodeError)
+            else error
+        )
         raise InputError(f"{place}: expected one JSON object a line: {cause}") from None
     if not isinstance(value, dict):
         raise InputError(f"{place}: expected one JSON object a line, found a {type(value).__name__}")

@@ -10,6 +10,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from worldgen import __version__
 from worldgen.cli.terminal import plain_output
@@ -31,42 +32,65 @@ COMMANDS = {
     "doctor": "say what works here, and how to get the rest",
 }
 VARIANTS = {"play gym", "play game", "play pddl"}  # each has flags, and so a module, of its own
-INTERRUPTED = 130  # as shells report SIGINT
+INTERRUPTED, READER_GONE = 130, 141  # as shells report SIGINT and SIGPIPE
 
 
 @plain_output()
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
+    as_json = "--json" in arguments
     try:
         args = parse(arguments)
-        return int(args.run(args))
+        code = int(args.run(args))
+        sys.stdout.flush()
+        return code
     except KeyboardInterrupt as interrupt:
-        # A command that has finished work to point to adds it as a note.
-        print("worldgen: interrupted.", *getattr(interrupt, "__notes__", ()), file=sys.stderr)
+        stop = WorldgenError("interrupted.")
+        stop.__notes__ = getattr(interrupt, "__notes__", [])  # a command with finished work points to it
+        _report(stop, as_json)
         return INTERRUPTED
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+    except BrokenPipeError:
+        _drop_unwritten_output()
+        return READER_GONE
     except OSError as error:
+        _drop_unwritten_output()
         where = f"{error.filename}: " if error.filename else ""
-        return _report(InputError(f"{where}{error.strerror or error}"), "--json" in arguments)
+        return _report(InputError(f"{where}{error.strerror or error}"), as_json)
     except WorldgenError as error:
-        return _report(error, "--json" in arguments)
+        return _report(error, as_json)
 
 
 def parse(arguments: list[str]) -> argparse.Namespace:
     if not arguments or arguments[0] not in COMMANDS:
         _overview().parse_args(arguments or ["--help"])  # prints help, the version or an error, and exits
     name, *flags = arguments
-    if flags and (variant := f"{name} {flags[0].partition(':')[0]}") in VARIANTS:
+    first = next((flag for flag in flags if flag != "--json"), "")
+    if (variant := f"{name} {first.partition(':')[0]}") in VARIANTS:
         name = variant
+    if "--json" in flags and any("\ud800" <= character <= "\udfff" for character in "".join(flags)):
+        raise InputError("an argument is not in this system's text encoding, so JSON cannot hold it")
     command = import_module(f"{__name__}.{name.replace(' ', '_')}")
-    parser = argparse.ArgumentParser(
+    parser = (_RaisingParser if "--json" in flags else argparse.ArgumentParser)(
         f"worldgen {arguments[0]}", description=command.__doc__, formatter_class=_help_formatter
     )
     command.add_arguments(parser)
     parser.set_defaults(run=command.run)
     return parser.parse_args(flags)
+
+
+class _RaisingParser(argparse.ArgumentParser):
+    """So that bad flags are answered in JSON too."""
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see {self.prog} --help")
+
+
+def _drop_unwritten_output() -> None:
+    """Python would try again at exit, and fail with a traceback."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _overview() -> argparse.ArgumentParser:

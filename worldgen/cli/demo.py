@@ -26,6 +26,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    try:
+        return _show(args)
+    except KeyboardInterrupt:
+        raise KeyboardInterrupt from None  # without its parts' notes on resuming: a demo starts afresh
+
+
+def _show(args: argparse.Namespace) -> int:
     from worldgen.api.demo import demo
 
     if args.json:

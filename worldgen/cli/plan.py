@@ -9,13 +9,11 @@ Exits with 1 if no plan exists, and with 3 if a limit runs out.
 import argparse
 import sys
 
-from worldgen.api.plan import PlanResult, plan, plan_task
+from worldgen.api.plan import WARNINGS_SHOWN, PlanResult, plan, plan_task
 from worldgen.cli.flags import above_zero, add_json_flag
 from worldgen.cli.progress import ticking
 from worldgen.errors import InputError
 from worldgen_planner import Limits
-
-_WARNINGS_SHOWN = 10
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
     options = {
         "optimal": args.optimal,
         "time_limit": args.time_limit,
-        "memory_limit": int(args.memory_limit),
+        "memory_limit": args.memory_limit,
         "engine": args.engine,
     }
     with ticking("planning"):
@@ -61,9 +59,9 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print(_as_json(result, problem))
     else:
-        for warning in result.warnings[:_WARNINGS_SHOWN]:
+        for warning in result.warnings[:WARNINGS_SHOWN]:
             print(warning, file=sys.stderr)
-        if len(result.warnings) > _WARNINGS_SHOWN:
+        if len(result.warnings) > WARNINGS_SHOWN:
             print("... and more warnings, which `worldgen check` lists", file=sys.stderr)
         # As comments, so that the output is still a plan.
         print(*(f"; {line}" for line in problem.splitlines()), result, sep="\n")
@@ -76,7 +74,7 @@ def _as_json(result: PlanResult, problem: str) -> str:
     return json.dumps(
         {
             "plan": None if result.steps is None else [str(step) for step in result.steps],
-            "cost": None if result.steps is None else result.cost,
+            "cost": None if result.steps is None else round(result.cost, 9),
             "reason": result.reason,
             "findings": [warning._asdict() for warning in result.warnings],
             "statistics": result.statistics,

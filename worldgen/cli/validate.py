@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     result = validate(args.domain, args.problem, args.plan)
     if args.json:
-        print(json.dumps(result._asdict()))
+        print(json.dumps(result._replace(cost=round(result.cost, 9))._asdict()))
     else:
         print(f"valid; cost = {write_number(result.cost)}" if result.valid else f"invalid: {result.reason}")
     return 0 if result.valid else 1

@@ -1,7 +1,7 @@
 """Execution decides: whether a draft passes, whose turn it is, and which draft is kept."""
 
 from worldgen.checks.report import CheckResult
-from worldgen.files import write_whole
+from worldgen.files import set_aside, write_whole
 from worldgen.findings import Finding
 from worldgen.generate.job import Job
 from worldgen.generate.kind import Tests
@@ -13,7 +13,7 @@ from worldgen.runs.events import Draft, Verdict
 def execute(job: Job, state: Progress) -> Progress:
     report, number = latest_report(job, state), len(state["drafts"])
     if kept := _best_draft(job, state):  # whatever happens next, the folder holds the best so far
-        write_whole(job.world.path_of(job.kind.name), state["drafts"][kept - 1])
+        _save(job, state["drafts"], kept)
     errors = [finding for finding in report.findings if finding.severity == "error"]
     if errors:
         more = f" (and {len(errors) - 1} more)" if errors[1:] else ""
@@ -62,6 +62,13 @@ def failed_tests(report: CheckResult, tests: Tests) -> list[str]:
     """Every test was well-formed for some draft, so one that is malformed now is this draft's doing."""
     failed = (result.name for result in report.results if result.outcome in ("failed", "malformed"))
     return [name for name in failed if name in tests]
+
+
+def _save(job: Job, drafts: list[str], number: int) -> None:
+    path = job.world.path_of(job.kind.name)
+    if path.exists() and path.read_bytes() not in (draft.encode(errors="replace") for draft in drafts):
+        set_aside(path)
+    write_whole(path, drafts[number - 1])
 
 
 def _best_draft(job: Job, state: Progress) -> int | None:

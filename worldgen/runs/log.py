@@ -10,7 +10,7 @@ from typing import TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from worldgen.errors import InputError
-from worldgen.files import new_folder
+from worldgen.files import describe, new_folder
 from worldgen.runs.events import FORMAT, Event, Record, Started
 
 LOG_NAME = "events.jsonl"
@@ -43,6 +43,11 @@ class Run:
             failure.stops_batch = True
             raise failure from None
 
+    def clear(self) -> None:
+        """Leaves only the first line."""
+        with self._log.open("rb+") as log:
+            log.truncate(len(log.readline()))
+
     def events(self, wanted: type[_Wanted]) -> Iterator[_Wanted]:
         """Streams the events of one type; `Record` gives them all."""
         with self._log.open("rb") as log:
@@ -52,8 +57,9 @@ class Run:
                 try:
                     event = _EVENT.validate_python(json.loads(line))
                 except ValidationError as error:
-                    problem = error.errors()[0]["msg"]
-                    raise InputError(f"{self._log}:{number}: not an event of a run: {problem}") from None
+                    raise InputError(
+                        f"{self._log}:{number}: not an event of a run: {describe(error)}"
+                    ) from None
                 except ValueError:
                     if number not in self._torn:
                         _logger.warning("%s:%d: skipped a line that was not written whole", self._log, number)

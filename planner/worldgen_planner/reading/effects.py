@@ -74,6 +74,9 @@ class EffectReader:
         elif conditional:
             self._source.unsupported(node, "costs inside when or forall")
         else:
+            if ("function", TOTAL_COST) not in self._source.declarations:
+                message, hint = "total-cost is not declared", "add (:functions (total-cost) - number)"
+                self._source.report("fault", "undeclared-function", node, message, hint)
             self._formulas.needs.setdefault(":action-costs", node)
             self._add_cost(node[2], scope)
 

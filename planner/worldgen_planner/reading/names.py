@@ -57,7 +57,9 @@ def read_variables(
     for word, types in typed_list(source, nodes, known):
         name = str(word) if word[0] == "?" else f"?{word}"
         if name != word:
-            source.error("bad-variable", word, f"expected a variable, found {word}", f"did you mean {name}?")
+            glued = variables and variables[-1].name.endswith("-")
+            hint = "put a space before the -" if glued else f"did you mean {name}?"
+            source.error("bad-variable", word, f"expected a variable, found {word}", hint)
         if name in seen:
             level: Level = "error" if distinct else "warning"
             source.report(level, "duplicate-variable", word, f"variable {name} is listed twice")

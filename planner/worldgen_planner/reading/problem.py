@@ -89,7 +89,9 @@ def _initial_state(formulas: FormulaReader, nodes: Sequence[Node]) -> tuple[set[
 def _read_value(formulas: FormulaReader, node: Group, values: dict[Atom, Number]) -> None:
     if len(node) != 3 or not isinstance(node[1], Group):
         formulas.source.error("bad-init", node, "expected (= (function ...) NUMBER)")
-    elif node[1] != [TOTAL_COST]:
+    elif node[1] == [TOTAL_COST]:
+        formulas.number(node[2])
+    else:
         term, value = formulas.function(node[1], {}), formulas.number(node[2])
         if term is not None and value is not None and values.setdefault(term, value) != value:
             formulas.source.error("bad-init", node, f"{term} is given two values")

@@ -33,6 +33,9 @@ def read_definition(source: Source, kind: str) -> tuple[str, list[Group]]:
     if stray := [node for node in top if not (isinstance(node, Group) and node.head == "define")]:
         level: Level = "warning" if stray[-1].offset < define.offset else "fault"
         source.report(level, "stray-text", stray[0], "text outside (define ...) is ignored")
+    for other in definitions:
+        if other is not define and _header(other).head == kind:
+            source.report("fault", "second-definition", other, f"only the file's first {kind} is read")
     header = _header(define)
     if header.head != kind or len(header) != 2 or not isinstance(header[1], Word):
         found = f", but this is a {header.head}" if header.head in {"domain", "problem"} - {kind} else ""

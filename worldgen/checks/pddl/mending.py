@@ -62,6 +62,15 @@ def _fix(text: str, item: Diagnostic, everything: Sequence[Diagnostic]) -> tuple
                 f"{text[: header.end()]}\n  (:requirements {needed}){text[header.end() :]}",
                 f"added {needed}",
             )
+    if item.message == "total-cost is not declared":
+        if section := re.search(r"\(\s*:functions", code):
+            return (
+                f"{text[: section.end()]} (total-cost) - number{text[section.end() :]}",
+                "declared total-cost",
+            )
+        if first := re.search(r"\(\s*:(action|derived)", code):
+            added = "(:functions (total-cost) - number)\n  "
+            return f"{text[: first.start()]}{added}{text[first.start() :]}", "declared total-cost"
     if item.code == "root-type" and item.level == "warning":
         # Left of it may be names that wait for its `- object`, which must then stay.
         alone = re.search(r"(:types|-\s+[\w-]+)\s+$", code[:at]) and re.match(

@@ -7,9 +7,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from worldgen.checks.lines import describe
 from worldgen.errors import InputError
-from worldgen.files import read_text, write_whole
+from worldgen.files import describe, read_text, write_whole
 
 FORMAT = 1
 SUITE_FILE = "tests.json"

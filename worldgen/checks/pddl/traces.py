@@ -5,11 +5,13 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
-from pydantic import BaseModel, PlainValidator, StringConstraints
+from pydantic import BaseModel, PlainValidator, StringConstraints, model_validator
 
 from worldgen.checks.lines import read_lines
 from worldgen.checks.pddl.fragments import read_atom
 from worldgen_planner.model import Atom, State, Step
+
+TRACES_FILE = "traces.jsonl"  # in a world
 
 
 class Transition(NamedTuple):
@@ -49,3 +51,10 @@ class _Line(BaseModel):
     action: _Atom
     ok: bool
     next_state: frozenset[_Atom] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_not_a_simulators(cls, line: dict[str, object]) -> dict[str, object]:
+        if "reward" in line and "ok" not in line:
+            raise ValueError("this is a simulator's transition; to generate one, pass --kind simulator")
+        return line

@@ -7,11 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from worldgen.checks.simulator.outcomes import Outcome, close, is_number, named
+from worldgen.guest.values import fields
 
 _MOST_LEVELS = 30  # a number that takes more values than this is treated as continuous
 _QUANTILES = (0.02, 0.15, 0.5, 0.85, 0.98)
 _SHUFFLES = 400
 _SIGMAS = 5
+_POOLED_SIGMAS = 6  # many classes are tried
+_LEAST_DEVIATION = 2  # of a pooled count; below it, the count is far from normal
 
 
 class Sample(NamedTuple):
@@ -19,6 +22,8 @@ class Sample(NamedTuple):
 
     recorded: Sequence[Outcome]
     drawn: Sequence[Outcome]
+    state: Any
+    action: Any
 
 
 def columns(outcomes: Sequence[Outcome]) -> dict[str, list[Any]]:
@@ -37,13 +42,16 @@ def out_of_reach(outcome: Outcome, drawn: dict[str, list[Any]]) -> list[str]:
 def misweighted(samples: Sequence[Sample]) -> Iterator[tuple[str, int]]:
     """The fields whose values come with the wrong frequencies, each with the sample that shows it best.
 
-    This is a permutation test on chi-squared, summed over the samples, so cases seen once count too. In
-    each array below, row 0 is for the true split into recorded and drawn, and the rest are for shuffles.
+    This is a permutation test on chi-squared, summed over the samples. That says little of cases seen once,
+    so counts are also pooled over the samples, by what means the same in each. In each array below, row 0
+    is for the true split into recorded and drawn, and the rest are for shuffles.
     """
     random = np.random.default_rng(0)
     scores: dict[str, dict[int, Any]] = defaultdict(dict)
-    surplus: dict[str, Any] = defaultdict(float)  # by quantile, which means the same in every sample
-    for index, (recorded, drawn) in enumerate(samples):
+    surplus: dict[str, Any] = defaultdict(float)  # by quantile
+    excess: dict[str, dict[object, Any]] = defaultdict(lambda: defaultdict(float))  # by value, and by change
+    for index, (recorded, drawn, state, action) in enumerate(samples):
+        before = dict(fields(state, "state"))
         for name, values in columns([*recorded, *drawn]).items():
             labels = _labels(values)
             if labels.min() == labels.max():
@@ -52,14 +60,27 @@ def misweighted(samples: Sequence[Sample]) -> Iterator[tuple[str, int]]:
             seen = np.bincount(labels[: len(recorded)], minlength=len(pooled))
             shuffled = random.multivariate_hypergeometric(pooled, len(recorded), size=_SHUFFLES)
             expected = pooled * len(recorded) / len(values)
-            residuals = (np.vstack([seen, shuffled]) - expected) / np.sqrt(expected + 1e-9)
+            counts = np.vstack([seen, shuffled]) - expected
+            residuals = counts / np.sqrt(expected + 1e-9)
             # The logarithm keeps one rare outcome from deciding alone.
             scores[name][index] = np.log1p((residuals**2).sum(axis=1)) * np.sqrt(len(recorded))
             if _is_continuous(values):
                 surplus[name] += residuals
+                continue
+            for label, value in dict(zip(labels, values, strict=True)).items():
+                excess[name][repr(value)] += counts[:, label]
+                if is_number(value) and is_number(before.get(name)):
+                    excess[name][repr(action), round(value - before[name], 4)] += counts[:, label]
     for name, by_sample in scores.items():
         pooled_surplus = np.linalg.norm(surplus[name], axis=1) if name in surplus else np.zeros(2)
-        if _stands_out(np.sum(list(by_sample.values()), axis=0)) or _stands_out(pooled_surplus):
+        if (
+            _stands_out(np.sum(list(by_sample.values()), axis=0))
+            or _stands_out(pooled_surplus)
+            or any(
+                abs(rows[0]) > _POOLED_SIGMAS * max(_LEAST_DEVIATION, rows[1:].std())
+                for rows in excess[name].values()
+            )
+        ):
             yield name, max(by_sample, key=lambda index: by_sample[index][0] - by_sample[index][1:].mean())
 
 

@@ -83,8 +83,14 @@ class _Checks:
             yield Finding("warning", "not-played", "there is no state or action to play it with", hint=hint)
 
     def _check_recorded(self) -> list[Finding]:
-        findings = fit(self._sandbox, self._recorded).findings("recorded transitions")
+        result = fit(self._sandbox, self._recorded)
+        findings = result.findings("recorded transitions")
         self._fits = not findings
+        outcomes = {(item.case, repr(item.outcome)) for item in self._recorded}
+        if result.is_random and len(outcomes) == len({case for case, _ in outcomes}):
+            message = "it is random, though no recorded state and action has two outcomes"
+            hint = "if the world is deterministic, remove the randomness; if not, record repeats"
+            findings.append(Finding("warning", "unconfirmed-randomness", message, hint=hint))
         return findings
 
     def _check_held_out(self) -> Iterator[Finding]:

@@ -84,11 +84,14 @@ def _fit_by_chance(sandbox: Sandbox, groups: list[list[Transition]], missed: set
             found = _impossible(group, outcomes + draw(sandbox, group[:1], _RETRIES)[0])
         misses += found
     samples = [
-        chance.Sample([item.outcome for item in group], at) for group, at in zip(weighed, drawn, strict=False)
+        chance.Sample([item.outcome for item in group], at, group[0].state, group[0].action)
+        for group, at in zip(weighed, drawn, strict=False)
     ]
     misweighted = []
     for name, index in list(chance.misweighted(samples))[:_FIELDS_SHOWN]:
-        expected, got = (chance.summary(chance.columns(side).get(name, [None])) for side in samples[index])
+        expected, got = (
+            chance.summary(chance.columns(side).get(name, [None])) for side in samples[index][:2]
+        )
         example = {**_case(weighed[index][0]), "expected": expected, "got": got}
         message = f"the values of {_label(name)} come with other frequencies"
         misweighted.append(Finding("error", "wrong-frequencies", message, counterexample=example))

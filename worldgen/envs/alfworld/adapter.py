@@ -71,7 +71,7 @@ class AlfworldAdapter:
     def __init__(self, read_task: Callable[[str, set[str]], Sequence[Chore]] = read_template) -> None:
         self._read_task = read_task
         self._graph = SceneGraph("", [])
-        self._legacy = False
+        self._legacy = self._knows_wording = False
 
     def observe(self, observation: str, command: str | None) -> Scene:
         if command is None:
@@ -79,17 +79,21 @@ class AlfworldAdapter:
             room = observation.rpartition(TASK_PREFIX)[0].rpartition("you see")[2]
             kinds = {name.split()[0] for name in re.findall(NAME, room)}
             self._graph = SceneGraph(room, self._read_task(task_in(observation), kinds) if kinds else [])
-            self._legacy = False
+            self._legacy = self._knows_wording = False
             return self._graph.scene("done")
         action, args = self.step_for(command) or ("", ())
         if REFUSAL in observation:
             if examined := re.fullmatch(f"examine ({NAME})", command):
                 self._graph.out_of_sight(symbol(examined[1]))
             excused = action == "go-to" and self._graph.share_location(args[0])
+            if action == "put" and not self._knows_wording:  # so the other wording gets a try
+                excused = self._legacy = not self._legacy
             return self._graph.scene("excused" if excused else "refused")
         if action == "go-to":
             self._graph.arrive(args[0])
-            self._legacy = "You arrive at loc " in observation  # a walk always comes before the first put
+        if "You arrive at " in observation:  # unless a harness has cut it off, as ReAct's does
+            self._legacy, self._knows_wording = "You arrive at loc " in observation, True
+        self._knows_wording |= action == "put"
         self._graph.read(observation)
         return self._graph.scene("done")
 

@@ -37,7 +37,7 @@ class GameEntry(NamedTuple):
 
 def data_folder(given: Location | None = None) -> Path:
     """The given folder, else the user's setting, else where `alfworld-download` puts the data."""
-    return Path(given or setting("data") or "~/.cache/alfworld").expanduser()
+    return Path(os.path.expanduser(given or setting("data") or "~/.cache/alfworld"))
 
 
 def split_name(name: str) -> str:
@@ -93,6 +93,7 @@ def _task_type(folder: Path) -> str:
 
 def _may_be_solvable(path: Path) -> bool:
     try:
-        return bool(read_json_object(path).get("solvable"))
+        fields = read_json_object(path)
+        return bool(fields.get("solvable", "pddl_problem" not in fields))
     except InputError:
         return True

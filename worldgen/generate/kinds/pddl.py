@@ -10,8 +10,10 @@ from pydantic import ValidationError
 
 from worldgen.checks.pddl import check_domain, mend, read_traces
 from worldgen.checks.pddl.suite import Suite, save_suite
+from worldgen.checks.pddl.traces import TRACES_FILE
 from worldgen.checks.report import CheckResult
 from worldgen.errors import InputError
+from worldgen.files import read_text, write_whole
 from worldgen.generate.kind import Tests
 from worldgen.llm import UnusableReply, json_in
 from worldgen.llm.prompts import fenced
@@ -33,6 +35,7 @@ class PddlKind:
     def __init__(self, spec: str, traces: Path | None = None, backend: str | None = None) -> None:
         self._spec = spec
         self._traces = read_traces(traces) if traces else []
+        self._traces_text = read_text(traces) if traces else ""
         self._backend = backend
         self._opened = ExitStack()
 
@@ -92,6 +95,8 @@ class PddlKind:
     def save_tests(self, world: World, tests: Tests) -> None:
         if tests:
             save_suite(world.folder, _suite(tests))
+        if self._traces_text:
+            write_whole(world.folder / TRACES_FILE, self._traces_text)
 
     @cached_property
     def _sandbox(self) -> Sandbox | None:

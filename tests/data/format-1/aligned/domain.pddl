@@ -53,7 +53,7 @@
 
   (:action heat
     :parameters (?i - item ?r - receptacle)
-    :precondition (and (at ?r) (holding ?i) (is-a ?r microwave) (heatable ?i))
+    :precondition (and (at ?r) (holding ?i) (is-a ?r microwave) (heatable ?i) (not (closed ?r)))
     :effect (and (is-hot ?i) (not (is-cool ?i))))
 
   (:action cool
