@@ -21,7 +21,7 @@ _MARK = ".worldgen-demo"
 _MADE = ("games", "practice", "before", "world", "after", "sft.jsonl", "sft.card.md", "report.html")
 _RULE = ("(heatable ?o)", "(heatable ?o) (imply (cleanable ?o) (isClean ?o))")
 _GAMES = 36
-_EPISODES = 5
+_EPISODES = 14
 
 
 class Demo(BaseModel):
