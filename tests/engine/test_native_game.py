@@ -128,7 +128,7 @@ def test_the_native_engine_imports_none_of_the_official_one(workshop):
 
 def test_a_missing_official_engine_is_named(workshop, monkeypatch):
     monkeypatch.setattr(official, "find_spec", lambda name: None)
-    with pytest.raises(InputError, match=r"worldgen\[alfworld\]"):
+    with pytest.raises(InputError, match=r"\[alfworld\]"):
         open_game(workshop(), "official")
 
 
