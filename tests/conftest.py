@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -24,3 +25,20 @@ def shared_data():
     if not folder:
         pytest.skip("set WORLDGEN_TEST_DATA to the folder of benchmark data")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def local_backend():
+    """For a test whose sandbox starts in another process."""
+    if not shutil.which("bwrap"):
+        pytest.skip("install bubblewrap")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def skip_where_a_missing_sandbox_is_needed():
+    with pytest.MonkeyPatch.context() as patch:
+        if not shutil.which("bwrap"):
+            patch.setattr(
+                "worldgen_sandbox.bubblewrap.Bubblewrap.__init__", lambda _: pytest.skip("install bubblewrap")
+            )
+        yield

@@ -119,9 +119,8 @@ def _demands(table: Table, parts: list[Part], shown: Container[str]) -> Counter[
     demands, repeats = Counter[_Demand](), _repeats(table)
     for index, case in enumerate(table.cases):
         falses, outcomes = tuple(false_parts[index]), _outcomes(table, effects, index)
-        demands[_Demand(case.ok, falses, tuple(deniable[index]), outcomes)] += UNEXPLAINED // repeats.get(
-            index, 1
-        )
+        demand = _Demand(case.ok, falses, tuple(deniable[index]), outcomes)
+        demands[demand] += UNEXPLAINED // repeats.get(index, 1)
     return demands
 
 
