@@ -27,13 +27,6 @@ def shared_data():
     return Path(folder)
 
 
-@pytest.fixture(scope="session")
-def local_backend():
-    """For a test whose sandbox starts in another process."""
-    if not shutil.which("bwrap"):
-        pytest.skip("install bubblewrap")
-
-
 @pytest.fixture(scope="session", autouse=True)
 def skip_where_a_missing_sandbox_is_needed():
     with pytest.MonkeyPatch.context() as patch:

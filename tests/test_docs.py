@@ -67,4 +67,6 @@ def test_examples_run(page, tmp_path):
                 capture_output=True,
                 text=True,
             )
+            if "bwrap was not found" in done.stderr:
+                pytest.skip("install bubblewrap")
             assert done.returncode == text.endswith("# exits with 1"), (text, done.stdout, done.stderr)
