@@ -142,9 +142,8 @@ def _disjunctions(table: Table, singles: list[Formula], in_question: Cases) -> l
         if (explained := (false & in_question).bit_count()) > 1 and _are_few(false & table.worked, table):
             either = Junction("or", (right, left))
             # Of two that fit alike, prefer one that is about one thing, and one that is known to have held.
-            doubts = (free_variables(left) != free_variables(right)) + bool(
-                table.worked & ~table.truth(either).true
-            )
+            unconfirmed = bool(table.worked & ~table.truth(either).true)
+            doubts = (free_variables(left) != free_variables(right)) + unconfirmed
             option = Option(either, _COMPOUND + oddness[left] + oddness[right] + 3 * doubts)
             worth[option] = (explained - (false & table.worked).bit_count()) / option.cost
     return heapq.nlargest(_MOST_DISJUNCTIONS, worth, key=worth.__getitem__)

@@ -58,7 +58,7 @@ class AgentSettings:
 
     policy: PolicyName | Policy = "planner"
     world: Location | None = None
-    model: "ModelSettings | None" = None
+    model: "ModelSettings | None" = None  # as `model_for` gives it
     overrule: bool = True
     goals: Goals = "template"
     examples: Location | None = None
@@ -104,11 +104,7 @@ class AgentSettings:
     def _client(self) -> "Client | None":
         if isinstance(self.policy, str) and self.policy not in (names := get_args(PolicyName)):
             raise InputError(f"there is no policy called {self.policy!r}; choose one of {', '.join(names)}")
-        if (model := model_for(self.policy, self.model)) is None:
-            return None
-        from worldgen.llm import Client
-
-        return Client(model)
+        return client_for(self.model)
 
     def _policy(self, client: "Client | None") -> Policy:
         if not isinstance(self.policy, str):
@@ -132,6 +128,14 @@ def model_for(policy: PolicyName | Policy, model: "ModelSettings | str | None") 
     from worldgen.llm import ModelSettings  # openai is slow to load
 
     return ModelSettings.given(model)
+
+
+def client_for(model: "ModelSettings | str | None") -> "Client | None":
+    if model is None:
+        return None
+    from worldgen.llm import Client, ModelSettings  # openai is slow to load
+
+    return Client(ModelSettings.given(model))
 
 
 def household(world: Location | None) -> World:

@@ -16,7 +16,7 @@ from worldgen.align.rewriting import rewritten
 from worldgen.align.student import Student
 from worldgen.align.traces import fit_traces
 from worldgen.align.training import train
-from worldgen.api.agent import household
+from worldgen.api.agent import client_for, household
 from worldgen.api.games import find_games, open_game
 from worldgen.batch import Progress
 from worldgen.checks.pddl.traces import read_traces
@@ -34,7 +34,7 @@ from worldgen.world import Knowledge, World, open_world
 from worldgen_planner import parse_domain, write_domain
 
 if TYPE_CHECKING:
-    from worldgen.llm import Client, ModelSettings
+    from worldgen.llm import ModelSettings
 
 DEFAULT_EPISODES = 150
 
@@ -71,7 +71,7 @@ def align_world(
         raise InputError("start either from a world or from scratch, not both")
     if episodes < 1:
         raise InputError(f"the number of episodes must be at least 1, not {episodes}")
-    adapter, client = AlfworldAdapter(), _client(model)
+    adapter, client = AlfworldAdapter(), client_for(model)
     first = None if from_scratch else household(world)
     words = adapter.vocabulary.declarations
     rules = load_rules(first, adapter.vocabulary) if first else Rules(words, Knowledge())
@@ -127,19 +127,11 @@ def align_domain(
     """Repairs a PDDL file or a world to fit a file of transitions, and writes it as the world `out`."""
     first = open_world(Path(domain)) if Path(domain).is_dir() else None
     text = first.source("pddl") if first else read_text(domain)
-    parsed, client = parse_domain(text, str(first.domain_path if first else domain)).value, _client(model)
+    parsed, client = parse_domain(text, str(first.domain_path if first else domain)).value, client_for(model)
     learner, unusable = fit_traces(parsed, read_traces(Path(traces)))
     text, settings = rewritten(text, learner.domain), {"traces": os.fspath(traces)}
     with begun(Path(out), first, text, settings) as (target, run):
         return finished(conclude(target, run, learner, client, sandbox, unusable))
-
-
-def _client(model: "ModelSettings | str | None") -> "Client | None":
-    if model is None:
-        return None
-    from worldgen.llm import Client, ModelSettings  # openai is slow to load
-
-    return Client(ModelSettings.given(model))
 
 
 def _drawn(games: Sequence[GameEntry], seed: int) -> list[GameEntry]:

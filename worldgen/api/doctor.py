@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from typing import NamedTuple, get_args
 
 from worldgen.api.plan import plan
-from worldgen.envs.alfworld.data import GAMES_FOLDER, SPLITS, data_folder
+from worldgen.envs.alfworld.data import SPLITS, data_folder, splits_folder
 from worldgen.envs.alfworld.game_file import GAME_FILE
 from worldgen.errors import InputError, WorldgenError, how_to_install
 from worldgen.llm import ModelSettings
@@ -91,8 +91,7 @@ def _sandbox(backend: str) -> str:
 
 def _data() -> str:
     folder = data_folder()
-    root = folder if folder.name == GAMES_FOLDER else folder / GAMES_FOLDER
-    counts = {split: sum(1 for _ in (root / split).rglob(GAME_FILE)) for split in SPLITS}
+    counts = {split: sum(1 for _ in (splits_folder(folder) / split).rglob(GAME_FILE)) for split in SPLITS}
     if not any(counts.values()):
         raise InputError(
             f"{folder} holds no ALFWorld games; set ALFWORLD_DATA, or run `worldgen games --download`"

@@ -115,5 +115,5 @@ def _report(error: WorldgenError, as_json: bool) -> int:
     if error.findings:
         print(*error.findings, sep="\n", file=sys.stderr)
     else:
-        print("worldgen:", str(error), *getattr(error, "__notes__", ()), file=sys.stderr)
+        print("worldgen:", error, *getattr(error, "__notes__", ()), file=sys.stderr)
     return error.exit_code

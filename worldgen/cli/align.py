@@ -58,5 +58,5 @@ def run(args: argparse.Namespace) -> int:
     else:
         with ticking("fitting the rules"):
             result = align_domain(args.subject, args.traces, args.out, model=model, sandbox=args.sandbox)
-    print(result.model_dump_json() if args.json else str(result))
+    print(result.model_dump_json() if args.json else result)
     return 0

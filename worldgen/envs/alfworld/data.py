@@ -40,6 +40,11 @@ def data_folder(given: Location | None = None) -> Path:
     return Path(os.path.expanduser(given or setting("data") or "~/.cache/alfworld"))
 
 
+def splits_folder(data: Path) -> Path:
+    """Users name either that folder or the one above it."""
+    return data if data.name == GAMES_FOLDER else data / GAMES_FOLDER
+
+
 def split_name(name: str) -> str:
     """The split's folder, for its own name or for ALFWorld's alias of it."""
     if name not in (*SPLITS, *_ALIASES):
@@ -49,7 +54,7 @@ def split_name(name: str) -> str:
 
 def split_games(data: Path, split: str) -> list[GameEntry]:
     """The games of a split, sorted by name. There is at least one."""
-    root = data if data.name == GAMES_FOLDER else data / GAMES_FOLDER
+    root = splits_folder(data)
     folder = root / split_name(split)
     if games := sorted(walk_games(folder), key=lambda game: game.name):
         return games
