@@ -1,4 +1,4 @@
-"""Limits on time and memory, and Ctrl-C, for loops that run without the GIL."""
+"""Limits on time, work and memory, and Ctrl-C, for loops that run without the GIL."""
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
@@ -13,6 +13,10 @@ class OutOfTime(Exception):
     pass
 
 
+class OutOfWork(Exception):
+    pass
+
+
 class OutOfMemory(Exception):
     pass
 
@@ -23,13 +27,17 @@ class TooLarge(Exception):
 
 @cython.final
 cdef class Budget:
-    def __init__(self, double seconds, size_t max_bytes):
+    def __init__(self, double seconds, size_t max_bytes, int64_t max_work):
         self.last_signal_check = now()
         self.deadline = self.last_signal_check + seconds
         self.max_bytes = max_bytes
+        self.work_left = max_work
 
     cdef int spend(self, int64_t work) except -1 nogil:
         """`work` is roughly the number of array cells visited since the last call."""
+        self.work_left -= work
+        if self.work_left < 0:
+            return out_of_work()
         self.credit -= work
         if self.credit >= 0:
             return 0
@@ -59,6 +67,10 @@ cdef int check_signals() except -1 with gil:
 
 cdef int out_of_time() except -1 with gil:
     raise OutOfTime
+
+
+cdef int out_of_work() except -1 with gil:
+    raise OutOfWork
 
 
 cdef int out_of_memory() except -1 with gil:

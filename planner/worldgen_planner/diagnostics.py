@@ -35,9 +35,9 @@ class PddlError(ValueError):
 
 
 class LimitExceeded(Exception):
-    """Time, memory or a size limit ran out before there was an answer."""
+    """Time, work, memory or a size limit ran out before there was an answer."""
 
-    def __init__(self, message: str, limit: Literal["time", "memory", "size"] = "size") -> None:
+    def __init__(self, message: str, limit: Literal["time", "work", "memory", "size"] = "size") -> None:
         super().__init__(message)
         self.limit = limit
 

@@ -5,16 +5,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from worldgen_ext.budget import Budget, OutOfMemory, OutOfTime
+from worldgen_ext.budget import Budget, OutOfMemory, OutOfTime, OutOfWork
 from worldgen_planner.diagnostics import LimitExceeded
 
 _MAX_MEGABYTES = 8000  # the kernels index their arrays with 32-bit integers
+_ENDLESS_WORK = 2**63 - 1
 
 
 class Limits(NamedTuple):
     seconds: float | None = None  # of wall-clock time
     megabytes: int = 4000  # for the kernels' arrays
     ground_size: int = 5_000_000  # ground actions, atoms, or cases of one quantifier
+    work: int | None = None  # array cells visited; unlike seconds, it gives the same answer on a busy machine
 
 
 DEFAULT_LIMITS = Limits()
@@ -23,10 +25,14 @@ DEFAULT_LIMITS = Limits()
 @contextmanager
 def within(limits: Limits) -> Iterator[Budget]:
     megabytes = min(limits.megabytes, _MAX_MEGABYTES)
+    seconds = math.inf if limits.seconds is None else limits.seconds
+    work = _ENDLESS_WORK if limits.work is None else min(limits.work, _ENDLESS_WORK)
     try:
-        yield Budget(math.inf if limits.seconds is None else limits.seconds, megabytes << 20)
+        yield Budget(seconds, megabytes << 20, work)
     except OutOfTime:
         raise LimitExceeded(f"no answer within the time limit of {limits.seconds:g} s", "time") from None
+    except OutOfWork:
+        raise LimitExceeded(f"no answer within the limit of {work:,} units of work", "work") from None
     except OutOfMemory:
         raise LimitExceeded(f"no answer within the memory limit of {megabytes} MB", "memory") from None
     except MemoryError:

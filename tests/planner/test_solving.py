@@ -1,10 +1,12 @@
 import os
 import signal
 import threading
+from bisect import bisect_left
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from worldgen.world import shipped_world
 from worldgen_planner import (
     GroundTask,
     LimitExceeded,
@@ -168,3 +170,20 @@ def test_a_missing_object_or_cost_is_named_as_the_block(task, objects, lack):
         (:action unlock :parameters (?k - key) :effect (and (open) (increase (total-cost) (effort ?k))))"""
     problem = f"(:objects {objects}) (:init) (:goal (open)) (:metric minimize (total-cost))"
     assert solve(*task(domain, problem)).reason.endswith(f"would need {lack}, but the problem has none")
+
+
+def test_a_limit_on_work_ends_a_search_at_the_same_point_each_time():
+    folder = shipped_world("canal").folder
+    domain = read_domain(folder / "domain.pddl").value
+    problem = read_problem(folder / "problems/flight.pddl", domain).value
+
+    def is_enough(work):
+        try:
+            return solve(domain, problem, limits=Limits(work=work)).plan is not None
+        except LimitExceeded as error:
+            assert error.limit == "work"
+            return False
+
+    least = bisect_left(range(10**7), True, key=is_enough)
+    assert 0 < least < 10**7
+    assert [(is_enough(least - 1), is_enough(least)) for _ in range(3)] == [(False, True)] * 3
