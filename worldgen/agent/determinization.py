@@ -18,7 +18,7 @@ _MOST_STEPS_SAVED = 2  # by finding a thing in a place that the plan visits anyw
 Placement: TypeAlias = Mapping[str, str]  # of each stand-in
 
 
-class Course(NamedTuple):
+class Plan(NamedTuple):
     """A plan, and what it takes to be so."""
 
     steps: tuple[Step, ...]
@@ -27,7 +27,7 @@ class Course(NamedTuple):
     planner: Planner
 
 
-class Imagination:
+class Determinization:
     def __init__(
         self,
         belief: Belief,
@@ -36,7 +36,7 @@ class Imagination:
         *,
         hopeful: bool = False,
         domain: Domain | None = None,
-        reuse: "Imagination | None" = None,
+        reuse: "Determinization | None" = None,
     ) -> None:
         self.belief = belief
         self.domain = domain or belief.domain
@@ -77,16 +77,16 @@ class Imagination:
             for _ in range(count if self._missing else 1)
         ]
 
-    def best_course(self) -> Course | None:
+    def best_course(self) -> Plan | None:
         """The plan that looks first where the chance of a find is best for the steps that it takes."""
         if not self._missing:
             return self._course({})
-        best: Course | None = None
+        best: Plan | None = None
         for kind in self._chances:
             best = self._best_for(kind, best.placement if best else self.likeliest()) or best
         return best
 
-    def _best_for(self, kind: str, others: Placement) -> Course | None:
+    def _best_for(self, kind: str, others: Placement) -> Plan | None:
         names = [name for name, its_kind in self._missing.items() if its_kind == kind]
         best, lowest, its_rest = None, math.inf, 0
         for place, chance in self._distinct_places(kind).items():
@@ -110,13 +110,13 @@ class Imagination:
         first = {frozenset(profile): place for place, profile in reversed(profiles.items())}
         return {place: chance for place, chance in self._chances[kind].items() if place in first.values()}
 
-    def _course(self, placement: Placement) -> Course | None:
+    def _course(self, placement: Placement) -> Plan | None:
         state = self.state(placement)
         steps = self.solve(state)
         # Had the guess met the goal, the episode would be over.
         if steps is None or (placement and not steps):
             return None
-        return Course(steps, state, placement, self.planner)
+        return Plan(steps, state, placement, self.planner)
 
     def _placed(self, placement: Placement) -> set[Atom]:
         hiding = self.belief.vocabulary.hiding

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from worldgen.agent.belief import Belief
-from worldgen.agent.imagination import Course, Imagination
+from worldgen.agent.determinization import Determinization, Plan
 from worldgen.agent.recovery import recover, why_stuck
-from worldgen.agent.referee import Referee
+from worldgen.agent.rule_checker import RuleChecker
 from worldgen.envs.adapter import Adapter
 from worldgen_planner import Interpreter, LimitExceeded, State, Step, why_refused
 from worldgen_planner.model import literals
@@ -24,12 +24,12 @@ class Stuck(Exception):
 class Lookahead:
     """For one episode. Nothing is searched until it is asked for."""
 
-    def __init__(self, belief: Belief, adapter: Adapter, referee: Referee | None = None) -> None:
+    def __init__(self, belief: Belief, adapter: Adapter, rule_checker: RuleChecker | None = None) -> None:
         self.belief = belief
-        self._adapter, self._referee = adapter, referee
+        self._adapter, self._rule_checker = adapter, rule_checker
         self._rng = random.Random(0)
-        self._imagination: Imagination | None = None
-        self._course: Course | None = None
+        self._determinization: Determinization | None = None
+        self._course: Plan | None = None
 
     def advance(self, step: Step | None) -> None:
         """Moves along the plan, if that is where the step came from."""
@@ -56,7 +56,7 @@ class Lookahead:
             return [*looks, *map(self._adapter.command_for, course.steps)]
         self._course = None
         if recovering and len(belief.aims) > 1:
-            belief.aims, self._imagination = belief.aims[1:], None
+            belief.aims, self._determinization = belief.aims[1:], None
             return self.plan()
         if course:
             raise Stuck("the goal seems to be reached, but the episode has not ended")
@@ -90,21 +90,23 @@ class Lookahead:
         None if the command would fail, or if no plan is left after it.
         """
         steps = {command: self._adapter.step_for(command) for command in commands if not self.veto(command)}
-        imagination = self._imagine([arg for step in steps.values() if step for arg in step.args])
-        states = [imagination.state(placement) for placement in imagination.samples(SAMPLES, self._rng)]
+        determinization = self._imagine([arg for step in steps.values() if step for arg in step.args])
+        states = [
+            determinization.state(placement) for placement in determinization.samples(SAMPLES, self._rng)
+        ]
         costs: dict[str, float | None] = dict.fromkeys(commands)
         for command, step in steps.items():
-            lengths = {state: _length_after(imagination, step, state) for state in set(states)}
+            lengths = {state: _length_after(determinization, step, state) for state in set(states)}
             if known := [length for state in states if (length := lengths[state]) is not None]:
                 costs[command] = round(1 + fmean(known), 1)
         return costs
 
-    def _approved_course(self, recovering: bool) -> Course | None:
+    def _approved_course(self, recovering: bool) -> Plan | None:
         """A step that a Python rule objects to counts as refused, at no cost in the game."""
         for _ in range(_MOST_OBJECTIONS):
-            imagination = self._imagine()
-            if not self._is_on_course(imagination):
-                self._course = imagination.best_course() or (recover(self.belief) if recovering else None)
+            determinization = self._imagine()
+            if not self._is_on_course(determinization):
+                self._course = determinization.best_course() or (recover(self.belief) if recovering else None)
             course = self._course
             if not course or not course.steps or self._must_see(course):
                 return course
@@ -116,24 +118,26 @@ class Lookahead:
 
     def _objection(self, step: Step) -> str:
         belief = self.belief
-        return self._referee.objection(belief.scene.facts, step, belief.done) if self._referee else ""
-
-    def _imagine(self, named: Sequence[str] = ()) -> Imagination:
-        belief = self.belief
-        self._imagination = Imagination(
-            belief, belief.focus(named), belief.missing(), reuse=self._imagination
+        return (
+            self._rule_checker.objection(belief.scene.facts, step, belief.done) if self._rule_checker else ""
         )
-        return self._imagination
 
-    def _is_on_course(self, imagination: Imagination) -> bool:
+    def _imagine(self, named: Sequence[str] = ()) -> Determinization:
+        belief = self.belief
+        self._determinization = Determinization(
+            belief, belief.focus(named), belief.missing(), reuse=self._determinization
+        )
+        return self._determinization
+
+    def _is_on_course(self, determinization: Determinization) -> bool:
         course = self._course
         return (
             course is not None
             and set(course.placement.values()) <= set(self.belief.scene.unexplored)
-            and imagination.state(course.placement) == course.state
+            and determinization.state(course.placement) == course.state
         )
 
-    def _must_see(self, course: Course) -> list[str]:
+    def _must_see(self, course: Plan) -> list[str]:
         """The places to look at first, because the next step relies on a guess about them."""
         step = course.steps[0]
         if guessed := [course.placement[arg] for arg in step.args if arg in course.placement]:
@@ -144,8 +148,8 @@ class Lookahead:
         return [atom.args[0] for atom in needs if atom in self.belief.scene.unseen]
 
 
-def _length_after(imagination: Imagination, step: Step | None, state: State) -> int | None:
-    if step is not None and imagination.planner.why_refused(step, state):
+def _length_after(determinization: Determinization, step: Step | None, state: State) -> int | None:
+    if step is not None and determinization.planner.why_refused(step, state):
         return None
-    rest = imagination.solve(imagination.planner.apply(step, state) if step else state)
+    rest = determinization.solve(determinization.planner.apply(step, state) if step else state)
     return None if rest is None else len(rest)

@@ -8,7 +8,7 @@ from typing import Protocol
 from worldgen.agent.belief import Belief
 from worldgen.agent.journal import Journal
 from worldgen.agent.lookahead import Lookahead, Stuck
-from worldgen.agent.referee import Referee
+from worldgen.agent.rule_checker import RuleChecker
 from worldgen.agent.rules import Rules
 from worldgen.envs.adapter import Adapter
 from worldgen.errors import planner_errors
@@ -50,7 +50,7 @@ class Agent:
     def __init__(self, adapter: Adapter, rules: Rules, policy: Policy, sandbox: str | None = None) -> None:
         """`sandbox` names the backend for the world's Python rules. None is started if it has none."""
         self.adapter, self.rules, self._policy = adapter, rules, policy
-        self._referee = Referee(rules.knowledge.rules, sandbox) if rules.knowledge.rules else None
+        self._rule_checker = RuleChecker(rules.knowledge.rules, sandbox) if rules.knowledge.rules else None
         self.reset()
 
     def reset(self) -> None:
@@ -84,7 +84,7 @@ class Agent:
         """Takes in the answer to the last command. `decide` does this; call it only after the final one."""
         if self._lookahead is None or not self.history:
             belief = Belief(self.rules, self.adapter.vocabulary, self.adapter.observe(observation, None))
-            self._lookahead = Lookahead(belief, self.adapter, self._referee)
+            self._lookahead = Lookahead(belief, self.adapter, self._rule_checker)
             return self._lookahead
         command = self.history[-1].command
         step = self.adapter.step_for(command)

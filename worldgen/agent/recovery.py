@@ -5,14 +5,14 @@ from contextlib import suppress
 from itertools import takewhile
 
 from worldgen.agent.belief import Belief
-from worldgen.agent.imagination import Course, Imagination
+from worldgen.agent.determinization import Determinization, Plan
 from worldgen_planner import Domain, LimitExceeded, Limits, Step, solve, write_formula
 from worldgen_planner.model import Action, Formula, all_of, conjuncts, literals
 
 _MOST_SEARCHES_GIVEN_UP = 4  # in one episode
 
 
-def recover(belief: Belief) -> Course | None:
+def recover(belief: Belief) -> Plan | None:
     attempts = () if belief.absent_kind() else _attempts(belief)
     in_time = takewhile(lambda course: course or belief.searches_given_up < _MOST_SEARCHES_GIVEN_UP, attempts)
     return next(filter(None, in_time), None)
@@ -23,8 +23,8 @@ def why_stuck(belief: Belief) -> str:
     if kind := belief.absent_kind():
         other = " other" if kind in scene.kinds.values() else ""
         return f"every place has been searched, and there is no{other} {kind}"
-    imagination = Imagination(belief, belief.focus(), belief.missing(), hopeful=True)
-    problem = imagination.problem._replace(init=imagination.state(imagination.likeliest()))
+    determinization = Determinization(belief, belief.focus(), belief.missing(), hopeful=True)
+    problem = determinization.problem._replace(init=determinization.state(determinization.likeliest()))
     with suppress(LimitExceeded):
         if reason := solve(belief.domain, problem, limits=Limits(seconds=2)).reason:
             return f"the world has no plan: {reason}"
@@ -34,21 +34,21 @@ def why_stuck(belief: Belief) -> str:
     return f"every plan in the world needs a step that was refused: {refused}"
 
 
-def _attempts(belief: Belief) -> Iterator[Course | None]:
+def _attempts(belief: Belief) -> Iterator[Plan | None]:
     focus, missing = belief.focus(), belief.missing()
-    yield Imagination(belief, set(belief.scene.objects), missing).best_course()
-    hopeful = Imagination(belief, focus, missing, hopeful=True)
+    yield Determinization(belief, set(belief.scene.objects), missing).best_course()
+    hopeful = Determinization(belief, focus, missing, hopeful=True)
     course = hopeful.best_course()
     if course and belief.refusals.keys().isdisjoint(course.steps):
         yield course  # it doubts only the world's knowledge of kinds
     if course:
         yield _retry(belief, hopeful, [step for step in belief.surprises if step in course.steps])
-    yield Imagination(belief, focus, belief.missing(spare=1)).best_course()
+    yield Determinization(belief, focus, belief.missing(spare=1)).best_course()
     for domain in _weakened(belief.domain, belief.knowledge.support):
-        yield Imagination(belief, focus, missing, domain=domain).best_course()
+        yield Determinization(belief, focus, missing, domain=domain).best_course()
 
 
-def _retry(belief: Belief, hopeful: Imagination, refused: list[Step]) -> Course | None:
+def _retry(belief: Belief, hopeful: Determinization, refused: list[Step]) -> Plan | None:
     """Tries a refused step in a new situation, which is this one or is one step away."""
     planner, placement = hopeful.planner, hopeful.likeliest()
     now = hopeful.state(placement)
@@ -59,7 +59,7 @@ def _retry(belief: Belief, hopeful: Imagination, refused: list[Step]) -> Course 
             if not belief.was_refused(step, state) and not planner.why_refused(step, state):
                 rest = hopeful.solve(planner.apply(step, state))
                 if rest is not None and step not in rest:
-                    return Course((*before, step, *rest), now, placement, planner)
+                    return Plan((*before, step, *rest), now, placement, planner)
     return None
 
 

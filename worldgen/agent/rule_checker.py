@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from worldgen_sandbox import Sandbox
 
 
-class Referee:
+class RuleChecker:
     def __init__(self, rules: Sequence[PythonRule], backend: str | None) -> None:
         self._rules, self._backend = rules, backend
 

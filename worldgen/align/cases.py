@@ -30,7 +30,7 @@ class Case:
     denied: State = frozenset()  # kind-level atoms that were seen to be false
     assumed: State = frozenset()  # kind-level atoms that the agent took to be true
     history: tuple[Step, ...] = ()  # the steps that had worked in its episode
-    room: frozenset[str] = frozenset()  # its places, which tell one room from another
+    site: str = ""  # where it happened, if one site may have quirks that the rules should not copy
 
 
 class Truth(NamedTuple):

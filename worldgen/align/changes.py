@@ -43,6 +43,9 @@ class Alignment(BaseModel):
     facts_learned: int = 0  # about kinds, where the world said nothing
     episodes: int = 0
     stopped: str = ""  # why play ended
+    steps: int = 0  # the commands that play took
+    unconfirmed: dict[str, list[str]] = {}  # by action, the learned conditions that no refusal has confirmed
+    failing_tests: list[str] = []  # the world's saved tests that the change has made fail
 
     def __str__(self) -> str:
         lines, heading = [], None

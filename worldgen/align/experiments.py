@@ -97,7 +97,7 @@ class Designer:
             return tried if tried < question.needed else None
         unmet = table.truth(self._learner.domain.actions[question.action].precondition).false
         needed = question.needed + _SPARE_TRIALS * bool(cases & ~(unmet ^ table.worked))
-        rooms = {table.cases[index].room for index in indices(cases)}
+        rooms = {table.cases[index].site for index in indices(cases)}
         return asked if len(rooms) < needed and asked < needed + _SPARE_TRIALS else None
 
     def _suits(self, question: Question, trial: Step, belief: Belief, item: str | None) -> bool:

@@ -11,7 +11,7 @@ from worldgen.agent.loop import Situation
 from worldgen.agent.priors import chances
 from worldgen.align.experiments import Designer, Experiment
 from worldgen.align.questions import open_questions
-from worldgen.align.student import Student
+from worldgen.align.recorder import Recorder
 from worldgen.envs.adapter import Adapter, Aim
 from worldgen.runs.events import Step
 from worldgen_planner import Atom, Interpreter, why_refused
@@ -23,9 +23,9 @@ _BARREN_ROOMS = 2  # a kind that gave no experiment in this many is left alone, 
 class Explorer:
     """With `survey`, it also looks in every place, and tries each action on every kind that it meets."""
 
-    def __init__(self, student: Student, seed: int, *, survey: bool) -> None:
-        self._student, self._survey = student, survey
-        self._designer = Designer(student.learner, random.Random(seed))
+    def __init__(self, recorder: Recorder, seed: int, *, survey: bool) -> None:
+        self._recorder, self._survey = recorder, survey
+        self._designer = Designer(recorder.learner, random.Random(seed))
         self._experiment: Experiment | None = None
         self._spent: set[tuple[str, bool]] = set()  # kinds with which no experiment is left in this room
         self._barren: Counter[str] = Counter()
@@ -33,7 +33,7 @@ class Explorer:
 
     def choose(self, situation: Situation) -> Step:
         belief, adapter = situation.lookahead.belief, situation.adapter
-        if self._student.catch_up(belief):
+        if self._recorder.catch_up(belief):
             self._experiment, self._spent, self._barren = None, set(), Counter()
         if not situation.history:
             self._experiment, self._spent, self._visits = None, set(), []
@@ -46,10 +46,10 @@ class Explorer:
             command, meant = chosen
         else:
             # Doubting one condition at a time is no help to a world that still lacks whole actions.
-            is_whole = all(action.effects for action in self._student.learner.domain.actions.values())
+            is_whole = all(action.effects for action in self._recorder.learner.domain.actions.values())
             plan = situation.lookahead.plan(recovering=is_whole)
             command, meant = plan[0], situation.lookahead.meant(plan[0])
-        self._student.expect(belief, adapter.step_for(command), meant)
+        self._recorder.expect(belief, adapter.step_for(command), meant)
         return Step(observation=situation.observation, command=command, plan=plan)
 
     def _inquiry(self, situation: Situation) -> tuple[str, Atom | None] | None:
@@ -73,7 +73,7 @@ class Explorer:
 
     def _visit(self, belief: Belief, adapter: Adapter) -> str:
         """Does to the likeliest unexplored place each thing that has been done to a place before."""
-        tables, kind = self._student.learner.tables, next(iter(belief.missing().values()), "")
+        tables, kind = self._recorder.learner.tables, next(iter(belief.missing().values()), "")
         latest = self._visits[-1][1] if self._visits else ""
         for place in sorted(chances(belief.knowledge, belief.scene, kind), key=lambda place: place != latest):
             problem = belief.problem({place, *(belief.scene.objects.keys() - belief.scene.kinds.keys())}, {})
@@ -93,7 +93,7 @@ class Explorer:
             if (kind, is_eager) not in self._spent and (
                 is_wanted or stuck or self._barren[kind] < _BARREN_ROOMS
             ):
-                questions = open_questions(self._student.learner, stuck=is_eager, survey=self._survey)
+                questions = open_questions(self._recorder.learner, stuck=is_eager, survey=self._survey)
                 if experiment := self._designer.design(belief, list(questions), item):
                     return experiment
                 self._spent.add((kind, is_eager))

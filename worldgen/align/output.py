@@ -7,11 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from worldgen.agent.referee import Referee
+from worldgen.agent.rule_checker import RuleChecker
 from worldgen.align.changes import ALIGNMENT_FILE, Alignment, Unexplained
 from worldgen.align.learner import Learner
 from worldgen.align.proposals import RuleBook
-from worldgen.envs.alfworld.task_reader import WORDING_FILE
 from worldgen.errors import WorldgenError
 from worldgen.files import read_text, set_aside, write_whole
 from worldgen.runs import Run
@@ -19,6 +18,7 @@ from worldgen.runs.events import Started
 from worldgen.runs.log import LOG_NAME
 from worldgen.runs.writing import started_or_resumed
 from worldgen.world import Knowledge, World, create_world
+from worldgen.world.folder import WORDING_FILE
 
 if TYPE_CHECKING:
     from worldgen.llm import Client
@@ -62,7 +62,7 @@ def conclude(
 ) -> Alignment:
     """Adds the Python rules, and sums up."""
     knowledge = target.knowledge()
-    book = RuleBook(learner, knowledge.rules, Referee([], sandbox))
+    book = RuleBook(learner, knowledge.rules, RuleChecker([], sandbox))
     if client:
         try:
             book.ask(client, run)

@@ -9,7 +9,7 @@ from worldgen.envs.adapter import Scene, Vocabulary
 _WORTH_OF_A_PRIOR = 20  # what the world said before counts as this many looks
 
 
-class Census:
+class PriorEstimator:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
         self._shown: dict[str, bool] = {}

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from worldgen.agent.referee import Referee
+from worldgen.agent.rule_checker import RuleChecker
 from worldgen.align.cases import Case, Cases, Table, indices
 from worldgen.align.changes import Change, cite
 from worldgen.align.learner import Learner
@@ -33,8 +33,8 @@ _logger = logging.getLogger(__name__)
 class RuleBook:
     """The Python rules that have been tried on all experience, with the refusals that each foresees."""
 
-    def __init__(self, learner: Learner, first: Sequence[PythonRule], referee: Referee) -> None:
-        self._learner, self._first, self._referee = learner, first, referee
+    def __init__(self, learner: Learner, first: Sequence[PythonRule], rule_checker: RuleChecker) -> None:
+        self._learner, self._first, self._rule_checker = learner, first, rule_checker
         self._foreseen: dict[PythonRule, Cases] = {}
         self._rejected: dict[PythonRule, str] = {}
         for rule in first:
@@ -98,7 +98,7 @@ class RuleBook:
             self._rejected[rule] = "the world has no such action"
             return
         try:
-            verdicts = self._referee.verdicts(
+            verdicts = self._rule_checker.verdicts(
                 rule, [(case.state, case.step, case.history) for case in table.cases]
             )
         except CodeFailed as error:

@@ -3,23 +3,23 @@
 from worldgen.agent.belief import Belief
 from worldgen.agent.rules import Rules
 from worldgen.align.cases import Case
-from worldgen.align.census import Census
 from worldgen.align.changes import sole_cause
 from worldgen.align.learner import Learner
+from worldgen.align.prior_estimator import PriorEstimator
 from worldgen.envs.adapter import Scene, Vocabulary
 from worldgen.world import Knowledge
 from worldgen_planner import Step, write_formula
 from worldgen_planner.model import conjuncts
 
 
-class Student:
+class Recorder:
     def __init__(self, rules: Rules, vocabulary: Vocabulary) -> None:
         self.learner = Learner(rules.domain, vocabulary, rules.knowledge.facts)
         self._first, self._vocabulary = rules.knowledge, vocabulary
-        self._census = Census(vocabulary)
+        self._estimator = PriorEstimator(vocabulary)
         self._priors = rules.knowledge.priors
         self._game, self._steps = "", 0
-        self._room: frozenset[str] = frozenset()
+        self._room = ""
         self.surprises = 0  # in the present episode
         self._belief: Belief | None = None
         self._pending: tuple[Scene, Step | None, Step | None] | None = None
@@ -38,7 +38,7 @@ class Student:
     def expect(self, belief: Belief, step: Step | None, meant: Step | None) -> None:
         """The next command reads as `step`. It may have been `meant` as one that differs in what it omits."""
         self._belief, self._pending = belief, (belief.scene, step, meant)
-        self._room = self._room if self._steps else frozenset(belief.scene.unexplored)
+        self._room = self._room if self._steps else " ".join(sorted(belief.scene.unexplored))
         self._steps += 1
 
     def catch_up(self, belief: Belief) -> bool:
@@ -48,8 +48,8 @@ class Student:
         (before, step, meant), self._pending = self._pending, None
         learner, after = self.learner, belief.scene
         domain = learner.domain
-        self._census.note(before, after)
-        learner.see(self._census.facts(self._first.facts))
+        self._estimator.note(before, after)
+        learner.see(self._estimator.facts(self._first.facts))
         if (
             after.outcome == "refused"
             and meant
@@ -74,8 +74,8 @@ class Student:
     def end(self) -> None:
         if self._belief:
             self.catch_up(self._belief)
-        self._census.leave_room()
-        self._priors = self._census.priors(self._first.priors)
+        self._estimator.leave_room()
+        self._priors = self._estimator.priors(self._first.priors)
 
     def knowledge(self) -> Knowledge:
         """All that has been learned, after a last fit of every action to all its cases."""

@@ -131,7 +131,7 @@ def _repeats(table: Table) -> dict[int, int]:
         for index in indices(table.worked & table.truth(table.action.precondition).false)
     }
     keys = {
-        index: (case.room, *map(case.kinds.get, case.step.args)) for index, case in cases.items() if case.room
+        index: (case.site, *map(case.kinds.get, case.step.args)) for index, case in cases.items() if case.site
     }
     counts = Counter(keys.values())
     return {index: min(counts[key], UNEXPLAINED) for index, key in keys.items()}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from worldgen.agent.episode import MAX_STEPS, play_episode
 from worldgen.agent.loop import Agent
 from worldgen.align.explorer import Explorer
-from worldgen.align.student import Student
+from worldgen.align.recorder import Recorder
 from worldgen.envs.adapter import Adapter
 from worldgen.envs.alfworld.game import Game
 from worldgen.runs.events import Episode
@@ -15,7 +15,7 @@ SURVEY_STEPS = 200
 
 
 def train(
-    student: Student,
+    recorder: Recorder,
     adapter: Adapter,
     games: Iterable[tuple[str, str, Game]],
     keep: Callable[[Episode], None],
@@ -24,14 +24,14 @@ def train(
     survey: bool,
 ) -> str:
     """Each game comes with its name and task type. Returns why play stopped."""
-    explorer, learner, quiet = Explorer(student, seed, survey=survey), student.learner, 0
+    explorer, learner, quiet = Explorer(recorder, seed, survey=survey), recorder.learner, 0
     steps = SURVEY_STEPS if survey else MAX_STEPS
     for name, task_type, game in games:
         domain = learner.domain
-        student.begin(name)
-        episode = play_episode(Agent(adapter, student.rules, explorer), game, name, task_type, steps)
-        student.end()
-        keep(episode.model_copy(update={"surprises": student.surprises}))
+        recorder.begin(name)
+        episode = play_episode(Agent(adapter, recorder.rules, explorer), game, name, task_type, steps)
+        recorder.end()
+        keep(episode.model_copy(update={"surprises": recorder.surprises}))
         # A lost episode may have had an experiment left to run, or a world that knows no way.
         quiet = quiet + episode.won if learner.domain == domain else 0
         if quiet >= QUIET_EPISODES and not survey and not learner.unexercised():

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 from worldgen.agent.rules import Rules, load_rules
 from worldgen.align.changes import Alignment
 from worldgen.align.output import begun, conclude, finished
+from worldgen.align.recorder import Recorder
 from worldgen.align.rewriting import rewritten
-from worldgen.align.student import Student
 from worldgen.align.traces import fit_traces
 from worldgen.align.training import train
 from worldgen.api.agent import client_for, household
@@ -87,7 +87,7 @@ def align_world(
         "survey": survey,
         "instructions": adapter.instructions,
     }
-    student, tracker = Student(rules, adapter.vocabulary), Progress(episodes, 0)
+    recorder, tracker = Recorder(rules, adapter.vocabulary), Progress(episodes, 0)
 
     def keep(episode: Episode) -> None:
         run.append(episode)
@@ -96,7 +96,7 @@ def align_world(
     with begun(Path(out), first, text, settings) as (target, run):
         try:
             stopped = train(
-                student, adapter, islice(_opened(games), episodes), keep, seed=seed, survey=survey
+                recorder, adapter, islice(_opened(games), episodes), keep, seed=seed, survey=survey
             )
         except KeyboardInterrupt as interrupt:
             interrupt.add_note(
@@ -104,15 +104,17 @@ def align_world(
             )
             raise
         finally:
-            knowledge = student.knowledge()
+            knowledge = recorder.knowledge()
             knowledge.credit = knowledge.credit or _credit(games[: tracker.done])
             target.save_knowledge(knowledge)
-            write_whole(target.domain_path, rewritten(text, student.learner.domain))
+            write_whole(target.domain_path, rewritten(text, recorder.learner.domain))
         if survey:
             _save_wording(target, games[: tracker.done])
         new_facts = len(knowledge.facts.keys() - rules.knowledge.facts.keys())
         played = {"episodes": tracker.done, "stopped": stopped, "facts_learned": new_facts}
-        return finished(conclude(target, run, student.learner, client, sandbox, []).model_copy(update=played))
+        return finished(
+            conclude(target, run, recorder.learner, client, sandbox, []).model_copy(update=played)
+        )
 
 
 @planner_errors()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from worldgen_planner import Atom, Domain, State, Step
-from worldgen_planner.model import Formula
+from worldgen_planner.model import Formula, Number
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,9 @@ class Scene:
     # What came of the last command. An "excused" refusal has a cause that the adapter has found and
     # put into the scene, so it is no evidence against a rule.
     outcome: Literal["done", "refused", "excused"] = "done"
+    values: Mapping[Atom, Number] = field(default_factory=dict)  # amounts, such as (fuel truck)
+    # The atoms that the last step only showed to be true, or false. The step did every other change.
+    revealed: frozenset[Atom] = frozenset()
 
 
 class Adapter(Protocol):

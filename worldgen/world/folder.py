@@ -14,6 +14,7 @@ from worldgen.runs import Run
 from worldgen.world.knowledge import Knowledge
 
 FORMAT = 1
+WORDING_FILE = "wording.json"  # how people word tasks, where an environment has learned that
 
 WorldKind: TypeAlias = Literal["pddl", "simulator", "game"]
 MAIN_FILES: dict[WorldKind, str] = {"pddl": "domain.pddl", "simulator": "simulator.py", "game": "game.py"}

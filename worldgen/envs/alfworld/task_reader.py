@@ -13,11 +13,10 @@ from worldgen.errors import InputError
 from worldgen.files import read_text
 from worldgen.runs.events import Message, ModelCall
 from worldgen.world import World, shipped_world
+from worldgen.world.folder import WORDING_FILE
 
 if TYPE_CHECKING:
     from worldgen.llm import Client
-
-WORDING_FILE = "wording.json"
 
 _LAMPS = ("desklamp", "floorlamp")
 
