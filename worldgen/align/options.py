@@ -10,6 +10,7 @@ from worldgen_planner import Atom, State
 from worldgen_planner.model import (
     EQUALS,
     TRUE,
+    Action,
     Effect,
     Formula,
     Junction,
@@ -44,24 +45,24 @@ class Option(NamedTuple):
     replaces: Part | None = None
 
 
-def condition_options(table: Table) -> list[Option]:
-    present = conjuncts(table.action.precondition)
+def condition_options(table: Table, action: Action) -> list[Option]:
+    present = conjuncts(action.precondition)
     singles = literals_of(table)
     truths = {literal: table.truth(literal) for literal in singles}
-    unmet = table.truth(table.action.precondition).false
-    options = [Option(literal, _ADDITION + _oddness(table, literal)) for literal in singles]
+    unmet = table.truth(action.precondition).false
+    options = [Option(literal, _ADDITION + _oddness(table, action, literal)) for literal in singles]
     for part in present:
         if broken := table.truth(part).false & table.worked:
             options += [Option(new, cost, part) for new, cost in _edits(part) if new != TRUE]
             options += [
-                Option(Junction("or", (part, literal)), _COMPOUND + _oddness(table, literal), part)
+                Option(Junction("or", (part, literal)), _COMPOUND + _oddness(table, action, literal), part)
                 for literal in singles
                 if truths[literal].true & broken
             ]
         elif not isinstance(part, Atom) and table.refused & ~unmet:
             options += [Option(new, cost, part) for new, cost in _edits(part) if new != TRUE]
     options += _disjunctions(
-        table, singles, table.refused if unmet & table.worked else table.refused & ~unmet
+        table, action, singles, table.refused if unmet & table.worked else table.refused & ~unmet
     )
     cheapest: dict[object, Option] = {}
     for option in sorted(options, key=lambda option: option.cost):
@@ -75,14 +76,16 @@ def condition_options(table: Table) -> list[Option]:
     return _undominated(table, list(cheapest.values()))
 
 
-def effect_options(table: Table, errors: dict[int, State]) -> list[Option]:
+def effect_options(table: Table, action: Action, errors: dict[int, State]) -> list[Option]:
     """`errors` holds the atoms that the action's effects get wrong in each case."""
     options = []
     wrong = {atom.name for atoms in errors.values() for atom in atoms}
     singles = literals_of(table)
-    for effect in table.action.effects:
+    for effect in action.effects:
         if effect.atom.name in wrong:
-            options += [Option(new, cost, effect) for new, cost in _effect_edits(table, effect, singles)]
+            options += [
+                Option(new, cost, effect) for new, cost in _effect_edits(table, action, effect, singles)
+            ]
     lifted: dict[Effect, None] = {}
     alike: dict[tuple[tuple[str, bool], ...], list[int]] = {}  # by the predicates that go wrong, and how
     for index in sorted(errors, key=lambda index: len(errors[index])):
@@ -92,19 +95,19 @@ def effect_options(table: Table, errors: dict[int, State]) -> list[Option]:
         for atom in sorted(errors[index]):
             lifted |= dict.fromkeys(_effects_setting(table, atom, index))
     for effect in lifted:
-        cost = _ADDITION + _oddness(table, effect.atom) + 20 * len(effect.variables)
+        cost = _ADDITION + _oddness(table, action, effect.atom) + 20 * len(effect.variables)
         if effect.condition != TRUE:
             options.append(Option(effect, cost + _COMPOUND - _ADDITION))
-        elif _are_few(_conflicts(table, effect), table):
+        elif _are_few(_conflicts(table, action, effect), table):
             options.append(Option(effect, cost))
         else:
-            options += _conditioned(table, effect, singles, errors)
+            options += _conditioned(table, action, effect, singles, errors)
     return [
         option
         for option in dict.fromkeys(options)
         if isinstance(option.part, Effect)
-        and option.part not in table.action.effects
-        and _are_few(_conflicts(table, option.part), table)
+        and option.part not in action.effects
+        and _are_few(_conflicts(table, action, option.part), table)
     ]
 
 
@@ -130,10 +133,10 @@ def _undominated(table: Table, cheapest_first: list[Option]) -> list[Option]:
     return kept
 
 
-def _disjunctions(table: Table, singles: list[Formula], in_question: Cases) -> list[Option]:
+def _disjunctions(table: Table, action: Action, singles: list[Formula], in_question: Cases) -> list[Option]:
     """Those that explain the most refusals for their cost. Neither literal may hold always on its own."""
     falses = {literal: table.truth(literal).false for literal in singles}
-    oddness = {literal: _oddness(table, literal) for literal in singles}
+    oddness = {literal: _oddness(table, action, literal) for literal in singles}
     useful = sorted((one for one in singles if falses[one] & in_question), key=oddness.__getitem__)
     useful = [one for one in useful if not table.worked or table.worked & ~table.truth(one).true]
     worth: dict[Option, float] = {}
@@ -149,10 +152,10 @@ def _disjunctions(table: Table, singles: list[Formula], in_question: Cases) -> l
     return heapq.nlargest(_MOST_DISJUNCTIONS, worth, key=worth.__getitem__)
 
 
-def _oddness(table: Table, literal: Formula) -> int:
+def _oddness(table: Table, action: Action, literal: Formula) -> int:
     """Breaks ties between literals that fit alike, for the sort that preconditions usually hold."""
     ((atom, positive),) = literals(literal)
-    undone = any(effect.atom == atom and effect.value != positive for effect in table.action.effects)
+    undone = any(effect.atom == atom and effect.value != positive for effect in action.effects)
     constants = sum(arg[0] != "?" for arg in atom.args)
     is_kind_level = atom.name in table.vocabulary.kind_level
     return _FOR_A_CONSTANT * constants + 4 * (not undone) + 2 * (not positive) + is_kind_level
@@ -190,23 +193,25 @@ def _swaps(atom: Atom) -> Iterator[Atom]:
             yield atom.bind({left: right, right: left})
 
 
-def _effect_edits(table: Table, effect: Effect, singles: list[Formula]) -> Iterator[tuple[Effect, int]]:
+def _effect_edits(
+    table: Table, action: Action, effect: Effect, singles: list[Formula]
+) -> Iterator[tuple[Effect, int]]:
     yield effect._replace(value=not effect.value), _EDIT + 8 * effect.value
     yield from ((effect._replace(atom=atom), _EDIT) for atom in _swaps(effect.atom))
     yield from ((effect._replace(condition=new), cost) for new, cost in _edits(effect.condition))
-    if conflicts := _conflicts(table, effect):
+    if conflicts := _conflicts(table, action, effect):
         cost = _COMPOUND if effect.condition == TRUE and not effect.variables else _ADDITION
         excluding = [literal for literal in singles if not conflicts & ~table.truth(literal).false]
-        for literal in [*excluding, *_literals_on(table, effect.variables)]:
+        for literal in [*excluding, *_literals_on(table, action, effect.variables)]:
             yield (
                 effect._replace(condition=all_of(effect.condition, literal)),
-                cost + _oddness(table, literal),
+                cost + _oddness(table, action, literal),
             )
 
 
-def _literals_on(table: Table, variables: tuple[Variable, ...]) -> Iterator[Formula]:
+def _literals_on(table: Table, action: Action, variables: tuple[Variable, ...]) -> Iterator[Formula]:
     """Those that tie one of an effect's own variables to nothing or to one parameter."""
-    types = dict((*table.action.parameters, *variables))
+    types = dict((*action.parameters, *variables))
     for variable, _ in variables:
         pairs = [
             pair for other in types if other != variable for pair in ((variable, other), (other, variable))
@@ -236,18 +241,18 @@ def _effects_setting(table: Table, atom: Atom, index: int) -> Iterator[Effect]:
 
 
 def _conditioned(
-    table: Table, effect: Effect, singles: list[Formula], errors: dict[int, State]
+    table: Table, action: Action, effect: Effect, singles: list[Formula], errors: dict[int, State]
 ) -> Iterator[Option]:
     """The effect under each literal that tells the cases that need it from those that it would spoil."""
-    conflicts = _conflicts(table, effect)
+    conflicts = _conflicts(table, action, effect)
     needed = sum(1 << index for index, atoms in errors.items() if atoms & table.touched(effect, index))
     for literal in singles:
         true, false = table.truth(literal)
         if not (conflicts & ~false or needed & ~conflicts & ~true):
-            yield Option(effect._replace(condition=literal), _COMPOUND + _oddness(table, literal))
+            yield Option(effect._replace(condition=literal), _COMPOUND + _oddness(table, action, literal))
 
 
-def _conflicts(table: Table, effect: Effect) -> Cases:
+def _conflicts(table: Table, action: Action, effect: Effect) -> Cases:
     """The cases that speak against the effect. An add of the action's own may undo a delete."""
     found = 0
     for index in indices(table.worked):
@@ -256,6 +261,6 @@ def _conflicts(table: Table, effect: Effect) -> Cases:
             if effect.value:
                 found |= bool(touched - after) << index
             elif kept := touched & after & case.state:
-                adds = (table.touched(other, index) for other in table.action.effects if other.value)
+                adds = (table.touched(other, index) for other in action.effects if other.value)
                 found |= bool(kept.difference(*adds)) << index
     return found

@@ -42,15 +42,21 @@ class _Demand(NamedTuple):
     outcomes: tuple[_Outcome, ...]
 
 
-def repair(table: Table, shown: Container[str] = ()) -> Repair:
-    """`shown` holds the facts about kinds that were seen to be true, and so cannot be denied."""
-    action = table.action
+def repair(table: Table, shown: Container[str] = (), start: Action | None = None) -> Repair:
+    """Repairs `start`, which is the table's own action unless it is given.
+
+    `shown` holds the facts about kinds that were seen to be true, and so cannot be denied.
+    """
+    action = start or table.action
     if not mispredicted(table, action):
         return Repair(action)
     present: list[Part] = [*dict.fromkeys(conjuncts(action.precondition)), *dict.fromkeys(action.effects)]
-    options = [*condition_options(table), *effect_options(table, effect_errors(table, action))]
+    options = [
+        *condition_options(table, action),
+        *effect_options(table, action, effect_errors(table, action)),
+    ]
     parts = [*present, *(option.part for option in options)]
-    demands = _demands(table, parts, shown)
+    demands = _demands(table, action, parts, shown)
 
     names = {
         fact: f"f{at}" for at, fact in enumerate(sorted({f for one in demands for _, f in one.deniable}))
@@ -64,7 +70,7 @@ def repair(table: Table, shown: Container[str] = ()) -> Repair:
     soft += [(f"(not p{at})", option.cost) for at, option in enumerate(options, len(present))]
     usual = _refused_in_usual_situations(table)
     for fact, name in names.items():
-        if cost := _denial_cost(table, fact, usual):
+        if cost := _denial_cost(table, action, fact, usual):
             soft.append((f"(not {name})", cost))
         else:
             hard.append(name)
@@ -103,7 +109,7 @@ def effect_errors(table: Table, action: Action, among: Cases = -1) -> dict[int, 
     return errors
 
 
-def _demands(table: Table, parts: list[Part], shown: Container[str]) -> Counter[_Demand]:
+def _demands(table: Table, action: Action, parts: list[Part], shown: Container[str]) -> Counter[_Demand]:
     """Each with the cost of leaving it unmet."""
     false_parts: dict[int, list[int]] = defaultdict(list)
     deniable: dict[int, list[tuple[int, str]]] = defaultdict(list)
@@ -116,7 +122,7 @@ def _demands(table: Table, parts: list[Part], shown: Container[str]) -> Counter[
                 for index in indices(cases & table.refused & ~false if fact not in shown else 0):
                     deniable[index].append((number, fact))
     effects = {number: part for number, part in enumerate(parts) if isinstance(part, Effect)}
-    demands, repeats = Counter[_Demand](), _repeats(table)
+    demands, repeats = Counter[_Demand](), _repeats(table, action)
     for index, case in enumerate(table.cases):
         falses, outcomes = tuple(false_parts[index]), _outcomes(table, effects, index)
         demand = _Demand(case.ok, falses, tuple(deniable[index]), outcomes)
@@ -124,11 +130,10 @@ def _demands(table: Table, parts: list[Part], shown: Container[str]) -> Counter[
     return demands
 
 
-def _repeats(table: Table) -> dict[int, int]:
+def _repeats(table: Table, action: Action) -> dict[int, int]:
     """A step that works against the rule counts once for each room, since it may be that room's quirk."""
     cases = {
-        index: table.cases[index]
-        for index in indices(table.worked & table.truth(table.action.precondition).false)
+        index: table.cases[index] for index in indices(table.worked & table.truth(action.precondition).false)
     }
     keys = {
         index: (case.site, *map(case.kinds.get, case.step.args)) for index, case in cases.items() if case.site
@@ -182,11 +187,11 @@ def _refused_in_usual_situations(table: Table) -> set[str]:
     return {fact for atom in atoms for fact, cases in table.about(atom).items() if cases & usual}
 
 
-def _denial_cost(table: Table, fact: str, usual: Container[str]) -> int:
+def _denial_cost(table: Table, action: Action, fact: str, usual: Container[str]) -> int:
     """Mostly nothing, so that no rule is made up merely to save on facts."""
     if table.facts.get(fact):
         return _STATED_FACT_DENIED
-    is_relied_on = any(fact in table.about(part) for part in conjuncts(table.action.precondition))
+    is_relied_on = any(fact in table.about(part) for part in conjuncts(action.precondition))
     return 0 if is_relied_on or fact in usual else _DENIED_IN_DOUBT
 
 
