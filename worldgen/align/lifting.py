@@ -48,7 +48,7 @@ def _effects_setting(table: Table, action: Action, case: Case, atom: Atom) -> It
     """The effects that give the atom the value that it had after the step.
 
     An object that the step does not name becomes the variable of a `forall`: over all objects, or over
-    those that share one fact with it.
+    those that share one fact with it, which may be a derived one.
     """
     names, value = table.names_in(case), atom in (case.after or ())
     for lifted in table.lift(atom, names):
@@ -61,6 +61,7 @@ def _effects_setting(table: Table, action: Action, case: Case, atom: Atom) -> It
         variable, with_variable = Variable(name, slot.types), {**names, arg: [name]}
         facts = sorted(fact for fact in case.state if arg in fact.args)
         conditions = [lifted for fact in facts for lifted in table.lift(fact, with_variable)]
+        conditions += _derived_atoms_about(table, action, variable)
         for lifted in table.lift(atom, with_variable):
             yield Effect(lifted, value, TRUE, (variable,))
             for condition in conditions:
@@ -68,3 +69,10 @@ def _effects_setting(table: Table, action: Action, case: Case, atom: Atom) -> It
                     yield Effect(lifted, value, condition, (variable,))
                 elif arg in case.objects:  # the condition takes a narrower type than the atom does
                     yield Effect(lifted, value, condition, (Variable(name, case.objects[arg]),))
+
+
+def _derived_atoms_about(table: Table, action: Action, variable: Variable) -> list[Atom]:
+    """A state lists no derived fact, so these cannot be lifted from it."""
+    derived = {axiom.name for axiom in table.domain.axioms}
+    literals = literals_about(table, action, [variable]) if derived else ()
+    return [literal for literal in literals if isinstance(literal, Atom) and literal.name in derived]

@@ -1,6 +1,7 @@
 """The world that an alignment writes, from its beginning to its result."""
 
 import hashlib
+import logging
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -9,8 +10,10 @@ from typing import TYPE_CHECKING
 
 from worldgen.agent.rule_checker import RuleChecker
 from worldgen.align.changes import ALIGNMENT_FILE, Alignment, Unexplained
+from worldgen.align.inheritance import copy_tests, move_outdated
 from worldgen.align.learner import Learner
 from worldgen.align.proposals import RuleBook
+from worldgen.checks.pddl import check_domain
 from worldgen.errors import WorldgenError
 from worldgen.files import read_text, set_aside, write_whole
 from worldgen.runs import Run
@@ -19,17 +22,21 @@ from worldgen.runs.log import LOG_NAME
 from worldgen.runs.writing import started_or_resumed
 from worldgen.world import Knowledge, World, create_world
 from worldgen.world.folder import WORDING_FILE
+from worldgen_planner import Domain, write_domain
 
 if TYPE_CHECKING:
     from worldgen.llm import Client
 
+_logger = logging.getLogger(__name__)
+
 
 @contextmanager
 def begun(
-    out: Path, first: World | None, text: str, settings: Mapping[str, object]
+    out: Path, first: World | None, text: str, settings: Mapping[str, object], file: Path | None = None
 ) -> Iterator[tuple[World, Run]]:
-    """The first world's tests and problems stay behind, since they were written for its rules.
+    """Makes the world `out` from the domain `text` and all else that `first` holds, and opens its run.
 
+    `file` is where the text came from, if not from `first`.
     An unfinished run of the same input starts again: with its seed, that soon gives back all that it had.
     """
     spec = read_text(first.spec_path) if first and first.spec_path.exists() else "Learned from experience.\n"
@@ -49,7 +56,11 @@ def begun(
             target.save_knowledge(knowledge)
         if first and (first.folder / WORDING_FILE).exists():
             shutil.copyfile(first.folder / WORDING_FILE, out / WORDING_FILE)
+        if first and first.kind == "pddl":
+            copy_tests(first, target)
         yield target, run
+        if source := first.domain_path if first else file:
+            _copy_line_ends(source, target.domain_path)
 
 
 def conclude(
@@ -60,7 +71,14 @@ def conclude(
     sandbox: str | None,
     unusable: list[Unexplained],
 ) -> Alignment:
-    """Adds the Python rules, and sums up."""
+    """Checks the domain that has been written, adds the Python rules, runs the old tests, and sums up.
+
+    `unusable` holds the records that the learner was never given.
+    """
+    old = next((table.domain for table in learner.tables.values()), learner.domain)
+    is_changed = old.actions != learner.domain.actions
+    if is_changed:
+        _check_repair(target, old, learner.domain)
     knowledge = target.knowledge()
     book = RuleBook(learner, knowledge.rules, RuleChecker([], sandbox))
     if client:
@@ -79,9 +97,37 @@ def conclude(
         ),
         unexplained=[*unusable, *learner.leftovers({name: book.covered(name) for name in learner.tables})],
         unexercised=learner.unexercised(),
+        failing_tests=move_outdated(target, old, sandbox) if is_changed else [],
     )
 
 
 def finished(alignment: Alignment) -> Alignment:
+    """Saves the result in its world, which marks the run as finished, and returns it."""
     write_whole(alignment.world / ALIGNMENT_FILE, alignment.model_dump_json(indent=1) + "\n")
     return alignment
+
+
+def _copy_line_ends(source: Path, copy: Path) -> None:
+    """Gives the copy Windows' line ends if its source has them. Reading a file drops them."""
+    if source.is_file() and b"\r\n" in source.read_bytes():
+        partial = copy.with_name(f".{copy.name}.partial")
+        partial.write_text(read_text(copy), encoding="utf-8", newline="\r\n")
+        partial.replace(copy)
+
+
+def _check_repair(world: World, old: Domain, new: Domain) -> None:
+    """Checks the written domain against itself and its spec.
+
+    Raises for a sort of error that the repair has brought in. Warns of those that the world had before.
+    """
+    text, spec = world.source("pddl"), read_text(world.spec_path)
+    faults = check_domain(text, file=str(world.domain_path), spec=spec, portability=False).faults
+    brought_in = _error_codes(new) - _error_codes(old) if faults else set()
+    for fault in faults:
+        if fault.code in brought_in:
+            raise WorldgenError(f"the repair has left {world.domain_path} unsound: {fault.message}", [fault])
+        _logger.warning("the repaired world still fails `check`: %s", fault.message)
+
+
+def _error_codes(domain: Domain) -> set[str]:
+    return {fault.code for fault in check_domain(write_domain(domain), portability=False).faults}

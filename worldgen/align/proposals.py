@@ -22,10 +22,11 @@ if TYPE_CHECKING:
 MOST_RULES = 5  # for one action
 
 _ROUNDS = 2
+_MOST_RULES_TRIED = 2 * MOST_RULES  # of one reply
 _CASES_SHOWN = 8
 _FACTS_SHOWN = 30
 _STEPS_SHOWN = 12
-_LONGEST_RULE = 4000
+_LONGEST_RULE = 4000  # in characters
 
 _logger = logging.getLogger(__name__)
 
@@ -41,18 +42,22 @@ class RuleBook:
             self._try(rule)
 
     def ask(self, client: "Client", run: Run) -> None:
+        """Asks the model for rules for each action that has unexplained refusals, and tries them."""
         for name, table in self._learner.tables.items():
             for _ in range(_ROUNDS):
-                if left := self._learner.unexplained(name) & table.refused & ~self.covered(name):
-                    call = client.ask("rules", [Message(role="user", content=self._prompt(table, left))])
-                    run.append(call)
-                    if not (rules := list(_rules_in(call.reply, name))):
-                        _logger.warning("the model's reply held no rule for %s", name)
-                    for rule in rules[: 2 * MOST_RULES]:
-                        self._try(rule)
+                left = self._learner.unexplained(name) & table.refused & ~self.covered(name)
+                if not left:
+                    break
+                call = client.ask("rules", [Message(role="user", content=self._prompt(table, left))])
+                run.append(call)
+                rules = list(_rules_in(call.reply, name))
+                if not rules:
+                    _logger.warning("the model's reply held no rule for %s", name)
+                for rule in rules[:_MOST_RULES_TRIED]:
+                    self._try(rule)
 
     def chosen(self) -> list[PythonRule]:
-        """The world's own rules stay unless a step spoke against them."""
+        """The world's own rules that no step spoke against, and the new ones that foresee the most."""
         kept = [rule for rule in self._first if rule not in self._rejected]
         for name in self._learner.tables:
             own = [rule for rule in kept if rule.action == name]
@@ -64,36 +69,34 @@ class RuleBook:
         return kept
 
     def covered(self, name: str) -> Cases:
+        """The refusals of this action that a chosen rule foresees."""
         cases = 0
         for rule in self.chosen():
-            cases |= self._foreseen[rule] if rule.action == name else 0
+            if rule.action == name:
+                cases |= self._foreseen[rule]
         return cases
 
     def changes(self) -> Iterator[Change]:
+        """The rules that were dropped or added, each with its evidence."""
         for rule in (rule for rule in self._first if rule in self._rejected):
             yield Change(
                 sign="-", action=rule.action, section="rule", text=rule.words, evidence=self._rejected[rule]
             )
         for rule in (rule for rule in self.chosen() if rule not in self._first):
             table = self._learner.tables[rule.action]
-            cases = [
-                table.cases[at]
-                for at in indices(self._foreseen[rule] & self._learner.unexplained(rule.action))
-            ]
-            evidence, sources = (
-                cite("was refused as only this foresees", cases),
-                [case.source for case in cases],
-            )
+            explained = self._foreseen[rule] & self._learner.unexplained(rule.action)
+            cases = [table.cases[index] for index in indices(explained)]
             yield Change(
                 sign="+",
                 action=rule.action,
                 section="rule",
                 text=rule.words,
-                evidence=evidence,
-                sources=sources,
+                evidence=cite("was refused as only this foresees", cases),
+                sources=[case.source for case in cases],
             )
 
     def _try(self, rule: PythonRule) -> None:
+        """Runs the rule on all the cases of its action, and notes what it foresees or why it is rejected."""
         if (table := self._learner.tables.get(rule.action)) is None:
             self._rejected[rule] = "the world has no such action"
             return
@@ -111,6 +114,7 @@ class RuleBook:
             self._foreseen[rule] = refused
 
     def _prompt(self, table: Table, left: Cases) -> str:
+        """Asks for rules for the refusals in `left`, which it shows beside similar steps that worked."""
         from worldgen.llm import Prompts
 
         name = table.action.name
@@ -120,7 +124,7 @@ class RuleBook:
             (table.cases[index] for index in indices(table.worked)),
             key=lambda case: (
                 sum(case.kinds.get(arg, arg) not in kinds for arg in case.step.args),
-                -len(_near(case)),
+                -len(_related_facts(case)),
             ),
         )
         groups = {"were refused": refused, "worked": worked[:_CASES_SHOWN]}
@@ -128,7 +132,7 @@ class RuleBook:
             "rules",
             action=name,
             precondition=write_formula(self._learner.domain.actions[name].precondition),
-            groups={label: [*map(_shown, cases)] for label, cases in groups.items()},
+            groups={label: [*map(_for_prompt, cases)] for label, cases in groups.items()},
             rejected={rule.words: reason for rule, reason in self._rejected.items() if rule.action == name},
             count=MOST_RULES,
         )
@@ -149,7 +153,7 @@ def maximum_coverage(covers: Mapping[PythonRule, Cases], limit: int) -> list[Pyt
 
 
 def _rules_in(reply: str, action: str) -> Iterator[PythonRule]:
-    """The code is only parsed here, for its docstring."""
+    """The rules in a reply's fenced blocks. The code is only parsed here, for its docstring."""
     from worldgen.llm.replies import fenced_blocks
 
     for _, code in fenced_blocks(reply):
@@ -165,9 +169,14 @@ def _rules_in(reply: str, action: str) -> Iterator[PythonRule]:
                 yield PythonRule(action=action, words=words, code=code)
 
 
-def _near(case: Case) -> list[str]:
+def _related_facts(case: Case) -> list[str]:
+    """The facts of the case that are about the step's arguments, or about no object."""
     return [str(atom) for atom in sorted(case.state) if not atom.args or set(atom.args) & set(case.step.args)]
 
 
-def _shown(case: Case) -> dict[str, Any]:
-    return {"step": case.step, "facts": _near(case)[:_FACTS_SHOWN], "history": case.history[-_STEPS_SHOWN:]}
+def _for_prompt(case: Case) -> dict[str, Any]:
+    return {
+        "step": case.step,
+        "facts": _related_facts(case)[:_FACTS_SHOWN],
+        "history": case.history[-_STEPS_SHOWN:],
+    }

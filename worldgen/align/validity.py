@@ -21,10 +21,11 @@ def is_valid_condition(table: Table, scope: Sequence[Variable], formula: Formula
 
 
 def is_valid_effect(table: Table, parameters: Sequence[Variable], effect: Effect) -> bool:
-    """Whether it is well typed, condition and all, and sets no derived predicate."""
+    """Whether it is well typed, condition and all, and sets no derived or kind-level predicate."""
     scope = (*parameters, *effect.variables)
     return (
         all(axiom.name != effect.atom.name for axiom in table.domain.axioms)
+        and effect.atom.name not in table.vocabulary.kind_level
         and _is_well_typed(table.domain, dict(scope), effect.atom)
         and is_valid_condition(table, scope, effect.condition)
     )

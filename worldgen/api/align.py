@@ -129,10 +129,11 @@ def align_domain(
     """Repairs a PDDL file or a world to fit a file of transitions, and writes it as the world `out`."""
     first = open_world(Path(domain)) if Path(domain).is_dir() else None
     text = first.source("pddl") if first else read_text(domain)
-    parsed, client = parse_domain(text, str(first.domain_path if first else domain)).value, client_for(model)
+    file = first.domain_path if first else Path(domain)
+    parsed, client = parse_domain(text, str(file)).value, client_for(model)
     learner, unusable = fit_traces(parsed, read_traces(Path(traces)))
     text, settings = rewritten(text, learner.domain), {"traces": os.fspath(traces)}
-    with begun(Path(out), first, text, settings) as (target, run):
+    with begun(Path(out), first, text, settings, file) as (target, run):
         return finished(conclude(target, run, learner, client, sandbox, unusable))
 
 
