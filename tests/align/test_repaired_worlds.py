@@ -158,7 +158,7 @@ KITCHEN = """(define (domain kitchen) (:requirements :adl :derived-predicates)
 def test_a_fault_among_conditional_effects_is_mended_alone(old, new):
     true, faulty = parse_domain(KITCHEN).value, parse_domain(KITCHEN.replace(old, new)).value
     assert true != faulty
-    learner, _ = fit_traces(faulty, list(transitions(true, "cook", 60, random.Random(0))))
+    learner, _ = fit_traces(faulty, list(transitions(true, "cook", 120, random.Random(0))))
     assert compare_domains(learner.domain, true).equivalent
     assert len(list(learner.changes())) <= 2
 

@@ -10,7 +10,6 @@ from worldgen.align.options import (
     ADDITION,
     COMPOUND,
     LIKELY_EDIT,
-    UNLIKELY_EDIT,
     Option,
     candidate_literals,
     could_be_noise,
@@ -86,7 +85,7 @@ def _misnamings(effect: Effect, literals: list[Formula], lifted: list[Effect]) -
         if isinstance(part, Atom):
             for renamed in _with_other_constants(part, atoms):
                 condition = all_of(*parts[:index], renamed, *parts[index + 1 :])
-                yield effect._replace(condition=condition), UNLIKELY_EDIT
+                yield effect._replace(condition=condition), LIKELY_EDIT
 
 
 def _with_other_constants(atom: Atom, seen: list[Atom]) -> Iterator[Atom]:
