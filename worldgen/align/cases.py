@@ -1,10 +1,11 @@
 """What happened when an action was tried, and a table of which conditions held in which of those cases."""
 
+import copy
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import reduce
-from itertools import permutations, product
+from functools import cached_property, reduce
+from itertools import combinations, permutations, product
 from operator import and_, or_
 from typing import NamedTuple, TypeAlias
 
@@ -18,6 +19,8 @@ Cases: TypeAlias = int  # a set of a table's cases: bit i stands for the case wi
 
 @dataclass(frozen=True)
 class Case:
+    """One try of an action: the state before it, whether it worked, and the state after it."""
+
     source: str  # for people: a file and line, or a game and step
     objects: Mapping[str, tuple[str, ...]]
     state: State
@@ -31,6 +34,11 @@ class Case:
     assumed: State = frozenset()  # kind-level atoms that the agent took to be true
     history: tuple[Step, ...] = ()  # the steps that had worked in its episode
     site: str = ""  # where it happened, if one site may have quirks that the rules should not copy
+
+    @property
+    def believed(self) -> State:
+        """The state, with what the agent assumed about kinds."""
+        return self.state | self.assumed if self.assumed else self.state
 
 
 class Truth(NamedTuple):
@@ -60,6 +68,7 @@ class Table:
         self._interpreted: dict[Formula, tuple[Cases, int]] = {}  # with the number of cases covered
         self._touched: dict[tuple[Effect, int], State] = {}
         self._interpreters: dict[int, Interpreter] = {}
+        self._changes: dict[tuple[int, bool], list[tuple[Atom, ...]]] = {}
 
     @property
     def everything(self) -> Cases:
@@ -70,16 +79,20 @@ class Table:
         return self.everything & ~self.worked
 
     def add(self, case: Case) -> Cases:
+        """Takes in a case, and returns the set that holds only it."""
         bit = 1 << len(self.cases)
         self.cases.append(case)
         self._truths = {}
-        self.worked |= bit * case.ok
+        if case.ok:
+            self.worked |= bit
         names = self.names_in(case)
         unknown = case.unknown | case.unsure if case.ok else case.unknown
+        nameable = frozenset(names)
         for seen, atoms in (self._true, case.state), (self._unknown, unknown), (self._denied, case.denied):
             for atom in atoms:
-                for lifted in self.lift(atom, names):
-                    seen[lifted] |= bit
+                if nameable.issuperset(atom.args):
+                    for lifted in self.lift(atom, names):
+                        seen[lifted] |= bit
         binding = self.binding(case)
         for atom, by_fact in self._about.items():
             by_fact[about_kinds(atom.bind(binding), case.kinds)] |= bit
@@ -89,13 +102,34 @@ class Table:
         return bit
 
     def atoms(self) -> list[Atom]:
-        """Those that a condition could be made of."""
+        """Returns the atoms of which a repair may make a condition."""
         return sorted({*self._true, *self._about, *self.over_parameters(self._derived)})
 
+    def possible_atoms(self) -> list[Atom]:
+        """Returns the atoms of which a safe rule speaks: also those that no case has shown to be true."""
+        return sorted({*self._true, *self._writable})
+
+    def starting_from(self, action: Action) -> "Table":
+        """Returns a view of the present cases in which `action` is the rule to be repaired."""
+        view = copy.copy(self)
+        view.action = action
+        return view
+
+    def lifted_changes(self, index: int, value: bool) -> list[tuple[Atom, ...]]:
+        """Returns the ways to write each atom that the step of a case has set to this value."""
+        if (index, value) not in self._changes:
+            case = self.cases[index]
+            after, names = case.state if case.after is None else case.after, self.names_in(case)
+            changed = (after - case.state if value else case.state - after) - case.unknown
+            self._changes[index, value] = [tuple(self.lift(atom, names)) for atom in sorted(changed)]
+        return self._changes[index, value]
+
     def know(self, facts: Mapping[str, bool]) -> None:
+        """Sets the facts about kinds that decide the kind-level atoms."""
         self.facts, self._truths = facts, {}
 
     def truth(self, formula: Formula) -> Truth:
+        """Returns the cases before whose step the formula was true, and those in which it was false."""
         if formula not in self._truths:
             self._truths[formula] = self._evaluate(formula)
         return self._truths[formula]
@@ -122,20 +156,21 @@ class Table:
         return Truth(true | stated[True] & ~false, false | stated[False] & ~true)
 
     def about(self, formula: Formula) -> Mapping[str, Cases]:
-        """For a kind-level atom, the fact about kinds that it stands for in each case. Else nothing."""
+        """Groups the cases by the fact that a kind-level atom stands for. Other formulas give nothing."""
         return self._about.get(formula, {}) if isinstance(formula, Atom) else {}
 
     def touched(self, effect: Effect, index: int) -> State:
-        """The atoms that the effect sets in a case."""
+        """Returns the atoms that the effect sets in a case."""
         case = self.cases[index]
         if effect.condition == TRUE and not effect.variables:
             return frozenset([effect.atom.bind(self.binding(case))])
         if (effect, index) not in self._touched:
             marker = Atom("set by the effect", effect.atom.args)  # no state holds it beforehand
-            alone = {self.action.name: self.action._replace(effects=(Effect(marker, True, *effect[2:]),))}
+            marking = effect._replace(atom=marker, value=True)
+            alone = {self.action.name: self.action._replace(effects=(marking,))}
             interpreter = self._interpreter(case)
             interpreter.domain = self.domain._replace(actions=alone)
-            after = interpreter.apply(case.step, case.state | case.assumed if case.assumed else case.state)
+            after = interpreter.apply(case.step, case.believed)
             marked = (atom for atom in after if atom.name == marker.name)
             self._touched[effect, index] = frozenset(Atom(effect.atom.name, atom.args) for atom in marked)
         return self._touched[effect, index]
@@ -144,7 +179,7 @@ class Table:
         return {item.name: arg for item, arg in zip(self.action.parameters, case.step.args, strict=True)}
 
     def names_in(self, case: Case) -> dict[str, list[str]]:
-        """How a rule could name each object of a case: as a parameter, a constant or a kind."""
+        """Returns how a rule could name each object of a case: as a parameter, a constant or a kind."""
         names = {
             name: [name] for name in (*self.domain.constants, *self.domain.borrowed, *case.kinds.values())
         }
@@ -153,15 +188,39 @@ class Table:
         return names
 
     def lift(self, atom: Atom, names: Mapping[str, list[str]]) -> list[Atom]:
-        """The well-typed ways to write a ground atom with these names."""
+        """Returns the well-typed ways to write a ground atom with these names."""
         ways = product(*[names.get(arg, ()) for arg in atom.args])
         return [lifted for args in ways if self._is_well_typed(lifted := Atom(atom.name, args))]
 
     def over_parameters(self, predicates: Iterable[str]) -> Iterator[Atom]:
+        """Yields the well-typed atoms of these predicates whose arguments are distinct parameters."""
         parameters = [parameter.name for parameter in self.action.parameters]
         for name in sorted(predicates):
             ways = (Atom(name, args) for args in permutations(parameters, len(self.domain.predicates[name])))
             yield from filter(self._is_well_typed, ways)
+
+    @cached_property
+    def _writable(self) -> list[Atom]:
+        """The well-typed atoms and equalities over the parameters and at most one constant."""
+        domain, parameters = self.domain, dict(self.action.parameters)
+        atoms = []
+        for name, slots in domain.predicates.items():
+            fitting = [self._terms(parameters, slot.types) for slot in slots]
+            atoms += [Atom(name, args) for args in product(*fitting)]
+            for place, slot in enumerate(slots):
+                terms = [*fitting[:place], self._terms(domain.constants, slot.types), *fitting[place + 1 :]]
+                atoms += [Atom(name, args) for args in product(*terms)]
+        for left, right in combinations(sorted(parameters), 2):
+            ours, theirs = parameters[left], parameters[right]
+            if domain.supertypes(*ours) & set(theirs) or domain.supertypes(*theirs) & set(ours):
+                atoms.append(Atom(EQUALS, (left, right)))
+        for parameter, types in parameters.items():
+            atoms += [Atom(EQUALS, (parameter, name)) for name in self._terms(domain.constants, types)]
+        return [atom for atom in atoms if atom.name == EQUALS or self._is_well_typed(atom)]
+
+    def _terms(self, terms: Mapping[str, tuple[str, ...]], types: tuple[str, ...]) -> list[str]:
+        """Returns the terms that are of one of the types."""
+        return [term for term, own in terms.items() if self.domain.supertypes(*own) & set(types)]
 
     def _is_well_typed(self, atom: Atom) -> bool:
         if atom not in self._well_typed:
@@ -181,13 +240,17 @@ class Table:
     def _interpret(self, formula: Formula) -> Cases:
         true, covered = self._interpreted.get(formula, (0, 0))
         for index, case in enumerate(self.cases[covered:], covered):
-            state = case.state | case.assumed if case.assumed else case.state
-            true |= self._interpreter(case).holds(substitute(formula, self.binding(case)), state) << index
+            ground = substitute(formula, self.binding(case))
+            if isinstance(ground, Atom) and ground.name == EQUALS:
+                holds = ground.args[0] == ground.args[1]
+            else:
+                holds = self._interpreter(case).holds(ground, case.believed)
+            true |= holds << index
         self._interpreted[formula] = true, len(self.cases)
         return true
 
     def _interpreter(self, case: Case) -> Interpreter:
-        """One for each case, since it keeps what it derived from the last state."""
+        """Returns the case's own interpreter, which keeps the atoms that it has derived from the state."""
         if id(case) not in self._interpreters:
             objects = {
                 name: types for name, types in case.objects.items() if name not in self.domain.constants
@@ -198,6 +261,7 @@ class Table:
 
 
 def indices(cases: Cases) -> Iterator[int]:
+    """Yields the index of each case in the set, lowest first."""
     while cases:
         lowest = cases & -cases
         yield lowest.bit_length() - 1

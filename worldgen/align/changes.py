@@ -1,6 +1,7 @@
 """What an alignment changed in a world, line by line, with the evidence for each line."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import Literal
 
@@ -9,12 +10,14 @@ from pydantic import BaseModel
 from worldgen.align.cases import Case, Cases, Table, indices
 from worldgen.align.options import Part
 from worldgen.align.repair import effect_errors
+from worldgen.align.safe import is_blank
 from worldgen_planner import write_formula
-from worldgen_planner.model import TRUE, Action, Effect, Not, Quantified, all_of, conjuncts
+from worldgen_planner.model import TRUE, Action, Effect, Formula, Not, Quantified, all_of, conjuncts
 
 ALIGNMENT_FILE = "alignment.json"
 
 _UNEXPLAINED_SHOWN = 20
+_UNCONFIRMED_SHOWN = 4  # for each action
 
 
 class Change(BaseModel):
@@ -48,51 +51,63 @@ class Alignment(BaseModel):
     failing_tests: list[str] = []  # the world's saved tests that the change has made fail
 
     def __str__(self) -> str:
-        lines, heading = [], None
-        for change in self.changes:
-            if heading != (heading := f"action {change.action}" if change.action else "knowledge"):
-                lines.append(heading)
-            label = f"{change.section} " * bool(change.action)
-            lines += [f"{change.sign} {label}{change.text}", f"      {change.evidence}"]
-        lines = lines or ["no rule changed"]
-        if self.unexplained:
-            lines.append(f"unexplained: {len(self.unexplained)} of {self.transitions} transitions")
-            lines += [
-                f"  {item.source}: {item.step} {item.reason}"
-                for item in self.unexplained[:_UNEXPLAINED_SHOWN]
-            ]
-            if (hidden := len(self.unexplained) - _UNEXPLAINED_SHOWN) > 0:
-                lines.append(f"  ... and {hidden} more, which --json lists")
+        lines = [*self._diff(), *self._unconfirmed(), *self._unexplained()]
         if self.unexercised:
             lines.append(f"never seen to work: {', '.join(self.unexercised)}")
+        if self.failing_tests:
+            lines.append(f"the change has made {counted(len(self.failing_tests), 'saved test')} fail:")
+            lines += [f"  {name}" for name in self.failing_tests]
+        if self.facts_learned:
+            lines.append(f"{counted(self.facts_learned, 'new fact')} about kinds")
         if self.episodes:
-            lines.append(f"{self.facts_learned} new facts about kinds")
-            lines.append(f"stopped after {counted(self.episodes, 'episode')}: {self.stopped}")
+            steps = f" and {counted(self.steps, 'step')}" if self.steps else ""
+            lines.append(f"stopped after {counted(self.episodes, 'episode')}{steps}: {self.stopped}")
         return "\n".join([*lines, f"the world is in {self.world}"])
+
+    def _diff(self) -> Iterator[str]:
+        if not self.changes:
+            yield "no rule changed"
+        for action, changes in groupby(self.changes, key=lambda change: change.action):
+            yield f"action {action}" if action else "knowledge"
+            for change in changes:
+                label = f"{change.section} " if action else ""
+                yield f"{change.sign} {label}{change.text}"
+                yield f"      {change.evidence}"
+
+    def _unconfirmed(self) -> Iterator[str]:
+        if self.unconfirmed:
+            yield "conditions that no refusal has confirmed, and that may be needless:"
+        for action, conditions in self.unconfirmed.items():
+            hidden = len(conditions) - _UNCONFIRMED_SHOWN
+            rest = f" and {hidden} more, which --json lists" if hidden > 0 else ""
+            yield f"  {action}: {' '.join(conditions[:_UNCONFIRMED_SHOWN])}{rest}"
+
+    def _unexplained(self) -> Iterator[str]:
+        if self.unexplained:
+            yield f"unexplained: {len(self.unexplained)} of {self.transitions} transitions"
+        for item in self.unexplained[:_UNEXPLAINED_SHOWN]:
+            yield f"  {item.source}: {item.step} {item.reason}"
+        if (hidden := len(self.unexplained) - _UNEXPLAINED_SHOWN) > 0:
+            yield f"  ... and {hidden} more, which --json lists"
 
 
 def action_changes(table: Table, new: Action) -> Iterator[Change]:
-    old_parts, new_parts = _parts(table.action), _parts(new)
-    for is_effect in (False, True):
-        for sign, parts, others in ("-", old_parts, new_parts), ("+", new_parts, old_parts):
-            for part in parts:
-                if part not in others and isinstance(part, Effect) == is_effect:
-                    yield _change(table, new, part, "+" if sign == "+" else "-")
+    """Yields how `new` differs from the table's first rule: in its conditions, and then in its effects."""
+    old = table.action
+    yield from _differences(table, new, conjuncts(old.precondition), conjuncts(new.precondition))
+    yield from _differences(table, new, old.effects, new.effects)
 
 
 def knowledge_changes(
     tables: Mapping[str, Table], old: Mapping[str, bool], new: Mapping[str, bool]
 ) -> Iterator[Change]:
-    """The facts that the world stated, and that proved wrong."""
+    """Yields the facts that the world stated, and that proved wrong."""
     for fact in sorted(fact for fact in old if new[fact] != old[fact]):
-        cases = [
-            table.cases[index]
-            for table in tables.values()
-            for atom in conjuncts(table.action.precondition)
-            for index in indices(
-                table.about(atom).get(fact, 0) & (table.worked if new[fact] else table.refused)
-            )
-        ]
+        cases = []
+        for table in tables.values():
+            telling = table.worked if new[fact] else table.refused
+            for atom in conjuncts(table.action.precondition):
+                cases += [table.cases[index] for index in indices(table.about(atom).get(fact, 0) & telling)]
         evidence = cite("worked" if new[fact] else "was refused", cases) if cases else "seen in the text"
         sources = [case.source for case in cases]
         yield Change(
@@ -106,6 +121,7 @@ def knowledge_changes(
 
 
 def why_unexplained(table: Table, action: Action, index: int) -> Unexplained:
+    """Says in words how the action mispredicts one of the table's cases."""
     case = table.cases[index]
     unmet = [part for part in conjuncts(action.precondition) if table.truth(part).false >> index & 1]
     if not case.ok:
@@ -119,7 +135,9 @@ def why_unexplained(table: Table, action: Action, index: int) -> Unexplained:
 
 
 def sole_cause(table: Table, action: Action, condition: Part) -> Cases:
-    """The refusals that the action's precondition would not foresee without this part of it."""
+    """Returns the refusals that the action's precondition would not foresee without this part of it."""
+    if not table.refused:
+        return 0
     rest = all_of(*(part for part in conjuncts(action.precondition) if part != condition))
     return table.refused & table.truth(action.precondition).false & ~table.truth(rest).false
 
@@ -132,8 +150,15 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
 
 
-def _parts(action: Action) -> list[Part]:
-    return list(dict.fromkeys([*conjuncts(action.precondition), *action.effects]))
+def _differences(
+    table: Table, new: Action, before: Sequence[Part], after: Sequence[Part]
+) -> Iterator[Change]:
+    for part in dict.fromkeys(before):
+        if part not in after:
+            yield _change(table, new, part, "-")
+    for part in dict.fromkeys(after):
+        if part not in before:
+            yield _change(table, new, part, "+")
 
 
 def _change(table: Table, new: Action, part: Part, sign: Literal["+", "-"]) -> Change:
@@ -149,14 +174,28 @@ def _change(table: Table, new: Action, part: Part, sign: Literal["+", "-"]) -> C
         found = list(indices(table.worked & table.truth(part).false))
         what, text = "worked without this", write_formula(part)
     cases = [table.cases[index] for index in found]
+    if cases:
+        evidence = cite(what, cases)
+    elif sign == "+" and not isinstance(part, Effect) and is_blank(table.action):
+        evidence = _held_in(table, part)
+    else:
+        evidence = "one edit turns the line that goes into the line that comes"
     return Change(
         sign=sign,
         action=new.name,
         section="effect" if isinstance(part, Effect) else "precondition",
         text=text,
-        evidence=cite(what, cases) if cases else "one edit turns the line that goes into the line that comes",
+        evidence=evidence,
         sources=[case.source for case in cases],
     )
+
+
+def _held_in(table: Table, condition: Formula) -> str:
+    """Gives the evidence for a condition that no refusal has confirmed."""
+    worked, held = table.worked.bit_count(), (table.truth(condition).true & table.worked).bit_count()
+    if held < worked:
+        return f"held in {held} of the {counted(worked, 'step')} that worked"
+    return f"held in all {worked} steps that worked" if worked > 1 else "held in the one step that worked"
 
 
 def _write_effect(effect: Effect) -> str:

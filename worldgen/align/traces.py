@@ -15,7 +15,10 @@ _MOST_UNUSABLE = 0.25  # more than this share means that the traces are of anoth
 
 
 def fit_traces(domain: Domain, transitions: Sequence[Transition]) -> tuple[Learner, list[Unexplained]]:
-    """Also returns the records that no change to an action could explain, which were set aside."""
+    """Returns a learner that is fitted to the transitions, and the records that it set aside.
+
+    Those are the records that no change to an action could explain, such as one with an unknown name.
+    """
     learner, unusable = Learner(domain, Vocabulary(domain)), []
     derived = {axiom.name for axiom in domain.axioms}
     for objects, state, step, ok, after, file, line in transitions:
@@ -39,14 +42,14 @@ def fit_traces(domain: Domain, transitions: Sequence[Transition]) -> tuple[Learn
 
 
 def _why_unusable(domain: Domain, case: Case) -> str:
+    """Returns why the domain's names do not fit the case, or nothing if they do."""
     action = domain.actions.get(case.step.name)
     if action is None or len(action.parameters) != len(case.step.args):
         return "is no action of the domain"
     if kinds := {types[0] for types in case.objects.values()} - {ROOT_TYPE, *domain.types}:
         return f"comes with the type {min(kinds)}, which the domain lacks"
-    if foreign := [
-        atom for atom in case.state | (case.after or set()) if not _is_declared(domain, case, atom)
-    ]:
+    atoms = case.state | (case.after or set())
+    if foreign := [atom for atom in atoms if not _is_declared(domain, case, atom)]:
         return f"comes with {min(foreign)}, whose predicate or objects are not declared"
     if case.ok and not _fits_types(domain, case):
         return "worked, though its arguments are not objects of the right types"

@@ -1,0 +1,101 @@
+"""Decides which action to try next, where, and when there is nothing left to try."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from worldgen.align.cases import indices
+from worldgen.align.experimenter.inquiry import Inquiry
+from worldgen.align.experimenter.pool import Pool, StateSpace
+from worldgen.align.experimenter.prior import Prior
+from worldgen.align.learner import Learner
+from worldgen.align.safe import is_blank
+from worldgen_planner import Problem, State, Step
+
+_HERE, _NEAR, _FAR = 1, 60, 600  # the sizes of pools
+_FIRST_ALLOWANCE = 8  # the trials in an episode of an action that has never worked; it doubles with each
+_LARGEST_ALLOWANCE = 128
+_PATIENCE = 1200  # the trials after which a blank action that has never worked is given up
+_PATIENCE_WITH_A_RULE = 100
+
+
+class Experimenter:
+    """Designs trials for a learner, which should have been made with `acting=True`."""
+
+    def __init__(self, learner: Learner, rng: random.Random) -> None:
+        self._learner, self._rng = learner, rng
+        generator = np.random.default_rng(rng.getrandbits(64))
+        self._inquiries = [Inquiry(learner, name, generator) for name in learner.tables]
+        self._prior = Prior(learner)
+        self._prior_domain = learner.domain
+        self._space: StateSpace | None = None
+        self._problem: Problem | None = None
+        self._pools: dict[int, Pool] = {}  # from the present state, by size
+        self._refused: set[tuple[State, Step]] = set()  # though the rules allow them
+        self._allowance = _FIRST_ALLOWANCE
+        self._tries: Counter[str] = Counter()  # in this episode, of the actions that have never worked
+
+    def reset(self) -> None:
+        """Begins a new episode."""
+        if self._tries:
+            self._allowance = min(2 * self._allowance, _LARGEST_ALLOWANCE)
+        self._tries, self._problem = Counter(), None
+
+    def design(self, problem: Problem) -> tuple[Step, ...] | None:
+        """Returns a path from the problem's initial state whose last step is a trial, if one is worth making."""
+        self._catch_up(problem)
+        for inquiry, size in self._agenda():
+            if path := inquiry.trial(self._pool(problem, size), self._prior):
+                if not inquiry.table.worked:
+                    self._tries[inquiry.name] += 1
+                return path
+            if size > _HERE:  # it waits behind the others, which are likelier to have a trial left
+                self._inquiries.remove(inquiry)
+                self._inquiries.append(inquiry)
+        return None
+
+    def _agenda(self) -> Iterator[tuple[Inquiry, int]]:
+        """Yields the actions in the order of urgency, each with the size of the pool to look in."""
+        known = [inquiry for inquiry in self._inquiries if inquiry.table.worked]
+        unknown = [inquiry for inquiry in self._inquiries if self._may_search(inquiry)]
+        unknown.sort(key=lambda one: (self._tries[one.name] // _FIRST_ALLOWANCE, len(one.table.cases) // 8))
+        unknown.sort(
+            key=lambda one: (self._tries[one.name] // 32, one.trials - self._tries[one.name], one.name)
+        )
+        yield from ((inquiry, _HERE) for inquiry in known)
+        yield from ((inquiry, _NEAR) for inquiry in known)
+        yield from ((inquiry, _FAR) for inquiry in unknown)
+        yield from ((inquiry, _FAR) for inquiry in known)
+
+    def _may_search(self, inquiry: Inquiry) -> bool:
+        """Says whether the action has never worked, and has trials left in this episode."""
+        patience = _PATIENCE if is_blank(inquiry.table.action) else _PATIENCE_WITH_A_RULE
+        is_spent = inquiry.trials >= patience or self._tries[inquiry.name] >= self._allowance
+        return not inquiry.table.worked and not is_spent
+
+    def _catch_up(self, problem: Problem) -> None:
+        """Forgets what no longer fits the rules or the present state."""
+        learner, usable = self._learner, {}
+        if learner.domain is not self._prior_domain:
+            self._prior, self._prior_domain = Prior(learner), learner.domain
+        refused = set()
+        for name, table in learner.tables.items():
+            action = learner.domain.actions[name]
+            if action.effects:
+                surprises = table.refused & ~table.truth(action.precondition).false
+                refused |= {(table.cases[i].state, table.cases[i].step) for i in indices(surprises)}
+                if table.worked or not surprises:
+                    usable[name] = action
+        domain = learner.domain._replace(actions=usable)
+        if self._space is None or not self._space.covers(domain, problem):
+            self._space, self._pools = StateSpace(domain, problem), {}
+        if problem != self._problem or refused != self._refused:
+            self._problem, self._refused, self._pools = problem, refused, {}
+
+    def _pool(self, problem: Problem, size: int) -> Pool:
+        assert self._space is not None
+        if size not in self._pools:
+            self._pools[size] = self._space.pool(problem.init, size, self._refused, self._rng)
+        return self._pools[size]

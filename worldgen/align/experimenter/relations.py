@@ -1,0 +1,89 @@
+"""Evaluates a formula in many states, and for many objects, at once."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import product
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from worldgen_planner import Atom, Domain, Problem
+from worldgen_planner.model import EQUALS, ROOT_TYPE, Formula, Junction, Not, objects_by_type
+
+Numbers: TypeAlias = NDArray[np.intp]
+Flags: TypeAlias = NDArray[np.bool_]
+Scores: TypeAlias = NDArray[np.float64]
+
+
+class Relations:
+    """Holds which atoms are true in which states. Objects, atoms and states are known by their numbers.
+
+    Each predicate's atoms are kept in a trie with one array for each argument. The array takes a node and an
+    object to the next node, the last one gives the atom's column in `truth`, and 0 stands for no atom.
+    """
+
+    def __init__(self, domain: Domain, problem: Problem, atoms: Sequence[Atom]) -> None:
+        """`atoms` lists all that can be true. The atom with index i has the column i + 1."""
+        self._members = objects_by_type(domain, problem)
+        self.objects = list(dict.fromkeys(self._members[ROOT_TYPE]))
+        self._numbers = {name: number for number, name in enumerate(self.objects)}
+        self.columns = {atom: column for column, atom in enumerate(atoms, 1)}
+        by_predicate = defaultdict(list)
+        for atom in atoms:
+            if all(arg in self._numbers for arg in atom.args):
+                by_predicate[atom.name].append(atom)
+        self._tries = {name: self._trie(listed) for name, listed in by_predicate.items()}
+
+    def of_type(self, types: tuple[str, ...]) -> Numbers:
+        """Returns the objects of any of these types."""
+        names = {name for kind in types for name in self._members.get(kind, ())}
+        return np.array(sorted(self._numbers[name] for name in names), dtype=np.intp)
+
+    def holds(self, formula: Formula, truth: Flags, states: Numbers, binding: Mapping[str, Numbers]) -> Flags:
+        """Says where the formula is true. The states and the variables' objects are broadcast together."""
+        if isinstance(formula, Atom):
+            return self._atom_holds(formula, truth, states, binding)
+        if isinstance(formula, Not):
+            return ~self.holds(formula.part, truth, states, binding)
+        if isinstance(formula, Junction):
+            parts = (self.holds(part, truth, states, binding) for part in formula.parts)
+        else:
+            names = [variable.name for variable in formula.variables]
+            choices = product(*(self.of_type(variable.types) for variable in formula.variables))
+            bindings = ({**binding, **dict(zip(names, choice, strict=True))} for choice in choices)
+            parts = (self.holds(formula.body, truth, states, inner) for inner in bindings)
+        needs_all = formula.op in ("and", "forall")
+        result = np.array(needs_all)
+        for part in parts:
+            result = result & part if needs_all else result | part
+        return result
+
+    def _atom_holds(self, atom: Atom, truth: Flags, states: Numbers, binding: Mapping[str, Numbers]) -> Flags:
+        absent = len(self.objects)  # stands for a name that the problem does not have
+        args = [binding[arg] if arg in binding else self._numbers.get(arg, absent) for arg in atom.args]
+        if atom.name == EQUALS:
+            return np.asarray(args[0] == args[1])
+        if atom.name not in self._tries:
+            return np.array(False)
+        node = np.array(1 if args else self.columns[atom])
+        for level, arg in zip(self._tries[atom.name], args, strict=True):
+            node = level[node, arg]
+            if not node.any():
+                return np.array(False)
+        return truth[states, node]
+
+    def _trie(self, atoms: list[Atom]) -> list[Numbers]:
+        levels, arity = [], len(atoms[0].args)
+        nodes: dict[tuple[str, ...], int] = {(): 1}
+        for depth in range(1, arity + 1):
+            level = np.zeros((len(nodes) + 1, len(self.objects) + 1), dtype=np.intp)
+            children: dict[tuple[str, ...], int] = {}
+            for atom in atoms:
+                prefix = atom.args[:depth]
+                child = children.setdefault(prefix, len(children) + 1)
+                parent, last = nodes[prefix[:-1]], self._numbers[prefix[-1]]
+                level[parent, last] = self.columns[atom] if depth == arity else child
+            levels.append(level)
+            nodes = children
+        return levels
