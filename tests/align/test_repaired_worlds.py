@@ -19,7 +19,7 @@ from worldgen.checks.pddl.suite import load_suite
 from worldgen.envs.adapter import Vocabulary
 from worldgen.errors import InputError, WorldgenError
 from worldgen.world.folder import shipped_world
-from worldgen_planner import Atom, Interpreter, parse_domain, why_refused
+from worldgen_planner import Atom, Interpreter, parse_domain, why_refused, write_domain
 from worldgen_planner.model import TRUE, Not, Problem, all_of, conjuncts
 
 PROVING = Path(__file__).parents[1] / "data" / "proving"
@@ -90,6 +90,19 @@ def test_any_repair_is_sound_and_keeps_every_comment(world, corruption, caplog, 
     assert not check_domain(repaired, portability=False).faults
     assert not parse_domain(repaired).diagnostics
     assert sorted(re.findall(";.*", repaired)) == sorted(re.findall(";.*", text))
+    assert "written anew" not in caplog.text
+
+
+@pytest.mark.parametrize("world", WORLDS)
+def test_a_rule_learned_from_the_names_alone_is_sound(world, caplog):
+    chance = random.Random(world)
+    true = parse_domain(shipped_world(world).source("pddl")).value
+    blanks = {name: action._replace(precondition=TRUE, effects=()) for name, action in true.actions.items()}
+    text = write_domain(true._replace(actions=blanks))
+    records = list(transitions(true, chance.choice(sorted(blanks)), 8, chance))
+    learned = rewritten(text, fit_traces(parse_domain(text).value, records)[0].domain)
+    assert not check_domain(learned, portability=False).faults
+    assert not parse_domain(learned).diagnostics
     assert "written anew" not in caplog.text
 
 

@@ -97,6 +97,7 @@ def conclude(
         ),
         unexplained=[*unusable, *learner.leftovers({name: book.covered(name) for name in learner.tables})],
         unexercised=learner.unexercised(),
+        unconfirmed=learner.unconfirmed(),
         failing_tests=move_outdated(target, old, sandbox) if is_changed else [],
     )
 
