@@ -4,7 +4,8 @@ import json
 import shutil
 
 from worldgen.agent.episode import play_episode
-from worldgen.api.games import open_game
+from worldgen.envs.alfworld.environment import AlfworldEnvironment
+from worldgen.envs.environment import Task
 from worldgen.world import shipped_world
 
 
@@ -32,7 +33,7 @@ def keep_only(entries, task):
 
 
 def played(agent, entry):
-    return play_episode(agent, open_game(entry.path), entry.name, entry.task_type)
+    return play_episode(agent, AlfworldEnvironment(), Task(entry.name, entry.task_type, data=entry.path))
 
 
 def commands(episode):

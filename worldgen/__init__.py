@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from worldgen.agent.score import Score
     from worldgen.align.changes import Alignment
     from worldgen.api.agent import load_agent
-    from worldgen.api.align import align_domain, align_world
+    from worldgen.api.align import AlignSettings, align_domain, align_environment, align_pddl, align_world
     from worldgen.api.bench_programs import bench_bytesized32, bench_cwmb
     from worldgen.api.bench_text2world import bench_text2world
     from worldgen.api.check import check
@@ -25,8 +25,7 @@ if TYPE_CHECKING:
     from worldgen.api.generate import generate_world, problem_from_words
     from worldgen.api.generate_many import Worlds, generate_worlds
     from worldgen.api.plan import PlanResult, plan, plan_task, validate
-    from worldgen.api.play import play
-    from worldgen.api.play_pddl import play_pddl
+    from worldgen.api.play import PlaySettings, play, play_environment, play_pddl
     from worldgen.api.report import write_report
     from worldgen.api.simulators import Control, open_simulator, play_gym
     from worldgen.api.text_games import TextGame, open_text_game
@@ -38,6 +37,7 @@ if TYPE_CHECKING:
     from worldgen.envs.alfworld.data import GameEntry
     from worldgen.envs.alfworld.game import Game, Turn
     from worldgen.envs.alfworld.native.game import NativeGame
+    from worldgen.envs.environment import Environment, Feedback, Task
     from worldgen.errors import InputError, LimitError, WorldgenError
     from worldgen.export.card import DataCard
     from worldgen.findings import Finding
@@ -54,7 +54,7 @@ _HOMES = {
     "agent.score": ("Score",),
     "align.changes": ("Alignment",),
     "api.agent": ("load_agent",),
-    "api.align": ("align_domain", "align_world"),
+    "api.align": ("AlignSettings", "align_domain", "align_environment", "align_pddl", "align_world"),
     "api.bench_programs": ("bench_bytesized32", "bench_cwmb"),
     "api.bench_text2world": ("bench_text2world",),
     "api.check": ("check",),
@@ -66,8 +66,7 @@ _HOMES = {
     "api.generate": ("generate_world", "problem_from_words"),
     "api.generate_many": ("Worlds", "generate_worlds"),
     "api.plan": ("PlanResult", "plan", "plan_task", "validate"),
-    "api.play": ("play",),
-    "api.play_pddl": ("play_pddl",),
+    "api.play": ("PlaySettings", "play", "play_environment", "play_pddl"),
     "api.report": ("write_report",),
     "api.simulators": ("Control", "open_simulator", "play_gym"),
     "api.text_games": ("TextGame", "open_text_game"),
@@ -79,6 +78,7 @@ _HOMES = {
     "envs.alfworld.data": ("GameEntry",),
     "envs.alfworld.game": ("Game", "Turn"),
     "envs.alfworld.native.game": ("NativeGame",),
+    "envs.environment": ("Environment", "Feedback", "Task"),
     "errors": ("InputError", "LimitError", "WorldgenError"),
     "export.card": ("DataCard",),
     "findings": ("Finding",),
@@ -92,6 +92,7 @@ __all__ = [
     "Agent",
     "Aim",
     "AlfredTWEnv",
+    "AlignSettings",
     "Alignment",
     "CheckResult",
     "Comparison",
@@ -99,6 +100,8 @@ __all__ = [
     "DataCard",
     "Demo",
     "Diagnosis",
+    "Environment",
+    "Feedback",
     "Finding",
     "Game",
     "GameEntry",
@@ -109,6 +112,7 @@ __all__ = [
     "ModelSettings",
     "NativeGame",
     "PlanResult",
+    "PlaySettings",
     "Policy",
     "Progress",
     "Scene",
@@ -116,12 +120,15 @@ __all__ = [
     "Situation",
     "Step",
     "Stuck",
+    "Task",
     "TextGame",
     "Turn",
     "Vocabulary",
     "WorldgenError",
     "Worlds",
     "align_domain",
+    "align_environment",
+    "align_pddl",
     "align_world",
     "bench_bytesized32",
     "bench_cwmb",
@@ -144,6 +151,7 @@ __all__ = [
     "plan",
     "plan_task",
     "play",
+    "play_environment",
     "play_gym",
     "play_pddl",
     "problem_from_words",

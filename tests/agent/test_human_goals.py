@@ -9,10 +9,12 @@ from worldgen.api.agent import load_agent
 from worldgen.api.games import make_games, open_game
 from worldgen.api.play import play
 from worldgen.envs.alfworld.adapter import task_in
+from worldgen.envs.alfworld.environment import AlfworldEnvironment, RewardedGame
 from worldgen.envs.alfworld.goals import Chore, read_chore
 from worldgen.envs.alfworld.instructions import Instructed
 from worldgen.envs.alfworld.task_reader import TaskReader
 from worldgen.envs.alfworld.wording import learn_wording
+from worldgen.envs.environment import Task
 from worldgen.world import shipped_world
 
 ROOM = {"countertop", "fridge", "microwave", "drawer", "sofa", "garbagecan", "sinkbasin"}
@@ -24,7 +26,9 @@ def reader():
 
 
 def told(agent, entry, sentence):
-    return play_episode(agent, Instructed(open_game(entry.path), sentence), entry.name, entry.task_type)
+    environment = AlfworldEnvironment()
+    environment.open = lambda task: RewardedGame(Instructed(open_game(entry.path), sentence))
+    return play_episode(agent, environment, Task(entry.name))
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from scripted_server import ScriptedServer
-from worldgen.api.play_pddl import play_pddl
+from worldgen.api.play import play_pddl
 from worldgen.cli import main
 from worldgen.runs import open_run
 from worldgen.runs.events import Episode

@@ -7,7 +7,7 @@ import pytest
 from scripted_server import ScriptedServer
 from worldgen.align.proposals import maximum_coverage
 from worldgen.api.align import align_domain
-from worldgen.api.play_pddl import play_pddl
+from worldgen.api.play import play_pddl
 from worldgen.checks.pddl import compare_domains
 from worldgen.cli import main
 from worldgen.errors import InputError

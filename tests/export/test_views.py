@@ -7,8 +7,7 @@ from scripted_team import LIGHTS_FROM_AFAR, RIGHT, SPEC, UNREADABLE
 from student import student
 from worldgen.api.export import export_runs
 from worldgen.api.games import find_games, open_game
-from worldgen.api.play import play
-from worldgen.api.play_pddl import play_pddl
+from worldgen.api.play import play, play_pddl
 from worldgen.envs.alfworld.adapter import AlfworldAdapter
 from worldgen.findings import Finding
 from worldgen.runs import open_run, start_run

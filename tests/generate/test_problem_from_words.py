@@ -3,7 +3,7 @@ import pytest
 from scripted_server import ScriptedServer
 from scripted_team import RIGHT, pddl
 from worldgen.api.generate import problem_from_words
-from worldgen.api.play_pddl import play_pddl
+from worldgen.api.play import play_pddl
 from worldgen.cli import main
 from worldgen.errors import InputError, WorldgenError
 

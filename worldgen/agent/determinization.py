@@ -1,4 +1,4 @@
-"""One planning problem made from the belief, in which the unseen things can be put anywhere."""
+"""Turns the belief into a classical planning task, by guessing where the unseen things are."""
 
 import math
 import random
@@ -10,16 +10,18 @@ from worldgen.agent.belief import Belief
 from worldgen.agent.priors import chances
 from worldgen_planner import Atom, Domain, LimitExceeded, Limits, Planner, Problem, State, Step
 
-LIMITS = Limits(seconds=30)
-_LEAST_SECONDS = 0.05
+# Limits count the kernels' work, so that a busy machine plays the same game. A billion takes a few seconds.
+LIMITS = Limits(work=10_000_000_000)
+QUICK_WORK = 300_000_000
+_LEAST_WORK = QUICK_WORK // 20
 
 _MOST_STEPS_SAVED = 2  # by finding a thing in a place that the plan visits anyway
 
-Placement: TypeAlias = Mapping[str, str]  # of each stand-in
+Placement: TypeAlias = Mapping[str, str]  # the place that is guessed for each stand-in
 
 
 class Plan(NamedTuple):
-    """A plan, and what it takes to be so."""
+    """The steps to a goal, with the guess and the state that they start from."""
 
     steps: tuple[Step, ...]
     state: State
@@ -28,40 +30,50 @@ class Plan(NamedTuple):
 
 
 class Determinization:
+    """One task over the `focus` objects and the `missing` stand-ins, which serves every placement of them.
+
+    `domain` replaces the world's rules by weaker ones; every refused step is then barred, since those rules
+    may no longer explain it. The grounding of `reuse` is kept if it fits.
+    """
+
     def __init__(
         self,
         belief: Belief,
         focus: set[str],
         missing: Mapping[str, str],
         *,
-        hopeful: bool = False,
+        optimistic: bool = False,
         domain: Domain | None = None,
         reuse: "Determinization | None" = None,
     ) -> None:
         self.belief = belief
         self.domain = domain or belief.domain
-        self.problem: Problem = belief.problem(focus, missing, hopeful=hopeful, bold=domain is not None)
+        barred = belief.refusals if domain else None
+        self.problem: Problem = belief.problem(focus, missing, optimistic=optimistic, barred=barred)
         self._missing, self._gave_up = missing, False
         self._chances = {kind: chances(belief.knowledge, belief.scene, kind) for kind in missing.values()}
-        if reuse and reuse.domain is self.domain and reuse.problem.objects == self.problem.objects:
+        if reuse and self._has_task_of(reuse):
             self.planner: Planner = reuse.planner
         else:
-            anywhere = [self._placed({name: place}) for name in missing for place in belief.scene.unexplored]
+            anywhere = [self._facts({name: place}) for name in missing for place in belief.scene.unexplored]
             everything = self.problem._replace(init=self.problem.init.union(*anywhere))
             self.planner = Planner(self.domain, everything, LIMITS)
 
     def state(self, placement: Placement) -> State:
-        return self.problem.init | self._placed(placement)
+        return self.problem.init | self._facts(placement)
 
     def solve(self, state: State) -> tuple[Step, ...] | None:
+        """Returns a plan from the state, a shortest one if the vocabulary asks for that and it is cheap."""
         if not self.belief.vocabulary.shortest_plans:
             return self.planner.solve(state)
-        # Here plans take milliseconds, so a long search is proving, state by state, that there is none.
-        limits = Limits(seconds=max(_LEAST_SECONDS, 0.5**self.belief.searches_given_up))
-        for optimal in () if self._gave_up else (True, False):
+        if self._gave_up:
+            return None
+        # Here plans are cheap to find, so a long search is proving, state by state, that there is none.
+        limits = Limits(work=max(_LEAST_WORK, QUICK_WORK >> self.belief.searches_given_up))
+        for optimal in (True, False):
             with suppress(LimitExceeded):
                 return self.planner.solve(state, optimal=optimal, limits=limits)
-        self.belief.searches_given_up += not self._gave_up
+        self.belief.searches_given_up += 1
         self._gave_up = True
         return None
 
@@ -69,48 +81,52 @@ class Determinization:
         return {name: next(iter(self._chances[kind])) for name, kind in self._missing.items()}
 
     def samples(self, count: int, rng: random.Random) -> list[Placement]:
+        """Draws placements from the priors. With nothing unseen there is only one."""
+
         def draw(kind: str) -> str:
             return rng.choices(list(self._chances[kind]), list(self._chances[kind].values()))[0]
 
-        return [
-            {name: draw(kind) for name, kind in self._missing.items()}
-            for _ in range(count if self._missing else 1)
-        ]
-
-    def best_course(self) -> Plan | None:
-        """The plan that looks first where the chance of a find is best for the steps that it takes."""
         if not self._missing:
-            return self._course({})
+            return [{}]
+        return [{name: draw(kind) for name, kind in self._missing.items()} for _ in range(count)]
+
+    def best_plan(self) -> Plan | None:
+        """Returns the plan that looks first where the chance of a find is best for the steps it takes."""
+        if not self._missing:
+            return self._plan({})
         best: Plan | None = None
         for kind in self._chances:
-            best = self._best_for(kind, best.placement if best else self.likeliest()) or best
+            best = self._best_plan_for(kind, best.placement if best else self.likeliest()) or best
         return best
 
-    def _best_for(self, kind: str, others: Placement) -> Plan | None:
+    def _best_plan_for(self, kind: str, others: Placement) -> Plan | None:
+        """Tries the places for one kind, likeliest first, while the other kinds stay where they are."""
         names = [name for name, its_kind in self._missing.items() if its_kind == kind]
-        best, lowest, its_rest = None, math.inf, 0
+        best, least_expected, steps_after_finding = None, math.inf, 0
         for place, chance in self._distinct_places(kind).items():
-            if 1 / chance + its_rest - _MOST_STEPS_SAVED > lowest:
+            if 1 / chance + steps_after_finding - _MOST_STEPS_SAVED > least_expected:
                 break
-            if course := self._course({**others, **dict.fromkeys(names, place)}):
-                looking = _steps_to_look(course.steps, place, names)
-                rest = len(course.steps) - looking
-                # What the task would take if every place were like this one.
-                if (expected := looking / chance + rest) < lowest:
-                    best, lowest, its_rest = course, expected, rest
+            if plan := self._plan({**others, **dict.fromkeys(names, place)}):
+                looking = _steps_to_look(plan.steps, place, names)
+                rest = len(plan.steps) - looking
+                expected = looking / chance + rest  # what the task would take if every place were like this
+                if expected < least_expected:
+                    best, least_expected, steps_after_finding = plan, expected, rest
         return best
 
     def _distinct_places(self, kind: str) -> dict[str, float]:
-        """One of each set of places about which all the same is believed."""
+        """Returns the chances, for only one of each set of places about which all the same is believed."""
         profiles: dict[str, set[Atom]] = {place: set() for place in self._chances[kind]}
         for atom in self.problem.init:
             for arg in atom.args:
                 if arg in profiles:
                     profiles[arg].add(atom.bind({arg: ""}))
-        first = {frozenset(profile): place for place, profile in reversed(profiles.items())}
-        return {place: chance for place, chance in self._chances[kind].items() if place in first.values()}
+        first_with: dict[frozenset[Atom], str] = {}
+        for place, profile in profiles.items():
+            first_with.setdefault(frozenset(profile), place)
+        return {place: self._chances[kind][place] for place in first_with.values()}
 
-    def _course(self, placement: Placement) -> Plan | None:
+    def _plan(self, placement: Placement) -> Plan | None:
         state = self.state(placement)
         steps = self.solve(state)
         # Had the guess met the goal, the episode would be over.
@@ -118,11 +134,16 @@ class Determinization:
             return None
         return Plan(steps, state, placement, self.planner)
 
-    def _placed(self, placement: Placement) -> set[Atom]:
+    def _facts(self, placement: Placement) -> set[Atom]:
         hiding = self.belief.vocabulary.hiding
         return {Atom(hiding.predicate, item) for item in placement.items()} if hiding else set()
 
+    def _has_task_of(self, other: "Determinization") -> bool:
+        ours, theirs = self.problem, other.problem
+        return other.domain is self.domain and (theirs.objects, theirs.goal) == (ours.objects, ours.goal)
+
 
 def _steps_to_look(steps: Sequence[Step], place: str, names: Sequence[str]) -> int:
+    """Counts the steps that name the place before the first that names one of the stand-ins."""
     found = next((index for index, step in enumerate(steps) if set(step.args) & set(names)), len(steps))
     return max(1, sum(place in step.args for step in steps[:found]))

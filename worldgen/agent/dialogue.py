@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from worldgen.llm.prompts import Prompts
-from worldgen.runs.events import Message, Step
+from worldgen.runs.events import Decision, Message
 
 PROMPTS = Prompts("worldgen.agent")
 
@@ -12,7 +12,7 @@ def system_prompt(instructions: str) -> str:
     return PROMPTS.render("play", instructions=instructions)
 
 
-def dialogue(system: str, history: Sequence[Step]) -> list[Message]:
+def dialogue(system: str, history: Sequence[Decision]) -> list[Message]:
     messages = [Message(role="system", content=system)]
     for step in history:
         messages += [

@@ -1,28 +1,52 @@
-"""Plays one game with one agent."""
+"""Plays one task with one agent."""
 
 from worldgen.agent.loop import Agent
-from worldgen.envs.alfworld.game import Game
+from worldgen.envs.environment import BaseEnvironment, Feedback, Game, Task
 from worldgen.runs.events import Episode
 
-MAX_STEPS = 50
 
-
-def play_episode(agent: Agent, game: Game, name: str, task_type: str, max_steps: int = MAX_STEPS) -> Episode:
+def play_episode(
+    agent: Agent, environment: BaseEnvironment, task: Task, max_steps: int | None = None
+) -> Episode:
     """The agent is given the observation's text, and nothing else of the game."""
-    agent.reset()
-    turn = game.reset()
-    while not turn.won and len(agent.history) < max_steps:
-        command = agent.decide(turn.observation)
-        if agent.stuck:
-            break
-        turn = game.step(command)
-    if not agent.stuck:
-        agent.observe(turn.observation)
+    max_steps = max_steps or environment.max_steps
+    game = environment.open(task)
+    try:
+        last, rewards = _play(agent, game, max_steps)
+    finally:
+        getattr(game, "close", lambda: None)()
+    if last.won:
+        reason = ""
+    elif last.done:
+        reason = environment.why_lost
+    else:
+        reason = agent.stuck or f"the limit of {max_steps} steps was reached"
+    # A stuck agent's last decision was never sent, and so has no reward.
+    steps = [
+        step.model_copy(update={"reward": reward})
+        for step, reward in zip(agent.history, rewards, strict=False)
+    ]
     return Episode(
-        game=name,
-        task_type=task_type,
-        won=turn.won,
-        steps=agent.history[:-1] if agent.stuck else agent.history,
-        last_observation=turn.observation,
-        reason="" if turn.won else agent.stuck or f"the limit of {max_steps} steps was reached",
+        game=task.name,
+        task_type=task.type,
+        group=task.group,
+        won=last.won,
+        steps=steps,
+        last_observation=last.observation,
+        reason=reason,
+        total_reward=sum(rewards),
     )
+
+
+def _play(agent: Agent, game: Game, max_steps: int) -> tuple[Feedback, list[float]]:
+    """Returns the game's last answer, and the reward for each command."""
+    agent.reset()
+    feedback, rewards = game.reset(), list[float]()
+    while not (feedback.won or feedback.done) and len(rewards) < max_steps:
+        command = agent.decide(feedback.observation)
+        if agent.stuck:
+            return feedback, rewards
+        feedback = game.step(command)
+        rewards.append(feedback.reward)
+    agent.observe(feedback.observation)
+    return feedback, rewards

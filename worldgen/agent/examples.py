@@ -29,7 +29,7 @@ class Examples:
         self._rarity = {word: math.log(len(self._words) / count) for word, count in uses.items()}
 
     def like(self, opening: str) -> dict[str, list[str]]:
-        """The commands of the tasks that share the most rare words with the one in a first observation."""
+        """Returns the commands of the tasks that share the most rare words with that of the `opening`."""
         words = _words(_task(opening))
 
         def likeness(task: str) -> float:

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from worldgen.agent.dialogue import PROMPTS, dialogue, system_prompt
 from worldgen.agent.examples import Examples
 from worldgen.agent.lookahead import Stuck
-from worldgen.agent.loop import IDLE_COMMAND, Situation
+from worldgen.agent.loop import Situation
+from worldgen.envs.adapter import idle_command
 from worldgen.llm import Client, ContextOverflow
-from worldgen.runs.events import Message, ModelCall, Step
+from worldgen.runs.events import Decision, Message, ModelCall
 
 PROPOSALS = 3
 GUARDED_TRIES = 3
@@ -30,10 +32,11 @@ class Advisor:
 
 
 class _Conversation:
-    """The calls made for one step."""
+    """Holds the model calls that are made for one step."""
 
     def __init__(self, advisor: Advisor, situation: Situation) -> None:
-        self.calls: list[ModelCall] = []
+        self._calls: list[ModelCall] = []
+        self._unusable_replies = 0
         self._client, self._situation = advisor.client, situation
         self._turns: list[Message] = []
         self._system = system_prompt(situation.adapter.instructions)
@@ -42,17 +45,26 @@ class _Conversation:
             self._system += "\n\n" + PROMPTS.render("examples", examples=advisor.examples.like(opening))
 
     def ask(self, text: str) -> list[str]:
-        """The commands that stand alone on a line; failing those, any command, and then the last line."""
+        """Returns the reply's commands that stand alone on a line; else any command; else its last line."""
+        adapter = self._situation.adapter
         self._turns.append(Message(role="user", content=text))
         call = self._call(self._situation.history)
-        self.calls.append(call)
+        self._calls.append(call)
         self._turns.append(Message(role="assistant", content=call.reply))
-        lines = [line.strip() for line in call.reply.strip().splitlines()] or [IDLE_COMMAND]
-        found = [(command, line) for line in lines for command in self._situation.adapter.commands_in(line)]
+        lines = [line.strip() for line in call.reply.strip().splitlines()] or [idle_command(adapter)]
+        found = [(command, line) for line in lines for command in adapter.commands_in(line)]
+        self._unusable_replies += not (found and call.reply.strip())
         alone = [command for command, line in found if len(line) - len(command) <= _DECORATION]
         return alone or [command for command, _ in found] or [lines[-1][:_MAX_COMMAND_LENGTH]]
 
-    def _call(self, history: Sequence[Step]) -> ModelCall:
+    def decision(self, command: str, **how: Any) -> Decision:
+        """Returns the record of this step, with its calls."""
+        observation, unusable = self._situation.observation, self._unusable_replies
+        return Decision(
+            observation=observation, command=command, calls=self._calls, unusable_replies=unusable, **how
+        )
+
+    def _call(self, history: Sequence[Decision]) -> ModelCall:
         try:
             return self._client.ask("policy", [*dialogue(self._system, history), *self._turns])
         except ContextOverflow:
@@ -67,11 +79,11 @@ class LlmPolicy:
     def __init__(self, advisor: Advisor) -> None:
         self._advisor = advisor
 
-    def choose(self, situation: Situation) -> Step:
+    def choose(self, situation: Situation) -> Decision:
         conversation = _Conversation(self._advisor, situation)
         command = conversation.ask(situation.observation)[-1]
         plan = _plan(situation)  # for the log alone, as the label of a correction
-        return Step(observation=situation.observation, command=command, plan=plan, calls=conversation.calls)
+        return conversation.decision(command, plan=plan)
 
 
 class GuardedPolicy:
@@ -80,7 +92,7 @@ class GuardedPolicy:
     def __init__(self, advisor: Advisor) -> None:
         self._advisor = advisor
 
-    def choose(self, situation: Situation) -> Step:
+    def choose(self, situation: Situation) -> Decision:
         conversation, text = _Conversation(self._advisor, situation), situation.observation
         plan = _plan(situation)
         vetoes: dict[str, str] = {}
@@ -91,14 +103,8 @@ class GuardedPolicy:
             vetoes[command] = reason
             text = PROMPTS.render("veto", reason=reason, suggestion=next(iter(plan), ""))
         else:
-            command = IDLE_COMMAND
-        return Step(
-            observation=situation.observation,
-            command=command,
-            plan=plan,
-            vetoes=vetoes,
-            calls=conversation.calls,
-        )
+            command = idle_command(situation.adapter)
+        return conversation.decision(command, plan=plan, vetoes=vetoes)
 
 
 class MpcPolicy:
@@ -107,7 +113,7 @@ class MpcPolicy:
     def __init__(self, advisor: Advisor, *, overrule: bool = True) -> None:
         self._advisor, self._overrule = advisor, overrule
 
-    def choose(self, situation: Situation) -> Step:
+    def choose(self, situation: Situation) -> Decision:
         conversation, lookahead = _Conversation(self._advisor, situation), situation.lookahead
         asked = PROMPTS.render("propose", observation=situation.observation, count=PROPOSALS)
         proposals = list(dict.fromkeys(conversation.ask(asked)))[:PROPOSALS]
@@ -125,18 +131,12 @@ class MpcPolicy:
                 costs = lookahead.steps_to_go([*costs, command])
                 vetoes |= {command: reason} if (reason := lookahead.veto(command)) else {}
         overruled = self._overrule and bool(plan) and not _is_acceptable(command, plan[0], costs, situation)
-        return Step(
-            observation=situation.observation,
-            command=plan[0] if overruled else command,
-            plan=plan,
-            candidates=costs,
-            vetoes=vetoes,
-            overruled=overruled,
-            calls=conversation.calls,
-        )
+        command = plan[0] if overruled else command
+        return conversation.decision(command, plan=plan, candidates=costs, vetoes=vetoes, overruled=overruled)
 
 
 def _is_acceptable(command: str, best: str, costs: dict[str, float | None], situation: Situation) -> bool:
+    """Says whether the model's command may stand in place of the planner's `best`."""
     if command == best:
         return True
     if (cost := costs[command]) is None:
@@ -146,7 +146,7 @@ def _is_acceptable(command: str, best: str, costs: dict[str, float | None], situ
 
 
 def _plan(situation: Situation) -> list[str]:
-    """Where the world knows no way, the model goes on alone."""
+    """Returns the lookahead's plan. Where the world knows no way it is empty, and the model goes on alone."""
     try:
         return situation.lookahead.plan()
     except Stuck:

@@ -2,78 +2,110 @@
 
 import random
 from collections.abc import Sequence
+from contextlib import suppress
 from statistics import fmean
+from typing import NamedTuple
 
 from worldgen.agent.belief import Belief
-from worldgen.agent.determinization import Determinization, Plan
-from worldgen.agent.recovery import recover, why_stuck
+from worldgen.agent.determinization import QUICK_WORK, Determinization, Plan
+from worldgen.agent.plan_choice import PlanChoice, Stuck
 from worldgen.agent.rule_checker import RuleChecker
-from worldgen.envs.adapter import Adapter
-from worldgen_planner import Interpreter, LimitExceeded, State, Step, why_refused
+from worldgen.envs.adapter import Adapter, Aim, Scene
+from worldgen_planner import Interpreter, LimitExceeded, Limits, State, Step, why_refused
 from worldgen_planner.model import literals
 
-SAMPLES = 6
+__all__ = ["Answer", "Lookahead", "Stuck"]
+
+SAMPLES = 6  # draws of where the unseen things are
 
 _MOST_OBJECTIONS = 20
 
 
-class Stuck(Exception):
-    """The world offers no way to the goal. Its text says why."""
+class Answer(NamedTuple):
+    """What came of one command, as steps. A command that only looks has none."""
+
+    before: Scene
+    after: Scene
+    said: Step | None  # what the command was read as
+    worked: Step | None
+    refused: tuple[Step, ...]
 
 
 class Lookahead:
-    """For one episode. Nothing is searched until it is asked for."""
+    """Serves one episode. Nothing is searched until it is asked for."""
 
-    def __init__(self, belief: Belief, adapter: Adapter, rule_checker: RuleChecker | None = None) -> None:
+    def __init__(
+        self, belief: Belief, adapter: Adapter, rule_checker: RuleChecker | None = None, seed: int = 0
+    ) -> None:
         self.belief = belief
+        self.answer: Answer | None = None  # to the latest command
         self._adapter, self._rule_checker = adapter, rule_checker
-        self._rng = random.Random(0)
-        self._determinization: Determinization | None = None
-        self._course: Plan | None = None
+        self._rng = random.Random(seed)
+        self._choice = PlanChoice(belief)
+        self._meant: dict[str, Step] = {}  # the step that a command was written for, since the last answer
+        self._looks: dict[str, str] = {}  # likewise, the place that a command is to show
 
-    def advance(self, step: Step | None) -> None:
-        """Moves along the plan, if that is where the step came from."""
-        course, self._course = self._course, None
-        if course and course.steps[:1] == (step,) and step and self.belief.scene.outcome == "done":
-            self._course = course._replace(
-                steps=course.steps[1:], state=course.planner.apply(step, course.state)
-            )
+    def observe(self, observation: str, command: str) -> Answer:
+        """Reads the answer to a command into the belief."""
+        belief, before = self.belief, self.belief.scene
+        meant, looked_at = self._meant.get(command), self._looks.get(command)
+        self._meant, self._looks = {}, {}
+        said = self._adapter.step_for(command) or meant
+        after = self._adapter.observe(observation, command)
+
+        refused = [said] if said and after.outcome == "refused" else []
+        if meant and meant != said and after.outcome != "excused" and not self._came_about(meant, after):
+            refused.append(meant)  # the command left out an argument, and was taken for another step
+        worked = said if after.outcome == "done" else None
+        if not worked:
+            belief.update(after)  # a refusal changes nothing, and may show its own cause
+        for step in reversed(refused):
+            belief.refuse(step)
+        if worked:
+            belief.worked += (worked,)
+            belief.update(after)
+        if looked_at:
+            self._choice.frontier.note_look(looked_at)
+            if belief.vocabulary.hiding and (after.facts, after.denied) == (before.facts, before.denied):
+                belief.give_up_place(looked_at)
+        self._choice.advance(before, worked)
+        self.answer = Answer(before, belief.scene, said, worked, tuple(refused))
+        return self.answer
 
     def plan(self, *, recovering: bool = True) -> list[str]:
-        """The commands of the best plan. The first names only what has been seen. Raises Stuck.
+        """Returns the commands of the best plan. The first names only what has been seen. Raises Stuck.
 
         While `recovering`, the agent doubts its world, and then its reading of the task, before it gives up.
         """
-        belief = self.belief
-        if not belief.aims:
-            raise Stuck("the task could not be read")
-        try:
-            course = self._approved_course(recovering)
-        except LimitExceeded as error:
-            raise Stuck(f"the search gave up: {error}") from None
-        if course and course.steps:
-            looks = [self._adapter.look_at(place) for place in self._must_see(course)[:1]]
-            return [*looks, *map(self._adapter.command_for, course.steps)]
-        self._course = None
-        if recovering and len(belief.aims) > 1:
-            belief.aims, self._determinization = belief.aims[1:], None
-            return self.plan()
-        if course:
-            raise Stuck("the goal seems to be reached, but the episode has not ended")
-        raise Stuck(why_stuck(belief) if recovering else "the world has no plan")
+        for _ in range(_MOST_OBJECTIONS):
+            try:
+                plan = self._choice.choose(recovering)
+            except LimitExceeded as error:
+                raise Stuck(f"the search gave up: {error}") from None
+            if isinstance(plan, str):
+                return [self._look_at(plan)]
+            first, *rest = plan.steps
+            if place := self._guessed_place(plan):
+                return [self._look_at(place), *map(self._adapter.command_for, plan.steps)]
+            if not (self._objection(first) or self.repeats_a_refusal(first)):
+                return [self.command_for(first), *map(self._adapter.command_for, rest)]
+            self.belief.refuse(first)  # at no cost in the game
+            self._choice.plan = None
+        raise Stuck(f"{_MOST_OBJECTIONS} plans in a row began with a step that would be refused")
 
-    def meant(self, command: str) -> Step | None:
-        """The planned step that the command stands for. Its words may leave out some of the arguments."""
-        steps = self._course.steps if self._course else ()
-        return steps[0] if steps and self._adapter.command_for(steps[0]) == command else None
+    def command_for(self, step: Step) -> str:
+        """Writes the step's command, and remembers what it was meant as in case it is sent."""
+        command = self._adapter.command_for(step)
+        self._meant[command] = step
+        return command
 
     def repeats_a_refusal(self, step: Step) -> bool:
-        """Whether the step's command has been refused in this very state, perhaps as another step's."""
+        """Says whether the step's command was refused in this very state, where it read as another step."""
         said = self._adapter.step_for(self._adapter.command_for(step)) or step
         return said != step and self.belief.was_refused(said, self.belief.scene.facts)
 
     def veto(self, command: str) -> str:
-        """Why the command would fail, or nothing if the world expects it to work."""
+        """Returns why the command would fail, or nothing if the world expects it to work."""
         if command not in self._adapter.commands_in(command):
             return "that is not a command"
         if (step := self._adapter.step_for(command)) is None:
@@ -81,75 +113,80 @@ class Lookahead:
         belief = self.belief
         if belief.was_refused(step, belief.scene.facts):
             return self._objection(step) or "it has been refused here already"
-        problem = belief.problem(belief.focus(step.args), {}, hopeful=step in belief.surprises)
-        return why_refused(Interpreter(belief.domain, problem), step, problem.init) or self._objection(step)
+        problem = belief.problem(belief.focus(step.args), {}, optimistic=step in belief.surprises)
+        reason = why_refused(Interpreter(belief.domain, problem), step, problem.init)
+        return reason or self._objection(step) or self._dead_end(step)
 
     def steps_to_go(self, commands: Sequence[str]) -> dict[str, float | None]:
-        """Each command's own step and those after it, averaged over draws of where the unseen things are.
+        """Counts each command's own step and those after it, over draws of where the unseen things are.
 
-        None if the command would fail, or if no plan is left after it.
+        The count is None if the command would fail, or if no plan is left after it.
         """
-        steps = {command: self._adapter.step_for(command) for command in commands if not self.veto(command)}
-        determinization = self._imagine([arg for step in steps.values() if step for arg in step.args])
-        states = [
-            determinization.state(placement) for placement in determinization.samples(SAMPLES, self._rng)
-        ]
         costs: dict[str, float | None] = dict.fromkeys(commands)
+        if self.belief.unmet_objects():
+            return costs
+        steps = {command: self._adapter.step_for(command) for command in commands if not self.veto(command)}
+        task = self._choice.determinize([arg for step in steps.values() if step for arg in step.args])
+        states = [task.state(placement) for placement in task.samples(SAMPLES, self._rng)]
         for command, step in steps.items():
-            lengths = {state: _length_after(determinization, step, state) for state in set(states)}
+            lengths = {state: _length_after(task, step, state) for state in set(states)}
             if known := [length for state in states if (length := lengths[state]) is not None]:
                 costs[command] = round(1 + fmean(known), 1)
         return costs
 
-    def _approved_course(self, recovering: bool) -> Plan | None:
-        """A step that a Python rule objects to counts as refused, at no cost in the game."""
-        for _ in range(_MOST_OBJECTIONS):
-            determinization = self._imagine()
-            if not self._is_on_course(determinization):
-                self._course = determinization.best_course() or (recover(self.belief) if recovering else None)
-            course = self._course
-            if not course or not course.steps or self._must_see(course):
-                return course
-            if not (self._objection(course.steps[0]) or self.repeats_a_refusal(course.steps[0])):
-                return course
-            self.belief.refuse(course.steps[0])
-            self._course = None
-        raise Stuck(f"{_MOST_OBJECTIONS} plans in a row began with a step that would be refused")
+    def task(self) -> Aim | None:
+        """Returns the aim of the scene's that is being pursued or, while the agent explores, the best one."""
+        aims = self._choice.aims()
+        return self.belief.aim if self.belief.aim in aims else next(iter(aims), None)
+
+    def _look_at(self, place: str) -> str:
+        command = self._adapter.look_at(place)
+        self._looks[command] = place
+        return command
 
     def _objection(self, step: Step) -> str:
+        """Returns the words of a Python rule of the world that refuses the step, or nothing."""
+        if self._rule_checker is None:
+            return ""
+        return self._rule_checker.objection(self.belief.scene.facts, step, self.belief.worked)
+
+    def _dead_end(self, step: Step) -> str:
+        """Objects to a step after which the task, which has a plan now, is proved to have none."""
+        plan = self._choice.plan
+        if not plan or plan.placement or plan.steps[0] == step or self.belief.aim != self.task():
+            return ""
+        task = self._choice.determinize(step.args)
+        with suppress(LimitExceeded, ValueError):  # undecided, or a step that only an optimist would try
+            after = task.planner.apply(step, task.problem.init)
+            if task.planner.solve(after, limits=Limits(work=QUICK_WORK)) is None:
+                return "after it the goal can no longer be reached"
+        return ""
+
+    def _came_about(self, step: Step, after: Scene) -> bool:
+        """Says whether the changes that the world foresees for the step have all happened."""
         belief = self.belief
-        return (
-            self._rule_checker.objection(belief.scene.facts, step, belief.done) if self._rule_checker else ""
-        )
+        problem = belief.problem(belief.focus(step.args), {})
+        foreseen = Interpreter(belief.domain, problem).apply(step, problem.init)
+        gained, lost = foreseen - problem.init, problem.init - foreseen
+        has_changed = after.outcome == "done" and bool(gained or lost)
+        return has_changed and gained <= after.facts and lost.isdisjoint(after.facts)
 
-    def _imagine(self, named: Sequence[str] = ()) -> Determinization:
-        belief = self.belief
-        self._determinization = Determinization(
-            belief, belief.focus(named), belief.missing(), reuse=self._determinization
-        )
-        return self._determinization
-
-    def _is_on_course(self, determinization: Determinization) -> bool:
-        course = self._course
-        return (
-            course is not None
-            and set(course.placement.values()) <= set(self.belief.scene.unexplored)
-            and determinization.state(course.placement) == course.state
-        )
-
-    def _must_see(self, course: Plan) -> list[str]:
-        """The places to look at first, because the next step relies on a guess about them."""
-        step = course.steps[0]
-        if guessed := [course.placement[arg] for arg in step.args if arg in course.placement]:
-            return guessed
+    def _guessed_place(self, plan: Plan) -> str:
+        """Returns a place to look at first, if the plan's next step relies on a guess about it."""
+        step = plan.steps[0]
+        for arg in step.args:
+            if arg in plan.placement:
+                return plan.placement[arg]
         action = self.belief.domain.actions[step.name]
         binding = {parameter.name: arg for parameter, arg in zip(action.parameters, step.args, strict=True)}
-        needs = (atom.bind(binding) for atom, _ in literals(action.precondition))
-        return [atom.args[0] for atom in needs if atom in self.belief.scene.unseen]
+        for atom, _ in literals(action.precondition):
+            if (needed := atom.bind(binding)) in self.belief.scene.unseen and needed.args:
+                return needed.args[0]
+        return ""
 
 
-def _length_after(determinization: Determinization, step: Step | None, state: State) -> int | None:
-    if step is not None and determinization.planner.why_refused(step, state):
+def _length_after(task: Determinization, step: Step | None, state: State) -> int | None:
+    if step is not None and task.planner.why_refused(step, state):
         return None
-    rest = determinization.solve(determinization.planner.apply(step, state) if step else state)
+    rest = task.solve(task.planner.apply(step, state) if step else state)
     return None if rest is None else len(rest)

@@ -11,7 +11,7 @@ _SHORTEST_NOUN = 4
 
 
 def chances(knowledge: Knowledge, scene: Scene, kind: str) -> dict[str, float]:
-    """By place, likeliest first.
+    """Returns the chance for each unexplored place, likeliest first.
 
     A kind with no priors borrows those of one with a like name, or is looked for where things usually are.
     """
@@ -29,8 +29,10 @@ def chances(knowledge: Knowledge, scene: Scene, kind: str) -> dict[str, float]:
 
 
 def _most_like(kind: str, known: Collection[str]) -> str:
-    """An English compound ends with what the thing is: a floorlamp is like a desklamp."""
+    """Returns the known kind that ends most alike. An English compound ends with what the thing is."""
     if kind in known:
         return kind
-    endings = (kind[start:] for start in range(len(kind) - _SHORTEST_NOUN + 1))
-    return next((one for ending in endings for one in sorted(known) if one.endswith(ending)), kind)
+    for start in range(len(kind) - _SHORTEST_NOUN + 1):
+        if alike := [one for one in known if one.endswith(kind[start:])]:
+            return min(alike)
+    return kind

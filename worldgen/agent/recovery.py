@@ -1,11 +1,10 @@
-"""What to try when the belief has no plan: each way gives up something less doubtful than the one before."""
+"""What to try when the belief has no plan. Each attempt doubts something firmer than the one before."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from itertools import takewhile
 
 from worldgen.agent.belief import Belief
-from worldgen.agent.determinization import Determinization, Plan
+from worldgen.agent.determinization import QUICK_WORK, Determinization, Plan
 from worldgen_planner import Domain, LimitExceeded, Limits, Step, solve, write_formula
 from worldgen_planner.model import Action, Formula, all_of, conjuncts, literals
 
@@ -13,21 +12,30 @@ _MOST_SEARCHES_GIVEN_UP = 4  # in one episode
 
 
 def recover(belief: Belief) -> Plan | None:
-    attempts = () if belief.absent_kind() else _attempts(belief)
-    in_time = takewhile(lambda course: course or belief.searches_given_up < _MOST_SEARCHES_GIVEN_UP, attempts)
-    return next(filter(None, in_time), None)
+    """Returns the plan of the first attempt that finds one."""
+    if belief.absent_kind():
+        return None
+    for plan in _attempts(belief):
+        if plan:
+            return plan
+        if belief.searches_given_up >= _MOST_SEARCHES_GIVEN_UP:
+            break
+    return None
 
 
 def why_stuck(belief: Belief) -> str:
-    scene = belief.scene
+    """Explains why no plan was found for the belief's aim."""
     if kind := belief.absent_kind():
-        other = " other" if kind in scene.kinds.values() else ""
+        other = " other" if kind in belief.scene.kinds.values() else ""
         return f"every place has been searched, and there is no{other} {kind}"
-    determinization = Determinization(belief, belief.focus(), belief.missing(), hopeful=True)
-    problem = determinization.problem._replace(init=determinization.state(determinization.likeliest()))
+    task = Determinization(belief, belief.focus(), belief.missing(), optimistic=True)
+    problem = task.problem._replace(init=task.state(task.likeliest()))
     with suppress(LimitExceeded):
-        if reason := solve(belief.domain, problem, limits=Limits(seconds=2)).reason:
-            return f"the world has no plan: {reason}"
+        solution = solve(belief.domain, problem, limits=Limits(work=2 * QUICK_WORK))
+        if solution.reason:
+            return f"the world has no plan: {solution.reason}"
+        if not solution.plan:
+            return "the goal seems to be reached, but the episode has not ended"
     if not belief.surprises:
         return "the search found no plan in the world"
     refused = " ".join(map(str, belief.surprises))
@@ -36,44 +44,50 @@ def why_stuck(belief: Belief) -> str:
 
 def _attempts(belief: Belief) -> Iterator[Plan | None]:
     focus, missing = belief.focus(), belief.missing()
-    yield Determinization(belief, set(belief.scene.objects), missing).best_course()
-    hopeful = Determinization(belief, focus, missing, hopeful=True)
-    course = hopeful.best_course()
-    if course and belief.refusals.keys().isdisjoint(course.steps):
-        yield course  # it doubts only the world's knowledge of kinds
-    if course:
-        yield _retry(belief, hopeful, [step for step in belief.surprises if step in course.steps])
-    yield Determinization(belief, focus, belief.missing(spare=1)).best_course()
+    if belief.vocabulary.hiding:  # a thing that was set aside may be needed after all
+        yield Determinization(belief, focus.union(belief.scene.objects), missing).best_plan()
+
+    optimistic = Determinization(belief, focus, missing, optimistic=True)
+    if plan := optimistic.best_plan():
+        if belief.refusals.keys().isdisjoint(plan.steps):  # it doubts only the world's knowledge of kinds
+            yield plan
+        yield _retry(belief, optimistic, [step for step in belief.surprises if step in plan.steps])
+
+    if belief.vocabulary.hiding:  # another thing of the wanted kind may do
+        yield Determinization(belief, focus, belief.missing(spare=1)).best_plan()
+
     for domain in _weakened(belief.domain, belief.knowledge.support):
-        yield Determinization(belief, focus, missing, domain=domain).best_course()
+        yield Determinization(belief, focus, missing, domain=domain).best_plan()
 
 
-def _retry(belief: Belief, hopeful: Determinization, refused: list[Step]) -> Plan | None:
+def _retry(belief: Belief, task: Determinization, refused: list[Step]) -> Plan | None:
     """Tries a refused step in a new situation, which is this one or is one step away."""
-    planner, placement = hopeful.planner, hopeful.likeliest()
-    now = hopeful.state(placement)
-    others = [step for step in planner.applicable(now) if step not in belief.surprises]
-    for before in [(), *((step,) for step in others)]:
-        state = planner.apply(before[0], now) if before else now
+    planner, placement = task.planner, task.likeliest()
+    now = task.state(placement)
+    detours = [(step,) for step in planner.applicable(now) if step not in belief.surprises]
+    for detour in [(), *detours]:
+        state = planner.apply(detour[0], now) if detour else now
         for step in refused:
             if not belief.was_refused(step, state) and not planner.why_refused(step, state):
-                rest = hopeful.solve(planner.apply(step, state))
+                rest = task.solve(planner.apply(step, state))
                 if rest is not None and step not in rest:
-                    return Plan((*before, step, *rest), now, placement, planner)
+                    return Plan((*detour, step, *rest), now, placement, planner)
     return None
 
 
 def _weakened(domain: Domain, support: Mapping[str, int]) -> Iterator[Domain]:
-    """The domain without one condition of one action: the least supported first, then the unchanging."""
+    """Yields the domain without one condition of one action: the least supported first, then the static."""
     fluents = domain.fluents()
 
     def firmness(choice: tuple[Action, Formula]) -> tuple[int, bool]:
-        action, part = choice
-        can_change = any(atom.name in fluents for atom, _ in literals(part))
-        return support.get(f"{action.name} {write_formula(part)}", 0), can_change
+        action, condition = choice
+        can_change = any(atom.name in fluents for atom, _ in literals(condition))
+        return support.get(f"{action.name} {write_formula(condition)}", 0), can_change
 
-    # The last condition of each is that the step has not been refused.
-    choices = [(one, part) for one in domain.actions.values() for part in conjuncts(one.precondition)[:-1]]
-    for action, part in sorted(choices, key=firmness):
-        rest = all_of(*(other for other in conjuncts(action.precondition) if other != part))
+    choices = []
+    for action in domain.actions.values():
+        *conditions, _not_barred = conjuncts(action.precondition)
+        choices += [(action, condition) for condition in conditions]
+    for action, condition in sorted(choices, key=firmness):
+        rest = all_of(*(other for other in conjuncts(action.precondition) if other != condition))
         yield domain._replace(actions={**domain.actions, action.name: action._replace(precondition=rest)})

@@ -13,11 +13,13 @@ if TYPE_CHECKING:
 
 
 class RuleChecker:
+    """Starts its sandbox on the first question."""
+
     def __init__(self, rules: Sequence[PythonRule], backend: str | None) -> None:
         self._rules, self._backend = rules, backend
 
     def objection(self, facts: State, step: Step, history: Sequence[Step]) -> str:
-        """The words of the first rule that refuses the step, or nothing."""
+        """Returns the words of the first rule that refuses the step, or nothing."""
         from worldgen.sandboxing import program_errors
 
         for rule in self._rules:
@@ -27,7 +29,7 @@ class RuleChecker:
         return ""
 
     def verdicts(self, rule: PythonRule, cases: Sequence[tuple[State, Step, Sequence[Step]]]) -> list[bool]:
-        """Whether the rule refuses each. Raises CodeFailed."""
+        """Says of each state, step and history whether the rule refuses it. Raises CodeFailed."""
         from worldgen.sandboxing import ask_guest
 
         numbers: dict[Atom, int] = {}

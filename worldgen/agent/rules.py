@@ -15,6 +15,8 @@ _logger = logging.getLogger(__name__)
 
 
 class Rules(NamedTuple):
+    """All of a world that the agent plans with."""
+
     domain: Domain
     knowledge: Knowledge
 
@@ -26,8 +28,8 @@ def load_rules(world: World, vocabulary: Vocabulary) -> Rules:
     reading = parse_domain(world.source("pddl"), file)
     domain = reading.value
     findings = [
-        Finding("error", "vocabulary-mismatch", message, file, *reading.place(kind, name))
-        for kind, name, message in _mismatches(domain, vocabulary)
+        Finding("error", "vocabulary-mismatch", message, file, *reading.place(section, name))
+        for section, name, message in _mismatches(domain, vocabulary)
     ]
     if findings:
         raise InputError(f"{world.folder} does not fit this environment: {findings[0].message}", findings)
@@ -46,6 +48,7 @@ def load_rules(world: World, vocabulary: Vocabulary) -> Rules:
 
 
 def _mismatches(domain: Domain, vocabulary: Vocabulary) -> Iterator[tuple[str, str, str]]:
+    """Yields each with what it is about: "type", "predicate" or "action", then the name and the message."""
     words, derived = vocabulary.declarations, {axiom.name for axiom in domain.axioms}
     for name, parents in words.types.items():
         if name not in domain.types or not words.supertypes(name) <= domain.supertypes(name):
@@ -72,6 +75,6 @@ def _mismatches(domain: Domain, vocabulary: Vocabulary) -> Iterator[tuple[str, s
             yield "action", name, f"{name} changes {changed}, which is true of a whole kind or not at all"
 
 
-def _differs(kind: str, name: str, ours: tuple[Variable, ...], theirs: tuple[Variable, ...]) -> str:
+def _differs(section: str, name: str, ours: tuple[Variable, ...], theirs: tuple[Variable, ...]) -> str:
     mine, its = (" ".join([name, *("|".join(item.types) for item in side)]) for side in (ours, theirs))
-    return f"the {kind} is ({mine}) in the world, but ({its}) in the environment"
+    return f"the {section} is ({mine}) in the world, but ({its}) in the environment"

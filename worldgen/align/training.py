@@ -1,39 +1,82 @@
-"""Plays training games until they have nothing more to teach."""
+"""Plays training tasks until they have nothing more to teach, or the budget is spent."""
 
-from collections.abc import Callable, Iterable
+import logging
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import cycle
 
-from worldgen.agent.episode import MAX_STEPS, play_episode
+from worldgen.agent.episode import play_episode
 from worldgen.agent.loop import Agent
-from worldgen.align.explorer import Explorer
+from worldgen.align.explorer import Explorer, strategy_for
 from worldgen.align.recorder import Recorder
-from worldgen.envs.adapter import Adapter
-from worldgen.envs.alfworld.game import Game
+from worldgen.envs.environment import BaseEnvironment, Task, across_types
+from worldgen.errors import InputError
 from worldgen.runs.events import Episode
 
-QUIET_EPISODES = 18  # three of each of ALFWorld's task types
-SURVEY_STEPS = 200
+_SURVEY_FACTOR = 4  # a survey's episodes may be this many times as long
+
+_logger = logging.getLogger(__name__)
 
 
-def train(
-    recorder: Recorder,
-    adapter: Adapter,
-    games: Iterable[tuple[str, str, Game]],
-    keep: Callable[[Episode], None],
-    *,
-    seed: int,
-    survey: bool,
-) -> str:
-    """Each game comes with its name and task type. Returns why play stopped."""
-    explorer, learner, quiet = Explorer(recorder, seed, survey=survey), recorder.learner, 0
-    steps = SURVEY_STEPS if survey else MAX_STEPS
-    for name, task_type, game in games:
-        domain = learner.domain
-        recorder.begin(name)
-        episode = play_episode(Agent(adapter, recorder.rules, explorer), game, name, task_type, steps)
-        recorder.end()
-        keep(episode.model_copy(update={"surprises": recorder.surprises}))
-        # A lost episode may have had an experiment left to run, or a world that knows no way.
-        quiet = quiet + episode.won if learner.domain == domain else 0
-        if quiet >= QUIET_EPISODES and not survey and not learner.unexercised():
-            return f"every action has worked, and no rule has had to change for {quiet} won episodes"
-    return "the budget of episodes is spent"
+@dataclass(frozen=True)
+class Allowance:
+    """How much may be played. None sets no limit."""
+
+    episodes: int | None
+    steps: int | None
+
+
+class Training:
+    """`played` and `steps` say how far it has come, also after an interrupt."""
+
+    def __init__(self, environment: BaseEnvironment, recorder: Recorder, seed: int, survey: bool) -> None:
+        self.played: list[Task] = []
+        self.steps = 0
+        self._environment, self._recorder, self._seed = environment, recorder, seed
+        self._adapter = environment.adapter()
+        self._strategy = strategy_for(recorder.learner, self._adapter.vocabulary, seed, survey)
+        self._max_steps = environment.max_steps * (_SURVEY_FACTOR if survey else 1)
+
+    def run(self, tasks: Sequence[Task], allowance: Allowance, keep: Callable[[Episode], None]) -> str:
+        """Goes round the tasks in a random order, a task of each type in turn. Returns why it stopped."""
+        learner, streak, empty, damaged = self._recorder.learner, 0, 0, set[str]()
+        for task in cycle(across_types(random.Random(self._seed).sample(tasks, len(tasks)))):
+            if task.name in damaged:
+                continue
+            domain = learner.domain
+            try:
+                episode = self._play(task, allowance)
+            except InputError as error:
+                damaged.add(task.name)
+                if error.stops_batch:
+                    raise
+                if len(damaged) == len(tasks):
+                    raise InputError(f"none of the {len(tasks)} games could be played: {error}") from None
+                _logger.warning("skipped %s: %s", task.name, error)
+                continue
+            keep(episode)
+            streak = self._strategy.quiet_streak(streak, episode.won) if learner.domain == domain else 0
+            empty = 0 if episode.steps else empty + 1
+            if streak >= self._environment.quiet_episodes and (reason := self._strategy.why_finished(streak)):
+                return reason
+            if empty >= len(tasks):
+                return f"the agent found no step to take: {episode.reason or 'every game is won at once'}"
+            if allowance.episodes and len(self.played) >= allowance.episodes:
+                return "the budget of episodes is spent"
+            if allowance.steps and self.steps >= allowance.steps:
+                break
+        return "the budget of steps is spent"
+
+    def _play(self, task: Task, allowance: Allowance) -> Episode:
+        recorder = self._recorder
+        max_steps = min(self._max_steps, allowance.steps - self.steps) if allowance.steps else self._max_steps
+        recorder.begin(task.name)
+        agent = Agent(self._adapter, recorder.rules, Explorer(recorder, self._strategy))
+        try:
+            episode = play_episode(agent, self._environment, task, max_steps)
+            recorder.end()
+        finally:
+            self.steps += recorder.steps
+        self.played.append(task)
+        return episode.model_copy(update={"surprises": recorder.surprises})

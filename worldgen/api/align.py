@@ -1,11 +1,9 @@
-"""Repairing a world from experience: by playing ALFWorld, or from a file of transitions."""
+"""Repairing a world from experience: by playing any environment, or from a file of transitions."""
 
-import json
-import logging
 import os
-import random
-from collections.abc import Callable, Iterator, Sequence
-from itertools import cycle, islice, zip_longest
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,19 +13,16 @@ from worldgen.align.output import begun, conclude, finished
 from worldgen.align.recorder import Recorder
 from worldgen.align.rewriting import rewritten
 from worldgen.align.traces import fit_traces
-from worldgen.align.training import train
-from worldgen.api.agent import client_for, household
-from worldgen.api.games import find_games, open_game
+from worldgen.align.training import Allowance, Training
+from worldgen.api.agent import client_for, world_for
+from worldgen.api.episodes import text_settings
+from worldgen.api.plan import domain_file
 from worldgen.batch import Progress
 from worldgen.checks.pddl.traces import read_traces
-from worldgen.envs.alfworld.adapter import AlfworldAdapter, task_in
-from worldgen.envs.alfworld.data import EVALUATION_SPLITS, GameEntry, data_folder, split_name
-from worldgen.envs.alfworld.game import Game
-from worldgen.envs.alfworld.goals import read_chore
-from worldgen.envs.alfworld.instructions import instructions_for
-from worldgen.envs.alfworld.task_reader import WORDING_FILE
-from worldgen.envs.alfworld.wording import learn_wording
-from worldgen.errors import InputError, WorldgenError, planner_errors
+from worldgen.envs.adapter import Vocabulary
+from worldgen.envs.environment import BaseEnvironment, Environment, Task
+from worldgen.envs.registry import load_environment, shipped_environment
+from worldgen.errors import InputError, planner_errors
 from worldgen.files import Location, read_text, write_whole
 from worldgen.runs.events import Episode
 from worldgen.world import Knowledge, World, open_world
@@ -37,12 +32,115 @@ if TYPE_CHECKING:
     from worldgen.llm import ModelSettings
 
 DEFAULT_EPISODES = 150
+DEFAULT_PDDL_STEPS = 3000
 
-_AUTHORS = "Shridhar et al., MIT licence"
-_logger = logging.getLogger(__name__)
+
+@dataclass(frozen=True, kw_only=True)
+class AlignSettings:
+    """How to learn by playing. With neither `episodes` nor `steps`, at most 150 episodes are played."""
+
+    data: Location | None = None  # the folder of games, for a shipped environment
+    split: str = "train"
+    world: Location | None = None  # to start from; by default, the environment's own
+    from_scratch: bool = False  # start from the adapter's vocabulary alone
+    episodes: int | None = None
+    steps: int | None = None  # of all the episodes together
+    seed: int = 0  # for the order of the tasks, and ties between experiments
+    survey: bool = False  # play every episode, look in every place, and learn how people word tasks
+    model: "ModelSettings | str | None" = None  # proposes Python rules for what PDDL cannot explain
+    sandbox: str | None = None
 
 
 @planner_errors()
+def align_environment(
+    environment: str | Environment,
+    out: Location,
+    settings: AlignSettings | None = None,
+    *,
+    progress: Callable[[Progress], None] = lambda progress: None,
+) -> Alignment:
+    """Plays training tasks, runs experiments in them, and writes the repaired world to `out`.
+
+    `environment` is "alfworld", "cooking", "MODULE:NAME" or an environment itself.
+    """
+    settings = settings or AlignSettings()
+    if settings.from_scratch and settings.world is not None:
+        raise InputError("start either from a world or from scratch, not both")
+    for unit, count in (("episodes", settings.episodes), ("steps", settings.steps)):
+        if count is not None and count < 1:
+            raise InputError(f"the number of {unit} must be at least 1, not {count}")
+    with closing(load_environment(environment, settings.data)) as opened:
+        return _align(opened, Path(out), settings, progress)
+
+
+def _align(
+    environment: BaseEnvironment, out: Path, settings: AlignSettings, progress: Callable[[Progress], None]
+) -> Alignment:
+    tasks, client = _training_tasks(environment, settings.split), client_for(settings.model)
+    vocabulary = environment.adapter().vocabulary
+    if not settings.from_scratch and settings.world is None and environment.world is None:
+        raise InputError(
+            f"{environment.name} has no world of its own; start from --world DIR or --from-scratch"
+        )
+    first = None if settings.from_scratch else world_for(environment, settings.world)
+    rules = _first_rules(first, vocabulary)
+    text = first.source("pddl") if first else write_domain(vocabulary.declarations)
+    recorded = {**text_settings(environment), **environment.settings(settings.split)}
+    recorded |= {"seed": settings.seed, "survey": settings.survey}
+
+    allowance = Allowance(settings.episodes or (None if settings.steps else DEFAULT_EPISODES), settings.steps)
+    recorder, tracker = Recorder(rules, vocabulary), Progress(allowance.episodes, 0)
+    training = Training(environment, recorder, settings.seed, settings.survey)
+
+    def keep(episode: Episode) -> None:
+        run.append(episode)
+        progress(tracker.advance(f"{episode.game}: {episode.surprises} surprises"))
+
+    with begun(out, first, text, recorded) as (target, run):
+        try:
+            stopped = training.run(tasks, allowance, keep)
+        except KeyboardInterrupt as interrupt:
+            interrupt.add_note(
+                f"What {tracker.done} episodes taught is in {out}; go on from it with --world."
+            )
+            raise
+        finally:
+            knowledge, played = (
+                recorder.knowledge(),
+                list({task.name: task for task in training.played}.values()),
+            )
+            credit = f"Learned by `worldgen align` from {len(played)} training games{environment.credit}."
+            target.save_knowledge(knowledge.model_copy(update={"credit": knowledge.credit or credit}))
+            write_whole(target.domain_path, rewritten(text, recorder.learner.domain))
+        if settings.survey:
+            environment.learn_wording(target, played)
+        totals = {
+            "episodes": len(training.played),
+            "steps": training.steps,
+            "stopped": stopped,
+            "facts_learned": len(knowledge.facts.keys() - rules.knowledge.facts.keys()),
+        }
+        alignment = conclude(target, run, recorder.learner, client, settings.sandbox, [])
+        return finished(alignment.model_copy(update=totals))
+
+
+def _training_tasks(environment: BaseEnvironment, split: str) -> Sequence[Task]:
+    tasks = environment.tasks(split)
+    if scored := next((task for task in tasks if task.evaluation), None):
+        raise InputError(
+            f"{scored.name} of the split {split} is scored, so nothing may be learned from it; "
+            "use training games, with --split train"
+        )
+    return tasks
+
+
+def _first_rules(first: World | None, vocabulary: Vocabulary) -> Rules:
+    """An action that the world lacks starts with no rule, and is learned."""
+    names = vocabulary.declarations
+    domain, knowledge = load_rules(first, vocabulary) if first else Rules(names, Knowledge())
+    return Rules(domain._replace(actions={**names.actions, **domain.actions}), knowledge)
+
+
 def align_world(
     out: Location,
     data: Location | None = None,
@@ -57,64 +155,29 @@ def align_world(
     sandbox: str | None = None,
     progress: Callable[[Progress], None] = lambda progress: None,
 ) -> Alignment:
-    """Plays at most `episodes` ALFWorld training games, and writes the repaired world to `out`.
+    """Aligns a world to ALFWorld: `align_environment`, with the fields of AlignSettings as arguments."""
+    settings = AlignSettings(
+        data=data, split=split, world=world, from_scratch=from_scratch, episodes=episodes
+    )
+    settings = replace(settings, seed=seed, survey=survey, model=model, sandbox=sandbox)
+    return align_environment("alfworld", out, settings, progress=progress)
 
-    It starts from `world`, from the shipped household, or from the vocabulary alone. `survey` plays every
-    episode, looks in every place, and learns how people word tasks. A `model` proposes Python rules for
-    the refusals that PDDL cannot explain.
-    """
-    if split_name(split) in EVALUATION_SPLITS:
-        raise InputError(
-            f"{split_name(split)} is scored, so nothing may be learned from it; use --split train"
-        )
-    if from_scratch and world is not None:
-        raise InputError("start either from a world or from scratch, not both")
-    if episodes < 1:
-        raise InputError(f"the number of episodes must be at least 1, not {episodes}")
-    adapter, client = AlfworldAdapter(), client_for(model)
-    first = None if from_scratch else household(world)
-    words = adapter.vocabulary.declarations
-    rules = load_rules(first, adapter.vocabulary) if first else Rules(words, Knowledge())
-    # An action that the world lacks starts with no rules, and is learned.
-    rules = rules._replace(domain=rules.domain._replace(actions={**words.actions, **rules.domain.actions}))
-    games = _drawn(find_games(data, split), seed)
-    text = first.source("pddl") if first else write_domain(words)
-    settings = {
-        "environment": "alfworld",
-        "data": str(data_folder(data).resolve()),
-        "split": split_name(split),
-        "seed": seed,
-        "survey": survey,
-        "instructions": adapter.instructions,
-    }
-    recorder, tracker = Recorder(rules, adapter.vocabulary), Progress(episodes, 0)
 
-    def keep(episode: Episode) -> None:
-        run.append(episode)
-        progress(tracker.advance(f"{episode.game}: {episode.surprises} surprises"))
-
-    with begun(Path(out), first, text, settings) as (target, run):
-        try:
-            stopped = train(
-                recorder, adapter, islice(_opened(games), episodes), keep, seed=seed, survey=survey
-            )
-        except KeyboardInterrupt as interrupt:
-            interrupt.add_note(
-                f"What {tracker.done} episodes taught is in {out}; go on from it with --world."
-            )
-            raise
-        finally:
-            knowledge = recorder.knowledge()
-            knowledge.credit = knowledge.credit or _credit(games[: tracker.done])
-            target.save_knowledge(knowledge)
-            write_whole(target.domain_path, rewritten(text, recorder.learner.domain))
-        if survey:
-            _save_wording(target, games[: tracker.done])
-        new_facts = len(knowledge.facts.keys() - rules.knowledge.facts.keys())
-        played = {"episodes": tracker.done, "stopped": stopped, "facts_learned": new_facts}
-        return finished(
-            conclude(target, run, recorder.learner, client, sandbox, []).model_copy(update=played)
-        )
+def align_pddl(
+    true_domain: Location,
+    problems: Sequence[Location],
+    out: Location,
+    *,
+    world: Location | None = None,
+    from_scratch: bool = False,
+    steps: int = DEFAULT_PDDL_STEPS,
+    seed: int = 0,
+    progress: Callable[[Progress], None] = lambda progress: None,
+) -> Alignment:
+    """Learns rules by acting in PDDL problems. `true_domain` runs them, and is hidden from the learner."""
+    environment = shipped_environment("pddl", domain_file(true_domain), problems)
+    settings = AlignSettings(world=world, from_scratch=from_scratch, steps=steps, seed=seed)
+    return align_environment(environment, out, settings, progress=progress)
 
 
 @planner_errors()
@@ -135,47 +198,3 @@ def align_domain(
     text, settings = rewritten(text, learner.domain), {"traces": os.fspath(traces)}
     with begun(Path(out), first, text, settings, file) as (target, run):
         return finished(conclude(target, run, learner, client, sandbox, unusable))
-
-
-def _drawn(games: Sequence[GameEntry], seed: int) -> list[GameEntry]:
-    """In a random order, from each task type in turn."""
-    by_type: dict[str, list[GameEntry]] = {}
-    for game in random.Random(seed).sample(games, len(games)):
-        by_type.setdefault(game.task_type, []).append(game)
-    return [game for turn in zip_longest(*by_type.values()) for game in turn if game]
-
-
-def _opened(games: Sequence[GameEntry]) -> Iterator[tuple[str, str, Game]]:
-    """Round and round, without those that are damaged."""
-    damaged: set[GameEntry] = set()
-    for entry in (entry for entry in cycle(games) if entry not in damaged):
-        try:
-            game = open_game(entry.path)
-            game.reset()
-        except WorldgenError as error:
-            _logger.warning("skipped: %s", error)
-            damaged.add(entry)
-            if len(damaged) == len(games):
-                raise InputError(f"none of the {len(games)} games could be opened") from None
-        else:
-            yield entry.name, entry.task_type, game
-
-
-def _credit(games: Sequence[GameEntry]) -> str:
-    return f"Learned by `worldgen align` from {len(games)} training games in ALFWorld's format ({_AUTHORS})."
-
-
-def _save_wording(target: World, games: Sequence[GameEntry]) -> None:
-    """Each instruction is labelled with the task that the game itself sets."""
-    examples = []
-    for entry in games:
-        try:
-            if sentences := instructions_for(entry.path):
-                chore = read_chore(task_in(open_game(entry.path).reset().observation))
-                examples += [(sentence, chore) for sentence in sentences if chore]
-        except WorldgenError as error:
-            _logger.warning("skipped: %s", error)
-    if examples:
-        credit = f"Counted in {len(examples)} instructions by ALFRED's crowd workers ({_AUTHORS})."
-        wording = learn_wording(examples, credit).model_dump()
-        write_whole(target.folder / WORDING_FILE, json.dumps(wording, indent=0, sort_keys=True) + "\n")

@@ -1,13 +1,15 @@
 """Playing many games into one run, in any environment."""
 
 import logging
+import re
 from collections.abc import Callable, Mapping
 from itertools import count
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from worldgen.agent.score import Score, score
 from worldgen.batch import Failed, Pool, Progress, run_batch
+from worldgen.envs.environment import BaseEnvironment
 from worldgen.errors import InputError, WorldgenError
 from worldgen.runs import open_run
 from worldgen.runs.events import Episode, Skipped, Started
@@ -41,6 +43,7 @@ def play_into_run(
             else:
                 run.append(result)
                 news = f"won in {len(result.steps)} steps" if result.won else f"lost: {result.reason}"
+                news += f"; return {result.total_reward:g}"
                 tokens = sum(call.tokens for step in result.steps for call in step.calls)
                 progress(tracker.advance(f"{name}: {news}", tokens=tokens))
 
@@ -56,8 +59,20 @@ def play_into_run(
     return result
 
 
+def text_settings(environment: BaseEnvironment) -> dict[str, Any]:
+    """Returns what export and the report need to know of an environment, so that they need not load it."""
+    adapter = environment.adapter()
+    settings: dict[str, Any] = {"instructions": adapter.instructions}
+    if environment.has_goal:
+        settings["max_steps"] = environment.max_steps
+    if environment.has_rules:
+        settings["kind_level"] = sorted(adapter.vocabulary.kind_level)
+    return settings
+
+
 def default_folder(name: str, games: Mapping[str, object], started: Started) -> Path:
     """runs/NAME, runs/NAME-2, ...: the first that is new, or that holds this same run unfinished."""
+    name = re.sub(r"[^\w-]", "-", name)
     folders = (Path("runs", f"{name}-{number}" if number > 1 else name) for number in count(1))
     return next(folder for folder in folders if not folder.exists() or _is_unfinished(folder, games, started))
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, get_args
 
+from worldgen.api.older_runs import upgraded
 from worldgen.api.stored_runs import find_runs
 from worldgen.batch import Progress
 from worldgen.errors import InputError
@@ -47,7 +48,7 @@ def export_runs(
         raise InputError(
             f"reasoning and progress labels are for the policy and corrections views, not {view}"
         )
-    opened = find_runs(runs)
+    opened = [upgraded(run) for run in find_runs(runs)]
     out = Path(out)
     outputs = _outputs(out, overwrite)
     index_path = out.with_name("dataset_info.json")

@@ -1,67 +1,24 @@
 """ALFWorld games: opening, finding, downloading and making them."""
 
-import shlex
 from collections.abc import Callable
 from pathlib import Path
-from typing import Literal, overload
 
 from worldgen.batch import Progress
 from worldgen.envs.alfworld.data import (
     GAMES_FOLDER,
     GameEntry,
-    NoGamesError,
     data_folder,
-    split_games,
     split_name,
 )
-from worldgen.envs.alfworld.game import Engine, Game
-from worldgen.envs.alfworld.game_file import GAME_FILE
+from worldgen.envs.alfworld.engines import open_game
+from worldgen.envs.alfworld.finding import find_games
 from worldgen.envs.alfworld.generator.writing import WORDINGS, Wording, write_game
-from worldgen.envs.alfworld.native.game import NativeGame
-from worldgen.envs.alfworld.official import OfficialGame
 from worldgen.errors import InputError
 from worldgen.files import Location, new_folder
 
+__all__ = ["download_games", "find_games", "make_games", "open_game"]
+
 MAX_GAMES = 1_000_000
-
-
-@overload
-def open_game(path: Location, engine: Literal["native"] = "native") -> NativeGame: ...
-@overload
-def open_game(path: Location, engine: Engine) -> Game: ...
-def open_game(path: Location, engine: Engine = "native") -> Game:
-    """Loads a `game.tw-pddl`. Raises InputError, naming the file and the fault, if it is damaged."""
-    if engine == "native":
-        return NativeGame(Path(path))
-    if engine == "official":
-        return OfficialGame(Path(path))
-    raise InputError(f"there is no engine called {engine!r}; choose native or official")
-
-
-def find_games(
-    data: Location | None = None, split: str = "valid_unseen", *, offer_download: bool = False
-) -> list[GameEntry]:
-    """The games of a split that ALFWorld's own loader keeps, sorted by name.
-
-    `data` holds `json_2.1.1/`, and defaults to `ALFWORLD_DATA`, then to `~/.cache/alfworld`. Where it has
-    no games, `offer_download` asks on the terminal whether to fetch them. Raises InputError rather than
-    return none.
-    """
-    folder = data_folder(data)
-    try:
-        return split_games(folder, split)
-    except NoGamesError as error:
-        from worldgen.envs.alfworld.download import download, user_wants_download
-
-        missing = folder.name != GAMES_FOLDER and not any(folder.glob(f"{GAMES_FOLDER}/*/*/*/{GAME_FILE}"))
-        if not (offer_download and missing and user_wants_download(folder)):
-            target = shlex.quote(str(folder.parent if folder.name == GAMES_FOLDER else folder))
-            raise InputError(
-                f"{error}. Set --data or ALFWORLD_DATA to the folder that holds {GAMES_FOLDER}/, or fetch"
-                f" ALFWorld's games with `worldgen games --download --out {target}`"
-            ) from None
-    download(folder)
-    return split_games(folder, split)
 
 
 def download_games(data: Location | None = None, *, mirror: str | None = None) -> Path:

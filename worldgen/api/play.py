@@ -1,28 +1,90 @@
-"""Playing many ALFWorld games, into a run."""
+"""The one way to play: any environment's tasks, once each, into a run."""
 
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import zip_longest
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
+from worldgen.agent.controlled import ControlledAgent
 from worldgen.agent.episode import play_episode
-from worldgen.agent.loop import Agent
+from worldgen.agent.loop import Agent, Policy
 from worldgen.agent.score import Score
-from worldgen.api.agent import AgentSettings, Goals, PolicyName, model_for
-from worldgen.api.episodes import default_folder, play_into_run
-from worldgen.api.games import find_games, open_game
+from worldgen.api.agent import AgentSettings, PolicyName
+from worldgen.api.episodes import default_folder, play_into_run, text_settings
+from worldgen.api.plan import domain_file
 from worldgen.batch import Progress, open_pool, with_shared_budget
-from worldgen.envs.alfworld.data import EVALUATION_SPLITS, GameEntry, data_folder, split_name
-from worldgen.envs.alfworld.game import Engine
-from worldgen.envs.alfworld.official import require_official_engine
+from worldgen.envs.environment import BaseEnvironment, Environment, Task, across_types
+from worldgen.envs.registry import load_environment, shipped_environment
 from worldgen.errors import InputError
 from worldgen.files import Location
 from worldgen.runs.events import Episode, Started
 
 if TYPE_CHECKING:
     from worldgen.llm import ModelSettings
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlaySettings(AgentSettings):
+    """How to play. Beside these fields it has `seed`, and the arguments of `load_agent` from `policy` on."""
+
+    data: Location | None = None  # the folder of games, for a shipped environment
+    split: str | None = None  # by default, the environment's own
+    limit: int | None = None  # play only this many tasks, from each type in turn
+    workers: int | None = None  # processes, or tasks on the Ray cluster; they share the model's budget
+    ray: str | None = None  # the cluster's address
+    out: Location | None = None  # the run's folder, which is resumed if it exists
+
+
+def play_environment(
+    environment: str | Environment,
+    settings: PlaySettings | None = None,
+    *,
+    progress: Callable[[Progress], None] = lambda progress: None,
+) -> Score:
+    """Plays each task of a split once. A task that cannot be played is skipped, and named in the score.
+
+    `environment` is "alfworld", "cooking", "MODULE:NAME" or an environment itself. Raises InputError for
+    bad input or set-up, and LimitError when a budget is spent.
+    """
+    settings = settings or PlaySettings()
+    if settings.limit is not None and settings.limit < 1:
+        raise InputError(f"the limit must be at least 1 game, not {settings.limit}")
+    with closing(load_environment(environment, settings.data)) as opened:
+        split, model = settings.split or opened.default_split, settings.model_settings()
+        recorded = {**settings.recorded(opened), **text_settings(opened), **opened.settings(split)}
+        tasks = {task.name: task for task in across_types(opened.tasks(split))[: settings.limit]}
+        started = Started(
+            kind="play", evaluation=any(task.evaluation for task in tasks.values()), settings=recorded
+        )
+        folder = Path(settings.out or default_folder(f"{recorded['policy']}-{split}", tasks, started))
+        with open_pool(settings.workers, settings.ray) as pool:
+            player = _Player(opened, replace(settings, model=model and with_shared_budget(model, pool)))
+            return play_into_run(pool, player, tasks, started, folder, progress=progress)
+
+
+@dataclass(frozen=True)
+class _Player:
+    """Each worker gets one copy, and keeps its agent from one task to the next."""
+
+    environment: BaseEnvironment
+    settings: AgentSettings
+
+    def __call__(self, task: Task) -> Episode:
+        if controller := self.environment.controller(task):
+            return play_episode(
+                ControlledAgent(self.environment.adapter(), controller, self._policy), self.environment, task
+            )
+        return play_episode(self._agent, self.environment, task)
+
+    @cached_property
+    def _agent(self) -> Agent:
+        return self.settings.agent_for(self.environment)
+
+    @cached_property
+    def _policy(self) -> Policy:
+        return self.settings.policy_for(self.settings.client())
 
 
 def play(
@@ -33,10 +95,10 @@ def play(
     world: Location | None = None,
     model: "ModelSettings | str | None" = None,
     overrule: bool = True,
-    goals: Goals = "template",
+    goals: Literal["template", "human"] = "template",
     examples: Location | None = None,
     sandbox: str | None = None,
-    engine: Engine = "native",
+    engine: Literal["native", "official"] = "native",
     limit: int | None = None,
     workers: int | None = None,
     ray: str | None = None,
@@ -44,55 +106,34 @@ def play(
     offer_download: bool = False,
     progress: Callable[[Progress], None] = lambda progress: None,
 ) -> Score:
-    """Plays each game of a split once, into the run `out`, which it resumes if it exists.
-
-    The games are those of `find_games`, and the agent is that of `load_agent`. `limit` takes games from each
-    task type in turn. `workers` are processes, or tasks on the Ray cluster at the address `ray`; they share
-    the model's budget. A game that cannot be played is skipped, and named in the score.
-
-    Raises InputError for bad input or set-up, and LimitError when a budget is spent.
-    """
-    if limit is not None and limit < 1:
-        raise InputError(f"the limit must be at least 1 game, not {limit}")
-    if engine == "official":
-        require_official_engine()
-    elif engine != "native":
-        raise InputError(f"there is no engine called {engine!r}; choose native or official")
-    model = model_for(policy, model)
-    agent = AgentSettings(policy, world, model, overrule, goals, examples, sandbox)
-    split = split_name(split)
-    settings = {
-        "environment": "alfworld",
-        "data": str(data_folder(data).resolve()),  # games of the same names may follow other rules
-        "split": split,
-        "engine": engine,
-        **agent.recorded(),
-    }
-    started = Started(kind="play", evaluation=split in EVALUATION_SPLITS, settings=settings)
-    found = _across_task_types(find_games(data, split, offer_download=offer_download))
-    games = {game.name: game for game in found[:limit]}
-    folder = Path(out) if out else default_folder(f"{policy}-{split}", games, started)
-    with open_pool(workers, ray) as pool:
-        player = _Player(replace(agent, model=model and with_shared_budget(model, pool)), engine)
-        return play_into_run(pool, player, games, started, folder, progress=progress)
+    """Plays ALFWorld: `play_environment`, on the games of `find_games`."""
+    agent = PlaySettings(
+        policy=policy, world=world, model=model, overrule=overrule, examples=examples, sandbox=sandbox
+    )
+    settings = replace(agent, split=split, limit=limit, workers=workers, ray=ray, out=out)
+    environment = shipped_environment("alfworld", data, engine, goals, offer_download)
+    return play_environment(environment, settings, progress=progress)
 
 
-@dataclass(frozen=True)
-class _Player:
-    settings: AgentSettings
-    engine: Engine
-
-    @cached_property
-    def _agent(self) -> Agent:
-        return self.settings.build()
-
-    def __call__(self, entry: GameEntry) -> Episode:
-        game = self.settings.instructed(open_game(entry.path, self.engine), entry.path)
-        return play_episode(self._agent, game, entry.name, entry.task_type)
-
-
-def _across_task_types(games: Sequence[GameEntry]) -> list[GameEntry]:
-    by_type: dict[str, list[GameEntry]] = {}
-    for game in games:
-        by_type.setdefault(game.task_type, []).append(game)
-    return [game for turn in zip_longest(*by_type.values()) for game in turn if game]
+def play_pddl(
+    domain: Location,
+    problems: Sequence[Location],
+    world: Location,
+    *,
+    policy: PolicyName = "planner",
+    model: "ModelSettings | str | None" = None,
+    overrule: bool = True,
+    examples: Location | None = None,
+    sandbox: str | None = None,
+    max_steps: int = 500,
+    workers: int | None = None,
+    ray: str | None = None,
+    out: Location | None = None,
+    progress: Callable[[Progress], None] = lambda progress: None,
+) -> Score:
+    """Plays each problem once. `domain` runs the game, and the agent plans in `world`."""
+    agent = PlaySettings(
+        policy=policy, world=world, model=model, overrule=overrule, examples=examples, sandbox=sandbox
+    )
+    environment = shipped_environment("pddl", domain_file(domain), problems, max_steps)
+    return play_environment(environment, replace(agent, workers=workers, ray=ray, out=out), progress=progress)

@@ -1,27 +1,22 @@
 """Use a simulator: as a Gymnasium environment, or as the model that plans in a real one."""
 
-import json
-import os
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
-from typing import Any
 
+from worldgen.agent.score import Score
+from worldgen.api.play import PlaySettings, play_environment
 from worldgen.envs.gym import real
-from worldgen.envs.gym.episodes import BUDGET, play_episode, random_policy, simulator_policy, total_reward
+from worldgen.envs.gym.environment import GymEnvironment
+from worldgen.envs.gym.episodes import BUDGET
 from worldgen.envs.gym.simulated import SimulatedEnv
+from worldgen.envs.programs import Program
 from worldgen.errors import InputError
-from worldgen.files import Location, read_text, unused_path
-from worldgen.runs import start_run
-from worldgen.runs.events import Episode, Started, Step
-from worldgen.sandboxing import ask_guest, load_program, program_errors, start_sandbox
-from worldgen.world import open_world
-from worldgen.world.transitions import Transition
-from worldgen_sandbox import Sandbox
-
-_FILE = "simulator.py"
+from worldgen.files import Location
+from worldgen.runs import open_run
+from worldgen.runs.events import Episode
+from worldgen.sandboxing import start_sandbox
 
 
 @dataclass(frozen=True)
@@ -41,7 +36,7 @@ def open_simulator(world: Location, *, like: str | None = None, sandbox: str | N
     The simulator runs in a sandbox. If it has no spaces or no `reset`, `like` names the real environment
     that lends them. Episodes have no step limit; Gymnasium's TimeLimit wrapper adds one.
     """
-    source, lender = _source(Path(world)), real.make(like) if like else None
+    source, lender = Program(world, "simulator", sandbox).source, real.make(like) if like else None
     opened = start_sandbox(sandbox)
     try:
         return SimulatedEnv(source, opened, lender)
@@ -66,61 +61,24 @@ def play_gym(
 
     `steps` shortens an episode, and `budget` is the number of simulated steps for each decision.
     """
-    if min(episodes, budget, 1 if steps is None else steps) < 1 or seed < 0:
+    settings = PlaySettings(world=world, limit=episodes, seed=seed, out=out, sandbox=sandbox)
+    return control_gym(environment, settings, steps, budget, progress)[0]
+
+
+def control_gym(
+    identifier: str, settings: PlaySettings, steps: int | None, budget: int, progress: Callable[[str], None]
+) -> tuple[Control, Score]:
+    """Plays the seeds from `settings.seed` on, and random actions on the same seeds."""
+    count, seed = settings.limit or 0, settings.seed
+    if min(count, budget, 1 if steps is None else steps) < 1 or seed < 0 or settings.world is None:
         raise InputError("episodes, steps and budget must be at least 1, and the seed at least 0")
-    source, env = _source(Path(world)), real.make(environment)
-    name, steps = real.name(env), steps or real.step_limit(env)
-    folder = Path(out) if out else unused_path(Path("runs", re.sub(r"\W", "-", name)))
-    with env, start_sandbox(sandbox) as opened, program_errors(_FILE):
-        load_program(opened, {_FILE: source})
-        _require_same_states(env, opened)
-        settings = {"environment": f"gym:{name}", "policy": "planner", "world": os.fspath(world)}
-        sizes = {"sandbox": opened.backend, "steps": steps, "budget": budget, "seed": seed}
-        run = start_run(folder, Started(kind="play", settings=settings | sizes))
-        played, by_chance = [], []
-        for at in range(seed, seed + episodes):
-            transitions = play_episode(env, simulator_policy(env, opened, at, budget), at, steps)
-            played.append(_episode(env, at, transitions))
-            run.append(played[-1])
-            by_chance.append(total_reward(play_episode(env, random_policy(env, at), at, steps)))
-            progress(f"seed {at}: return {played[-1].total_reward:g} in {len(transitions)} steps")
-    mean_return = fmean(episode.total_reward or 0 for episode in played)
-    return Control(folder, opened.backend, played, mean_return, fmean(by_chance))
-
-
-def _source(path: Path) -> str:
-    return read_text(path) if path.is_file() else open_world(path).source("simulator")
-
-
-def _require_same_states(env: real.Env, sandbox: Sandbox) -> None:
-    """A simulator of another world could run without an error, and play nonsense."""
-    real.plannable_actions(env)
-    declared = ask_guest(sandbox, dict[str, Any], "probes:describe")
-    (first,) = play_episode(env, random_policy(env, 0), 0, 1)
-    for space, value in (("observation_space", first.state), ("action_space", first.action)):
-        if declared.get(space) and ask_guest(sandbox, list[Any], "probes:find_outsider", space, [value]):
-            raise InputError(
-                f"the simulator is not one of {real.name(env)}: its {space} is {declared[space]}, "
-                f"and the environment's is {getattr(env, space)}"
-            )
-
-
-def _episode(env: real.Env, seed: int, transitions: list[Transition]) -> Episode:
-    total, threshold = total_reward(transitions), env.spec.reward_threshold if env.spec else None
-    won = threshold is not None and total >= threshold
-    shortfall = (
-        "it sets no return that counts as a win"
-        if threshold is None
-        else f"the return is below {threshold:g}"
+    environment = GymEnvironment(
+        identifier, settings.world, range(seed, seed + count), steps, budget, settings.sandbox
     )
-    return Episode(
-        game=f"{real.name(env)}, seed {seed}",
-        task_type=real.name(env),
-        won=won,
-        steps=[
-            Step(observation=json.dumps(item.state), command=json.dumps(item.action)) for item in transitions
-        ],
-        last_observation=json.dumps(transitions[-1].next_state),
-        reason="" if won else shortfall,
-        total_reward=total,
+    score = play_environment(environment, settings, progress=lambda tracker: progress(tracker.news))
+    names = {task.name for task in environment.tasks("")}
+    played = [episode for episode in open_run(score.run).events(Episode) if episode.game in names]
+    control = Control(
+        score.run, environment.backend, played, score.mean_return, fmean(environment.random_returns())
     )
+    return control, score

@@ -1,12 +1,11 @@
 """Play a generated text game."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import closing, contextmanager
 
-from worldgen.files import Location, read_text
-from worldgen.sandboxing import ask_guest, load_program, program_errors, start_sandbox
-from worldgen.world import open_world
+from worldgen.envs.programs import Program
+from worldgen.files import Location
+from worldgen.sandboxing import ask_guest, program_errors
 from worldgen.world.turns import Turn
 from worldgen_sandbox import Sandbox
 
@@ -34,9 +33,5 @@ class TextGame:
 @contextmanager
 def open_text_game(world: Location, *, sandbox: str | None = None) -> Iterator[TextGame]:
     """Opens a world's folder or a game's file. Call `reset` first."""
-    path = Path(world)
-    source = read_text(path) if path.is_file() else open_world(path).source("game")
-    with start_sandbox(sandbox) as opened:
-        with program_errors(_FILE):
-            load_program(opened, {_FILE: source})
+    with closing(Program(world, "game", sandbox)) as program, program.running() as opened:
         yield TextGame(opened)

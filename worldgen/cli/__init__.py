@@ -23,7 +23,7 @@ COMMANDS = {
     "compare": "decide whether two domains behave alike",
     "plan": "solve a PDDL problem",
     "validate": "check a plan",
-    "play": "run an agent on ALFWorld, PDDL or Gymnasium tasks",
+    "play": "run an agent on an environment: a shipped one, or your own",
     "align": "repair a world from experience",
     "games": "make new household games",
     "export": "turn runs into training data",

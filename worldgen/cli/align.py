@@ -1,36 +1,55 @@
 """Repair a world from experience, and print the change with its evidence.
 
-    worldgen align alfworld --split train --out aligned        play games, and run experiments in them
-    worldgen align domain.pddl --traces seen.jsonl --out aligned   fit any domain to recorded transitions
+    worldgen align alfworld --out aligned                             play games, and experiment in them
+    worldgen align maze:Maze --world my-world --out aligned           the same, in your own environment
+    worldgen align pddl true.pddl p1.pddl --from-scratch --out new    learn by acting in PDDL problems
+    worldgen align domain.pddl --traces seen.jsonl --out aligned      fit any domain to recorded transitions
 
 No language model is needed. With --model or OPENAI_BASE_URL, one proposes Python rules for the refusals
 that PDDL cannot explain.
 """
 
 import argparse
+import os
+from typing import TYPE_CHECKING, Any
 
 from worldgen.cli.flags import add_json_flag, add_sandbox_flag, positive
 from worldgen.cli.model_flags import add_model_flags, model_settings
 from worldgen.cli.progress import progress_line, ticking
 from worldgen.errors import InputError
 
-_FOR_GAMES = ("data", "split", "episodes", "world", "from_scratch", "seed", "survey")
+if TYPE_CHECKING:
+    from worldgen.envs.environment import Environment
+
+_FOR_PLAY = ("data", "split", "episodes", "steps", "world", "from_scratch", "seed", "survey")
+_FORMS = "give an environment (alfworld, cooking, pddl or MODULE:NAME), or a domain with --traces FILE"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("subject", metavar="alfworld|DOMAIN", help="the environment to play, or a PDDL file or a world")
+    add(
+        "subject",
+        metavar="ENV|DOMAIN",
+        help="alfworld, cooking, pddl or MODULE:NAME; or a PDDL file or a world",
+    )
+    add("files", nargs="*", metavar="FILE", help="with pddl: the true domain, and then the problems")
     add("--out", required=True, metavar="DIR", help="the new world's folder")
     add("--traces", metavar="FILE", help="with a DOMAIN: its transitions, as JSON Lines")
     add("--no-model", action="store_true", help="ask no model, even if one is set up")
     add_sandbox_flag(parser)
     add_json_flag(parser)
-    games = parser.add_argument_group("alfworld", argument_default=argparse.SUPPRESS)
+    games = parser.add_argument_group("playing", argument_default=argparse.SUPPRESS)
     add, start = games.add_argument, games.add_mutually_exclusive_group()
-    add("--data", metavar="DIR", help="the folder that holds json_2.1.1/ (default: ALFWORLD_DATA)")
-    add("--split", metavar="NAME", help="train (the default) or valid_train; scored splits are refused")
-    add("--episodes", type=positive, metavar="N", help="play at most this many (default: 150)")
-    start.add_argument("--world", metavar="DIR", help="start from this (default: the shipped household)")
+    add("--data", metavar="DIR", help="the games' folder (for alfworld, by default: ALFWORLD_DATA)")
+    add("--split", metavar="NAME", help="default: train; scored splits are refused")
+    add(
+        "--episodes",
+        type=positive,
+        metavar="N",
+        help="play at most this many (default: 150, without --steps)",
+    )
+    add("--steps", type=positive, metavar="N", help="give at most this many commands in all (for pddl: 3000)")
+    start.add_argument("--world", metavar="DIR", help="start from this (default: the environment's own)")
     start.add_argument("--from-scratch", action="store_true", help="start from the vocabulary alone")
     add("--seed", type=int, metavar="N", help="for the order of games and experiments (default: 0)")
     add(
@@ -42,21 +61,54 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from worldgen.api.align import align_domain, align_world
+    from worldgen.api.align import AlignSettings, align_domain, align_environment
     from worldgen.settings import setting
 
-    given = {name: value for name in _FOR_GAMES if (value := getattr(args, name, None)) is not None}
+    given = {name: value for name in _FOR_PLAY if (value := getattr(args, name, None)) is not None}
     has_model = args.model or args.replay or setting("base_url")
     model = model_settings(args) if has_model and not args.no_model else None
-    if args.subject == "alfworld" and not args.traces:
+    if args.files and (args.subject != "pddl" or args.traces):
+        raise InputError(f"{args.files[0]} was not expected: only `align pddl` takes more files")
+    if not args.traces:
+        environment = _environment(args, given)
         with progress_line() as progress:
-            result = align_world(args.out, **given, model=model, sandbox=args.sandbox, progress=progress)
-    elif args.subject == "alfworld" or not args.traces:
-        raise InputError("give either `alfworld`, or a domain with --traces FILE")
-    elif given := {name: value for name, value in given.items() if value is not False}:
-        raise InputError(f"--{min(given).replace('_', '-')} is for `align alfworld`, and not for traces")
+            settings = AlignSettings(**given, model=model, sandbox=args.sandbox)
+            result = align_environment(environment, args.out, settings, progress=progress)
+    elif _is_environment(args.subject) and not os.path.exists(args.subject):
+        raise InputError(_FORMS)
+    elif given:
+        raise InputError(
+            f"--{min(given).replace('_', '-')} is for play, as in `align alfworld`, not for traces"
+        )
     else:
         with ticking("fitting the rules"):
             result = align_domain(args.subject, args.traces, args.out, model=model, sandbox=args.sandbox)
     print(result.model_dump_json() if args.json else result)
     return 0
+
+
+def _environment(args: argparse.Namespace, given: dict[str, Any]) -> "str | Environment":
+    """Also gives `pddl` its default number of steps."""
+    from worldgen.api.align import DEFAULT_PDDL_STEPS
+    from worldgen.api.plan import domain_file
+    from worldgen.envs.registry import shipped_environment
+
+    if args.subject.partition(":")[0] in ("game", "gym"):
+        raise InputError(
+            f"the world of {args.subject} is a program, and align repairs PDDL rules; "
+            "to learn rules of it, give it an adapter and name it as MODULE:NAME"
+        )
+    if not _is_environment(args.subject):
+        raise InputError(_FORMS)
+    if args.subject != "pddl":
+        return str(args.subject)
+    if len(args.files) < 2:
+        raise InputError("name the true domain and at least one problem: align pddl TRUE_DOMAIN PROBLEM...")
+    given.setdefault("steps", DEFAULT_PDDL_STEPS)
+    return shipped_environment("pddl", domain_file(args.files[0]), args.files[1:])
+
+
+def _is_environment(name: str) -> bool:
+    from worldgen.envs.registry import SHIPPED
+
+    return name in SHIPPED or ":" in name

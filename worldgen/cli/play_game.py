@@ -1,6 +1,7 @@
-"""Play a generated text game yourself. Type help for the commands, and quit to leave.
+"""Play a generated text game yourself, or have an agent play it.
 
-worldgen play game --world domains/tea
+worldgen play game --world domains/tea                      type help for the commands, and quit to leave
+worldgen play game --world domains/tea --policy planner     the agent looks ahead in a copy of the game
 """
 
 import argparse
@@ -9,22 +10,30 @@ from contextlib import redirect_stdout
 from difflib import get_close_matches
 
 from worldgen.api.text_games import TextGame, open_text_game
-from worldgen.cli.flags import add_json_flag, add_sandbox_flag
+from worldgen.cli.agent_flags import add_play_flags, play_settings, required_world
+from worldgen.cli.flags import positive
+from worldgen.cli.play import play_and_print
+from worldgen.envs.registry import shipped_environment
 from worldgen.world.turns import Turn
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("environment", metavar="game", choices=["game"])
-    add("--world", required=True, metavar="DIR", help="a world with a game")
-    add("--seed", type=int, default=0, metavar="N", help="the game's variation (default: 0)")
-    add_sandbox_flag(parser)
-    add_json_flag(parser)
+    add("--limit", type=positive, metavar="N", help="an agent plays this many variations (default: 1)")
+    add("--max-steps", type=positive, default=100, metavar="N", help="in an agent's episode (default: 100)")
+    add_play_flags(parser, default_policy=None)
 
 
 def run(args: argparse.Namespace) -> int:
+    world = required_world(args)
+    if args.policy or args.limit or args.out:
+        args.policy = args.policy or "planner"
+        seeds = range(args.seed, args.seed + (args.limit or 1))
+        environment = shipped_environment("game", world, seeds, args.max_steps, args.sandbox)
+        return play_and_print(environment, play_settings(args), args.json)
     screen = sys.stderr if args.json else sys.stdout
-    with open_text_game(args.world, sandbox=args.sandbox) as game, redirect_stdout(screen):
+    with open_text_game(world, sandbox=args.sandbox) as game, redirect_stdout(screen):
         turn = _converse(game, game.reset(args.seed))
     if args.json:
         print(turn.model_dump_json())

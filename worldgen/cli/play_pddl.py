@@ -5,11 +5,9 @@ worldgen play pddl true.pddl p01.pddl p02.pddl --world my-world
 
 import argparse
 
-from worldgen.cli.agent_flags import add_agent_flags, agent_settings
-from worldgen.cli.flags import add_batch_flags, add_json_flag, positive
-from worldgen.cli.play import summary
-from worldgen.cli.progress import progress_line
-from worldgen.errors import InputError
+from worldgen.cli.agent_flags import add_play_flags, play_settings, required_world
+from worldgen.cli.flags import positive
+from worldgen.cli.play import play_and_print
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,29 +15,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("environment", choices=["pddl"])
     add("domain", metavar="DOMAIN", help="a PDDL file, or a world")
     add("problems", nargs="+", metavar="PROBLEM")
+    add("--limit", type=positive, metavar="N", help="play only this many of the problems")
     add("--max-steps", type=positive, default=500, metavar="N", help="in one episode (default: 500)")
-    add("--out", metavar="DIR", help="the run's folder (default: runs/POLICY-pddl)")
-    add_json_flag(parser)
-    add_batch_flags(parser)
-    add_agent_flags(parser)
+    add_play_flags(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    from worldgen.api.play_pddl import play_pddl
+    from worldgen.api.plan import domain_file
+    from worldgen.envs.registry import shipped_environment
 
-    if not args.world:
-        raise InputError("name the world that the agent plans in, with --world DIR")
-    agent = {name: value for name, value in vars(agent_settings(args)).items() if name != "goals"}
-    with progress_line() as progress:
-        result = play_pddl(
-            args.domain,
-            args.problems,
-            **agent,
-            max_steps=args.max_steps,
-            workers=args.workers,
-            ray=args.ray,
-            out=args.out,
-            progress=progress,
-        )
-    print(result.model_dump_json() if args.json else summary(result))
-    return 0
+    required_world(args)
+    environment = shipped_environment("pddl", domain_file(args.domain), args.problems, args.max_steps)
+    return play_and_print(environment, play_settings(args), args.json)

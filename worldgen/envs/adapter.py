@@ -1,11 +1,15 @@
-"""What an environment must offer for the agent to play it."""
+"""The adapter, which stands between an environment's text and the agent's facts."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import Literal, Protocol, TypeAlias
 
 from worldgen_planner import Atom, Domain, State, Step
 from worldgen_planner.model import Formula, Number
+
+# What came of a command. An "excused" refusal has a cause that the adapter has found and put into the
+# scene, so it is no evidence against a rule.
+Outcome: TypeAlias = Literal["done", "refused", "excused"]
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,7 @@ class Vocabulary:
 
 @dataclass(frozen=True)
 class Aim:
-    """One reading of the task."""
+    """A goal for the agent: the task, or one reading of a task that is ambiguous."""
 
     goal: Formula
     wanted: tuple[str, ...] = ()  # the kinds of hidden thing that the goal needs, once for each
@@ -37,44 +41,65 @@ class Aim:
 
 @dataclass(frozen=True)
 class Scene:
-    """All that the text has said so far."""
+    """All that the text has said so far in one episode. Any field may change from one scene to the next."""
 
     objects: Mapping[str, tuple[str, ...]]  # with their types, kinds included
     facts: State
-    aims: tuple[Aim, ...]  # likeliest first; none if the task could not be read
+    aims: tuple[Aim, ...]  # best first; none if the task is not known
     kinds: Mapping[str, str] = field(default_factory=dict)  # of each thing
     unexplored: tuple[str, ...] = ()  # the places whose contents have not been seen
     unseen: frozenset[Atom] = frozenset()  # observable atoms that the text has not settled yet
     unsure: frozenset[Atom] = frozenset()  # atoms that are taken to be false, and are seldom true
     denied: frozenset[Atom] = frozenset()  # kind-level atoms that the text has ruled out
-    # What came of the last command. An "excused" refusal has a cause that the adapter has found and
-    # put into the scene, so it is no evidence against a rule.
-    outcome: Literal["done", "refused", "excused"] = "done"
+    outcome: Outcome = "done"  # of the last command
     values: Mapping[Atom, Number] = field(default_factory=dict)  # amounts, such as (fuel truck)
     # The atoms that the last step only showed to be true, or false. The step did every other change.
     revealed: frozenset[Atom] = frozenset()
 
 
 class Adapter(Protocol):
-    """Reads an environment's text into facts, and writes actions as commands. It knows no rules."""
+    """Reads an environment's text into facts, and writes actions as commands. It knows no rules.
+
+    It may also have an `idle_command`, which changes nothing. The default is `look`.
+    """
 
     @property
     def vocabulary(self) -> Vocabulary: ...
 
     @property
     def instructions(self) -> str:
-        """For a language model: what this environment is, and its commands."""
+        """Tells a language model what this environment is, and its commands."""
 
     def observe(self, observation: str, command: str | None) -> Scene:
-        """`command` is what the observation answers. None begins a new episode."""
+        """Reads the answer to a command. With None for the command, a new episode begins."""
 
-    def command_for(self, step: Step) -> str: ...
+    def command_for(self, step: Step) -> str:
+        """Writes a ground action as a command."""
 
     def step_for(self, command: str) -> Step | None:
-        """None for a command that only looks, such as `look`, and for text that is no command."""
+        """Reads a command back. Returns None for one that only looks, and for text that is no command."""
 
     def commands_in(self, text: str) -> list[str]:
-        """The commands in a model's reply, in order, each as the environment spells it."""
+        """Returns the commands in a model's reply, in order, each as the environment spells it."""
 
     def look_at(self, place: str) -> str:
-        """The command that shows a place which is within reach."""
+        """Returns the command that shows a place which is within reach."""
+
+
+def idle_command(adapter: object) -> str:
+    """Returns the command that an agent with nothing to do sends."""
+    return str(getattr(adapter, "idle_command", "look"))
+
+
+def observed_effects(before: Scene, after: Scene, vocabulary: Vocabulary) -> frozenset[Atom]:
+    """Returns the atoms whose value the step between two scenes changed, without those it only showed.
+
+    An atom that had no known value before, or that is about kinds, is never an effect.
+    """
+    constants = vocabulary.declarations.constants
+    return frozenset(
+        atom
+        for atom in (before.facts ^ after.facts) - after.revealed - before.unseen - after.unseen
+        if atom.name not in vocabulary.kind_level
+        and all(arg in before.objects or arg in constants for arg in atom.args)
+    )

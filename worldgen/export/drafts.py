@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from worldgen.export.example import Example, LeftOut, Outcome, Turn
+from worldgen.export.example import Example, Exchange, LeftOut, Outcome
 from worldgen.generate.developer import shown_errors
 from worldgen.llm.prompts import fenced
 from worldgen.runs import Run
@@ -21,11 +21,11 @@ def repair(run: Run) -> Iterator[Outcome]:
         return
     (said, final, _), turns = story.opening.turns[0], []
     for draft, errors in story.failures.items():
-        turns.append(Turn(said, draft, None))
+        turns.append(Exchange(said, draft, None))
         shown = fenced("\n".join(errors))
         said = f"Running your draft showed:\n\n{shown}\n\nReply with all of it, repaired, in one block."
     opening = story.opening
-    yield Example(opening.task, opening.system, [*turns, Turn(said, final, final)], opening.models)
+    yield Example(opening.task, opening.system, [*turns, Exchange(said, final, final)], opening.models)
 
 
 def draft_pairs(run: Run) -> Iterator[Outcome]:
@@ -63,7 +63,7 @@ def _story(run: Run) -> _Story | LeftOut:
     reply = fenced(final, language)
     task = run.started.settings.get("spec", spec)
     models = frozenset(call.model for call in calls)
-    return _Story(Example(task, system, [Turn(spec, reply, reply)], models), failures)
+    return _Story(Example(task, system, [Exchange(spec, reply, reply)], models), failures)
 
 
 def _standing_errors(draft: Draft, verdict: Verdict) -> list[str]:

@@ -6,9 +6,9 @@ The agent sees only the text, so its logged plans rest on nothing that these pro
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from worldgen.export.example import LeftOut, Outcome, Turn
+from worldgen.export.example import Exchange, LeftOut, Outcome
 from worldgen.export.played import STAND_IN, Played
-from worldgen.runs.events import Step
+from worldgen.runs.events import Decision
 
 _STEPS_TOLD = 3
 
@@ -20,7 +20,7 @@ class Labels:
     reasoning: bool = False
     progress: bool = False
 
-    def of(self, command: str, step: Step) -> str:
+    def of(self, command: str, step: Decision) -> str:
         lines = []
         on_plan = step.plan[:1] == [command]
         if self.reasoning and on_plan:
@@ -36,7 +36,9 @@ def policy(played: Played, labels: Labels) -> Iterator[Outcome]:
         yield LeftOut("episodes that were lost")
         return
     turns = [
-        Turn(step.observation, step.command, None if played.is_mistake(at) else labels.of(step.command, step))
+        Exchange(
+            step.observation, step.command, None if played.is_mistake(at) else labels.of(step.command, step)
+        )
         for at, step in enumerate(played.episode.steps)
     ]
     while turns and turns[-1].label is None:
@@ -75,14 +77,14 @@ def action_pairs(played: Played) -> Iterator[Outcome]:
         yield LeftOut("episodes with no state in which one command failed and another worked")
 
 
-def _is_blunder(step: Step) -> bool:
+def _is_blunder(step: Decision) -> bool:
     """Refused, and not for a cause that was hidden from the planner too."""
     return step.refused and not step.excused and step.plan[:1] != [step.command]
 
 
-def _asking(steps: Sequence[Step], at: int, label: str) -> list[Turn]:
-    history = [Turn(step.observation, step.command, None) for step in steps[:at]]
-    return [*history, Turn(steps[at].observation, label, label)]
+def _asking(steps: Sequence[Decision], at: int, label: str) -> list[Exchange]:
+    history = [Exchange(step.observation, step.command, None) for step in steps[:at]]
+    return [*history, Exchange(steps[at].observation, label, label)]
 
 
 def _reasoning(plan: Sequence[str]) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 
-class Turn(NamedTuple):
+class Exchange(NamedTuple):
     user: str
     reply: str  # as the prompts of later turns show it
     label: str | None  # the reply to learn; None for one that must carry no loss
@@ -15,7 +15,7 @@ class Turn(NamedTuple):
 class Example:
     task: str  # the examples of one task are all for training, or all for validation
     system: str
-    turns: Sequence[Turn]  # the last has a label
+    turns: Sequence[Exchange]  # the last has a label
     models: frozenset[str] = frozenset()  # that wrote some of its text
     rejected: str | None = None  # a reply that is proved worse than the last label
 

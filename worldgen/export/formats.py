@@ -7,7 +7,7 @@ TRL masks a `prompt` whatever the chat template, and all others mask what the us
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal, TypeAlias
 
-from worldgen.export.example import Example, Turn
+from worldgen.export.example import Example, Exchange
 
 FormatName: TypeAlias = Literal["messages", "prompt-completion", "sharegpt"]
 Row: TypeAlias = dict[str, Any]
@@ -75,7 +75,7 @@ def _prompt(example: Example, at: int) -> _Messages:
     return [*messages, _message("user", example.turns[at].user)]
 
 
-def _labels_only(system: str, turns: Sequence[Turn]) -> _Messages:
+def _labels_only(system: str, turns: Sequence[Exchange]) -> _Messages:
     """The assistant says only labels. The user quotes any other reply, so that roles still alternate."""
     messages, quoted = [_message("system", system)], ""
     for turn in turns:

@@ -1,14 +1,11 @@
-"""A logged episode, with what its text had shown at each step."""
+"""A logged episode, with what the agent knew at each step."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
-from worldgen.envs.adapter import Adapter, Scene
-from worldgen.export.example import Example, Turn
-from worldgen.runs.events import Episode
-from worldgen_planner import Step as Action
+from worldgen.export.example import Example, Exchange
+from worldgen.runs.events import Decision, Episode
 
 STAND_IN = re.compile(r"\bunseen[ -]([^\W\d]+)[ -]\d+")  # a thing that a plan only expects to find
 
@@ -17,30 +14,22 @@ STAND_IN = re.compile(r"\bunseen[ -]([^\W\d]+)[ -]\d+")  # a thing that a plan o
 class Played:
     episode: Episode
     system: str  # the `llm` policy's prompt
-    adapter: Adapter | None  # None for an environment of the user's own
 
-    def example(self, turns: Sequence[Turn], *, system: str = "", rejected: str | None = None) -> Example:
-        game = self.episode.game
-        task = game.rpartition("/trial_")[0] or game  # ALFWorld's trials of a task share its room and goal
+    def example(self, turns: Sequence[Exchange], *, system: str = "", rejected: str | None = None) -> Example:
         models = frozenset(call.model for step in self.episode.steps for call in step.calls)
-        return Example(task, system or self.system, turns, models, rejected)
+        return Example(
+            self.episode.group or self.episode.game, system or self.system, turns, models, rejected
+        )
 
-    @cached_property
-    def transitions(self) -> list[tuple[Scene, Action | None, Scene]]:
-        """One for each step, or none without an adapter."""
-        steps, transitions = self.episode.steps, []
-        if self.adapter and steps:
-            before = self.adapter.observe(steps[0].observation, None)
-            answers = [*(step.observation for step in steps[1:]), self.episode.last_observation]
-            for step, answer in zip(steps, answers, strict=True):
-                action = self.adapter.step_for(step.command)
-                after = self.adapter.observe(answer, step.command)
-                transitions.append((before, action, after))
-                before = after
-        return transitions
+    def with_facts(self) -> Iterator[tuple[Decision, frozenset[str]]]:
+        """Yields each step with the facts that were known before it. The log holds only their changes."""
+        facts = frozenset[str]()
+        for step in self.episode.steps:
+            facts = changed(facts, step.belief.get("facts", {}))
+            yield step, facts
 
     def is_mistake(self, at: int) -> bool:
-        """The step was refused, or it left the plan and neither shortened it nor helped to search."""
+        """Says whether the step was refused, or left the plan and neither shortened it nor searched."""
         step, later = self.episode.steps[at], self.episode.steps[at + 1 : at + 2]
         if step.refused:
             return True
@@ -48,11 +37,15 @@ class Played:
             return False
         if not later:
             return not self.episode.won
-        return not (0 < len(later[0].plan) < len(step.plan) or self._searched(at))
+        return not (0 < len(later[0].plan) < len(step.plan) or _searched(step, later[0]))
 
-    def _searched(self, at: int) -> bool:
-        """Something that the goal needs had not been found, and the step showed a new place."""
-        if not (self.transitions and any(map(STAND_IN.search, self.episode.steps[at].plan))):
-            return False
-        before, _, after = self.transitions[at]
-        return (after.unexplored, after.unseen) != (before.unexplored, before.unseen)
+
+def changed(facts: frozenset[str], changes: dict[str, bool]) -> frozenset[str]:
+    return facts.difference(changes).union(fact for fact, is_true in changes.items() if is_true)
+
+
+def _searched(step: Decision, following: Decision) -> bool:
+    """Says whether the plan rested on a guess, and the step showed something new."""
+    was_guessing = any(map(STAND_IN.search, step.plan))
+    shown = following.belief.get("facts", {}).keys() - (step.effects or {}).keys()
+    return was_guessing and bool(shown or "unexplored" in following.belief)

@@ -4,18 +4,13 @@ from collections.abc import Iterator
 from typing import Literal, TypeAlias
 
 from worldgen.agent.dialogue import system_prompt
-from worldgen.envs.adapter import Adapter
-from worldgen.envs.alfworld.adapter import AlfworldAdapter
-from worldgen.envs.pddl.adapter import PddlAdapter
-from worldgen.errors import planner_errors
 from worldgen.export import drafts, episodes
 from worldgen.export.dynamics import dynamics
 from worldgen.export.episodes import Labels
 from worldgen.export.example import LeftOut, Outcome
 from worldgen.export.played import Played
 from worldgen.runs import Run
-from worldgen.runs.events import Episode, Started
-from worldgen_planner import parse_domain
+from worldgen.runs.events import Episode
 
 ViewName: TypeAlias = Literal["repair", "policy", "corrections", "dynamics", "preference"]
 
@@ -46,9 +41,9 @@ def _of_episodes(run: Run, view: ViewName, labels: Labels, barred: bool) -> Iter
         unfit = "episodes of alignment, whose experiments are for the dynamics view only"
     else:
         unfit = ""
-    system, adapter = system_prompt(run.started.settings.get("instructions", "")), _adapter(run.started)
+    system = system_prompt(run.started.settings.get("instructions", ""))
     for episode in run.events(Episode):
-        played = Played(episode, system, adapter)
+        played = Played(episode, system)
         if unfit:
             yield LeftOut(unfit)
         elif view == "policy":
@@ -56,12 +51,4 @@ def _of_episodes(run: Run, view: ViewName, labels: Labels, barred: bool) -> Iter
         elif view == "corrections":
             yield from episodes.corrections(played, labels)
         else:
-            yield from dynamics(played) if view == "dynamics" else episodes.action_pairs(played)
-
-
-@planner_errors()
-def _adapter(started: Started) -> Adapter | None:
-    environment = started.settings.get("environment")
-    if environment == "pddl":
-        return PddlAdapter(parse_domain(started.settings["vocabulary"]).value)
-    return AlfworldAdapter() if environment == "alfworld" else None
+            yield from dynamics(played, run.started) if view == "dynamics" else episodes.action_pairs(played)

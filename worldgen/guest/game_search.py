@@ -6,20 +6,45 @@ Geffner). States are reached by replaying their commands, since a game may hold 
 
 import heapq
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import Any
 
-from .games import Game, attributes
+from .games import Game, attributes, own_solution
 
 _DEEPEST = 4  # of the lists and dicts in an attribute
 
 
-def find_win(seed: int, budget: int) -> list[str] | None:
-    """`budget` is in steps of the game."""
-    start = _facts(Game(seed))
+def way_on(seed: int, sent: list[str], plan: list[str], budget: int) -> list[str]:
+    """Returns commands that win after those sent: the plan so far, the game's own solution, or a new one."""
+    taken = _after(seed, sent).history
+    if plan and (game := _after(seed, [*taken, *plan])).won:
+        return game.history[len(taken) :]
+    own = own_solution(seed) or []
+    for start in reversed(range(len(own))):  # the player may have taken its first steps already
+        if (game := _after(seed, [*taken, *own[start:]])).won:
+            return game.history[len(taken) :]
+    return (find_win(seed, budget, taken) or taken)[len(taken) :]
+
+
+def possible(seed: int, sent: list[str]) -> list[str]:
+    return _after(seed, sent).actions
+
+
+def _after(seed: int, sent: list[str]) -> Game:
+    """Plays the commands, but for those that the game does not list when their turn comes."""
+    game = Game(seed)
+    for command in sent:
+        if command in game.actions and not game.over:
+            game.step(command)
+    return game
+
+
+def find_win(seed: int, budget: int, taken: Sequence[str] = ()) -> list[str] | None:
+    """Returns a winning sequence that begins with those `taken`. `budget` is in steps of the game."""
+    start = _facts(Game(seed, taken))
     states, seen = {start}, set[Any]()
-    queue: list[tuple[int, float, int, list[str]]] = [(0, 0, 0, [])]
+    queue: list[tuple[int, float, int, list[str]]] = [(0, 0, 0, list(taken))]
     while queue and budget > 0:
         *_, commands = heapq.heappop(queue)
         game = Game(seed, commands)

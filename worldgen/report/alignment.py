@@ -9,7 +9,7 @@ from worldgen.runs import Run
 from worldgen.runs.events import Episode
 from worldgen.world import world_of
 
-WINDOW = 6  # one game of each of ALFWorld's task types
+WINDOW = 6
 
 
 class Point(NamedTuple):

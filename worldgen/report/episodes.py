@@ -3,15 +3,15 @@
 from typing import Any, NamedTuple
 
 from worldgen.runs import Run
-from worldgen.runs.events import Episode, Step
+from worldgen.runs.events import Decision, Episode
 
 
-class Sample(NamedTuple):
+class EpisodeSample(NamedTuple):
     total: int
     episodes: list[dict[str, Any]]
 
 
-def sampled(run: Run, most: int) -> Sample:
+def sampled(run: Run, most: int) -> EpisodeSample:
     """Of too many, the first that were lost get up to half of the room, or all that the others leave."""
     outcomes = [episode.won for episode in run.events(Episode)]
     room = {False: min(outcomes.count(False), max((most + 1) // 2, most - outcomes.count(True)))}
@@ -23,10 +23,10 @@ def sampled(run: Run, most: int) -> Sample:
             kept.append(
                 {**episode.model_dump(exclude={"event", "steps"}), "steps": [*map(_step, episode.steps)]}
             )
-    return Sample(len(outcomes), kept)
+    return EpisodeSample(len(outcomes), kept)
 
 
-def _step(step: Step) -> dict[str, Any]:
+def _step(step: Decision) -> dict[str, Any]:
     """Without the prompts, each of which repeats the whole episode."""
     replies = {"replies": [call.reply for call in step.calls]} if step.calls else {}
-    return step.model_dump(exclude_defaults=True, exclude={"calls"}) | replies
+    return step.model_dump(exclude_defaults=True, exclude={"calls", "action", "effects"}) | replies

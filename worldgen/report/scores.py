@@ -6,7 +6,7 @@ from math import sqrt
 from statistics import NormalDist, fmean, stdev
 from typing import NamedTuple
 
-from worldgen.agent.score import Score, counted_steps, score
+from worldgen.agent.score import Score, counted_steps, episode_return, score
 from worldgen.runs import Run
 from worldgen.runs.events import Episode
 
@@ -26,7 +26,7 @@ class Cell(NamedTuple):
     won: int
     success: tuple[float, float]
     steps: Mean
-    reward: Mean | None  # where the environment gives rewards
+    reward: Mean | None  # where the rewards say more than the wins
 
 
 class Column(NamedTuple):
@@ -37,15 +37,15 @@ class Column(NamedTuple):
     reasons: list[tuple[str, int]]  # for losing, the commonest first
 
 
-class Table(NamedTuple):
+class ScoreTable(NamedTuple):
     tasks: list[str]
     columns: list[Column]
 
 
-def side_by_side(runs: Mapping[str, Run]) -> Table:
+def side_by_side(runs: Mapping[str, Run]) -> ScoreTable:
     columns = [_column(name, run) for name, run in runs.items()]
     tasks = {task for column in columns for task in column.cells} - {ALL}
-    return Table([*sorted(tasks), ALL], columns)
+    return ScoreTable([*sorted(tasks), ALL], columns)
 
 
 def wilson(won: int, episodes: int) -> tuple[float, float]:
@@ -65,16 +65,18 @@ def mean(values: Sequence[float]) -> Mean:
 
 
 def _column(name: str, run: Run) -> Column:
-    results: dict[str, list[tuple[bool, int, float | None]]] = {}
+    results: dict[str, list[tuple[bool, int, float]]] = {}
     for episode in run.events(Episode):
-        for task in (episode.task_type, ALL):
-            result = episode.won, counted_steps(run, episode), episode.total_reward
+        for task in (episode.task_type, ALL) if episode.task_type else (ALL,):
+            result = episode.won, counted_steps(run, episode), episode_return(episode)
             results.setdefault(task, []).append(result)
-    cells = {}
+    cells, has_rewards = {}, any(reward != won for won, _, reward in results.get(ALL, ()))
     for task, rows in results.items():
-        won, rewards = sum(row[0] for row in rows), [row[2] for row in rows if row[2] is not None]
+        won, rewards = sum(row[0] for row in rows), [row[2] for row in rows]
         steps = mean([row[1] for row in rows])
-        cells[task] = Cell(len(rows), won, wilson(won, len(rows)), steps, mean(rewards) if rewards else None)
+        cells[task] = Cell(
+            len(rows), won, wilson(won, len(rows)), steps, mean(rewards) if has_rewards else None
+        )
     settings, totals = run.started.settings, score(run)
     about = ", ".join(str(settings[key]) for key in _SETTINGS_SHOWN if settings.get(key))
     return Column(name, about, cells, totals, Counter(totals.lost.values()).most_common())

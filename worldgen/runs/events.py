@@ -78,7 +78,7 @@ class Verdict(Record):
     findings: list[StoredFinding] = []  # in that draft, on the final tests
 
 
-class Step(Record):
+class Decision(Record):
     """A command, with how it was chosen. A policy need give only the first two fields."""
 
     observation: str  # what the agent saw before it chose
@@ -92,6 +92,14 @@ class Step(Record):
     vetoes: dict[str, str] = {}  # the proposals that the world expected to fail, with the reason
     overruled: bool = False
     calls: list[ModelCall] = []
+    unusable_replies: int = 0  # of the calls, those in which no command was found
+    action: str = ""  # the ground action that the command was read as, such as "(go-to desk-1)"
+    # What the command made true or false, without what it only showed. None in a run of release 0.1.
+    effects: dict[str, bool] | None = None
+    reward: float = 0
+
+
+Step = Decision  # the name that it was released under
 
 
 class Episode(Record):
@@ -101,11 +109,12 @@ class Episode(Record):
     game: str
     task_type: str
     won: bool
-    steps: list[Step]
+    steps: list[Decision]
     last_observation: str = ""
     reason: str = ""  # why it was lost
     surprises: int = 0  # in `align`: the steps that the world mispredicted
-    total_reward: float | None = None  # where the environment gives rewards
+    total_reward: float | None = None
+    group: str = ""  # shared with the games that are near copies of this one
 
 
 class Skipped(Record):

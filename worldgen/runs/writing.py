@@ -32,11 +32,11 @@ def started_or_resumed(folder: Path, started: Started) -> Iterator[Run]:
 
 
 def differences(old: Started, new: Started) -> list[str]:
-    """The names of the settings that differ."""
+    """The names of the settings that differ. One that an older release did not record does not count."""
     if old.kind != new.kind:
         return [f"it is a run of {old.kind}"]
     settings = new.model_dump(mode="json")["settings"]
-    return [name for name, value in settings.items() if old.settings.get(name) != value]
+    return [name for name, value in settings.items() if old.settings.get(name, value) != value]
 
 
 def _lock(log: BinaryIO, folder: Path) -> None:

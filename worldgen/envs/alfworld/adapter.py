@@ -7,6 +7,7 @@ from importlib import resources
 from worldgen.envs.adapter import Hiding, Scene, Vocabulary
 from worldgen.envs.alfworld.goals import Chore, read_chore
 from worldgen.envs.alfworld.scene_graph import NAME, SceneGraph, symbol
+from worldgen.runs.events import ModelCall
 from worldgen_planner import Atom, Step, parse_domain
 
 REFUSAL = "Nothing happens."
@@ -63,13 +64,20 @@ def read_template(sentence: str, room: set[str]) -> list[Chore]:
 
 
 class AlfworldAdapter:
-    """`read_task` gets the task's sentence and the kinds of receptacle, and ranks the readings."""
+    """`read_task` gets the task's sentence and the kinds of receptacle, and ranks the readings.
+
+    `task_calls` is where it keeps the model calls that it made for the latest task, for the log.
+    """
 
     vocabulary = VOCABULARY
     instructions = _INSTRUCTIONS
 
-    def __init__(self, read_task: Callable[[str, set[str]], Sequence[Chore]] = read_template) -> None:
-        self._read_task = read_task
+    def __init__(
+        self,
+        read_task: Callable[[str, set[str]], Sequence[Chore]] = read_template,
+        task_calls: Sequence[ModelCall] = (),
+    ) -> None:
+        self._read_task, self.task_calls = read_task, task_calls
         self._graph = SceneGraph("", [])
         self._legacy = self._knows_wording = False
 

@@ -13,7 +13,7 @@ class Turn(NamedTuple):
     won: bool
 
 
-class Game(Protocol):
+class AlfworldGame(Protocol):
     """Raises InputError, naming the file and the fault, when the game's file proves to be damaged."""
 
     def reset(self) -> Turn:
@@ -21,3 +21,6 @@ class Game(Protocol):
 
     def step(self, command: str) -> Turn:
         """A command that is not admissible changes nothing, and is answered with "Nothing happens."."""
+
+
+Game = AlfworldGame  # the name that it was released under

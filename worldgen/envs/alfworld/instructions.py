@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from worldgen.envs.alfworld.adapter import TASK_PREFIX
-from worldgen.envs.alfworld.game import Game, Turn
+from worldgen.envs.alfworld.game import AlfworldGame, Turn
 from worldgen.envs.alfworld.game_file import TASK_FILE, read_json_object
 from worldgen.errors import InputError
 
@@ -21,7 +21,7 @@ def instructions_for(game: Path) -> list[str]:
 
 @dataclass(frozen=True)
 class Instructed:
-    game: Game
+    game: AlfworldGame
     instruction: str
 
     def reset(self) -> Turn:

@@ -4,17 +4,17 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-from worldgen.envs.adapter import Aim, Scene
+from worldgen.envs.adapter import Aim, Outcome, Scene
 from worldgen.envs.alfworld.goals import Chore
 from worldgen_planner import Atom
 
 NAME = r"[a-z]+ \d+"
 
 _HAND_EMPTY = Atom("hand-empty")
-_CHANGES = {  # what "You heat the apple" says that the apple is, and is not
-    "heat": (("is-hot", "heatable"), "is-cool"),
-    "cool": (("is-cool", "coolable"), "is-hot"),
-    "clean": (("is-clean", "washable"), ""),
+_CHANGES = {  # what "You heat the apple" says that the apple now is, is no longer, and can be
+    "heat": ("is-hot", "is-cool", "heatable"),
+    "cool": ("is-cool", "is-hot", "coolable"),
+    "clean": ("is-clean", "", "washable"),
 }
 
 
@@ -29,6 +29,8 @@ class SceneGraph:
         self._objects: dict[str, tuple[str, ...]] = {kind: ("kind",) for one in chores for kind in one[1:]}
         self._kinds: dict[str, str] = {}
         self._facts = {_HAND_EMPTY}
+        self._last_facts = frozenset[Atom]()  # those of the scene before
+        self._done: set[Atom] = set()  # the atoms that the player has set since then
         self._denied: set[Atom] = set()
         self._together: dict[str, set[str]] = {}  # receptacles that are known to share a location
         self._apart: dict[str, set[str]] = {}  # and those known not to
@@ -39,19 +41,23 @@ class SceneGraph:
         self._unseen = {Atom("closed", (place,)) for place in self._unexplored}
         self._whereabouts = {place: Atom("at", (place,)) for place in self._unexplored}
 
-    def scene(self, outcome: Literal["done", "refused", "excused"]) -> Scene:
-        here = self.here()
+    def scene(self, outcome: Outcome) -> Scene:
+        """Sums up after a command. Each change that no sentence told as the player's deed was only shown."""
+        here, facts = self.here(), frozenset(self._facts)
+        revealed = (facts ^ self._last_facts) - self._done
+        self._last_facts, self._done = facts, set()
         settled = set(here).union(*(self._apart.get(place, ()) for place in here))
         return Scene(
-            dict(self._objects),
-            frozenset(self._facts),
-            self._aims,
-            dict(self._kinds),
-            tuple(self._unexplored),
-            frozenset(self._unseen),
-            frozenset(atom for place, atom in self._whereabouts.items() if here and place not in settled),
-            frozenset(self._denied),
-            outcome,
+            objects=dict(self._objects),
+            facts=facts,
+            aims=self._aims,
+            kinds=dict(self._kinds),
+            unexplored=tuple(self._unexplored),
+            unseen=frozenset(self._unseen),
+            unsure=frozenset(at for place, at in self._whereabouts.items() if here and place not in settled),
+            denied=frozenset(self._denied),
+            outcome=outcome,
+            revealed=revealed,
         )
 
     def here(self) -> list[str]:
@@ -62,6 +68,7 @@ class SceneGraph:
         return next((place for place in places if place in self.here()), places[0] if places else None)
 
     def arrive(self, place: str) -> None:
+        self._done |= {Atom("at", (one,)) for one in (place, *self.here())}
         self._part(place, self.here())
         self._stand_at(place)
 
@@ -84,6 +91,8 @@ class SceneGraph:
             self._stand_at(min(others))
 
     def read(self, text: str) -> None:
+        if found := re.search(rf"You (?:open|close) the ({NAME})", text):
+            self._done.add(Atom("closed", (symbol(found[1]),)))
         if found := re.search(rf"[Tt]he ({NAME}) is closed|You close the ({NAME})", text):
             self._see_door(self._meet(found[1] or found[2], "receptacle"), "closed")
         if found := re.search(rf"(?:On the ({NAME})|The ({NAME}) is open\. In it), you see (.*)", text):
@@ -96,18 +105,25 @@ class SceneGraph:
             }
         if found := re.search(rf"You pick up the ({NAME}) from the ({NAME})", text):
             item = self._meet(found[1], "item")
-            self._facts -= {_HAND_EMPTY, Atom("in", (item, symbol(found[2])))}
-            self._facts |= {Atom("holding", (item,)), Atom("portable", (item,))}
+            self._do([Atom("holding", (item,))], [_HAND_EMPTY, Atom("in", (item, symbol(found[2])))])
+            self._facts.add(Atom("portable", (item,)))
         if found := re.search(rf"You (?:move|put) the ({NAME}) (?:to|in/on) the ({NAME})", text):
             item, place = self._meet(found[1], "item"), self._meet(found[2], "receptacle")
-            self._facts.discard(Atom("holding", (item,)))
-            self._facts |= {_HAND_EMPTY, Atom("in", (item, place)), Atom("can-hold", (place, item))}
+            self._do([_HAND_EMPTY, Atom("in", (item, place))], [Atom("holding", (item,))])
+            self._facts.add(Atom("can-hold", (place, item)))
         if found := re.search(rf"You (heat|cool|clean) the ({NAME})", text):
-            item, (gained, lost) = self._meet(found[2], "item"), _CHANGES[found[1]]
-            self._facts.discard(Atom(lost, (item,)))
-            self._facts |= {Atom(name, (item,)) for name in gained}
+            item, (gained, lost, ability) = self._meet(found[2], "item"), _CHANGES[found[1]]
+            self._do([Atom(gained, (item,))], [Atom(lost, (item,))])
+            self._facts.add(Atom(ability, (item,)))
         if found := re.search(rf"You turn on the ({NAME})", text):
-            self._facts |= {Atom(name, (self._meet(found[1], "item"),)) for name in ("is-on", "switchable")}
+            item = self._meet(found[1], "item")
+            self._do([Atom("is-on", (item,))], [])
+            self._facts.add(Atom("switchable", (item,)))
+
+    def _do(self, gained: Sequence[Atom], lost: Sequence[Atom]) -> None:
+        self._facts.difference_update(lost)
+        self._facts.update(gained)
+        self._done.update(gained, lost)
 
     def _stand_at(self, place: str) -> None:
         self._facts -= {Atom("at", (left,)) for left in self.here()}

@@ -35,7 +35,7 @@ class TaskReader:
         self.calls: list[ModelCall] = []
 
     def __call__(self, sentence: str, room: set[str]) -> list[Chore]:
-        self.calls = []
+        self.calls.clear()
         if chore := read_chore(sentence):
             # "Put a rag in drawer" has the shape of a template, and yet no kind is called a rag.
             strange = {chore.item, chore.target} - {*room, *self._items, *_LAMPS}
@@ -54,7 +54,7 @@ class TaskReader:
         prompt = Prompts("worldgen.envs.alfworld").render(
             "goal", sentence=sentence, items=sorted(items), room=sorted(room), lamps=_LAMPS
         )
-        self.calls = [client.ask("goal", [Message(role="user", content=prompt)], schema=_Reading)]
+        self.calls.append(client.ask("goal", [Message(role="user", content=prompt)], schema=_Reading))
         with suppress(UnusableReply):
             chore = Chore(**parse_reply(self.calls[0].reply, _Reading).model_dump())
             if chore.item in items and chore.target in (_LAMPS if chore.template == "look" else room):

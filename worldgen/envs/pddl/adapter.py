@@ -1,4 +1,4 @@
-"""Reads the text of a PDDL game into facts. It is also the example to follow for an adapter of your own."""
+"""Reads the text of a PDDL game into facts."""
 
 from dataclasses import replace
 

@@ -2,7 +2,7 @@
 
 import re
 
-from worldgen.envs.alfworld.game import Turn
+from worldgen.envs.environment import Feedback
 from worldgen_planner import Atom, Domain, Interpreter, Problem, State, why_refused, write_problem
 from worldgen_planner.model import FALSE, Action
 
@@ -26,29 +26,30 @@ def atoms_in(text: str) -> list[Atom]:
 
 
 class PddlGame:
-    """The first observation is the problem itself, without its costs."""
+    """The first observation is the problem itself, without its costs. Reaching the goal earns 1."""
 
     def __init__(self, domain: Domain, problem: Problem) -> None:
         self._domain, self._problem = domain, problem
         self._interpreter = Interpreter(domain, problem)
         self._state = problem.init
 
-    def reset(self) -> Turn:
+    def reset(self) -> Feedback:
         self._state = self._problem.init
         shown = self._problem._replace(values={}, minimize_cost=False)
-        return self._turn(write_problem(signatures(self._domain), shown).strip())
+        return self._feedback(write_problem(signatures(self._domain), shown).strip())
 
-    def step(self, command: str) -> Turn:
+    def step(self, command: str) -> Feedback:
         if command.strip() == LOOK:
-            return self._turn(_listed(FACTS, self._state))
+            return self._feedback(_listed(FACTS, self._state))
         before, steps = self._state, atoms_in(command)
         if not ATOM.fullmatch(command.strip()) or why_refused(self._interpreter, steps[0], before):
-            return self._turn(REFUSAL)
+            return self._feedback(REFUSAL)
         after = self._state = self._interpreter.apply(steps[0], before)
-        return self._turn(f"{_listed(GAINED, after - before)}\n{_listed(LOST, before - after)}")
+        return self._feedback(f"{_listed(GAINED, after - before)}\n{_listed(LOST, before - after)}")
 
-    def _turn(self, observation: str) -> Turn:
-        return Turn(observation, (), self._interpreter.holds(self._problem.goal, self._state))
+    def _feedback(self, observation: str) -> Feedback:
+        won = self._interpreter.holds(self._problem.goal, self._state)
+        return Feedback(observation, float(won), won, won)
 
 
 def _listed(label: str, atoms: State) -> str:

@@ -44,7 +44,8 @@ function showStep(episode, index) {
     element("li", `${command}: ${steps === null ? "no way on" : `${steps} steps to go`}`)));
   fill("vetoes", Object.entries(step.vetoes ?? {}).map(([command, why]) => element("li", `${command}: ${why}`)));
   fill("command", step.command === undefined ? [] :
-    [element("code", step.command), ...marks.map((mark) => element("mark", mark, "failed"))]);
+    [element("code", step.command), ...marks.map((mark) => element("mark", mark, "failed")),
+      ...(step.reward ? [` reward ${step.reward}`] : [])]);
   fill("plan", (step.plan ?? []).map((command) => element("li", command)));
   fill("belief", step.command === undefined ? [] : beliefAt(episode.steps, index));
 }

@@ -1,0 +1,43 @@
+"""Writes scenes as plain JSON for the run, so that export and the report need no adapter."""
+
+from collections.abc import Iterable, Set
+from typing import Any
+
+from worldgen.envs.adapter import Aim, Scene, Vocabulary, observed_effects
+from worldgen_planner import Step, write_formula
+from worldgen_planner.writer import write_number
+
+
+class SceneLog:
+    """Follows one episode, and gives only what has changed, since most of a scene stays the same."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._kind_predicate = vocabulary.kind_predicate
+        self._held: dict[str, Set[object]] = {}
+
+    def changes(self, scene: Scene, aim: Aim | None, barred: Iterable[Step]) -> dict[str, dict[str, bool]]:
+        """Returns, for each part of the belief, the statements that are newly held or no longer held."""
+        now: dict[str, Set[object]] = {
+            "goal": {write_formula(aim.goal)} if aim else set(),
+            "facts": {atom for atom in scene.facts if atom.name != self._kind_predicate},
+            "values": {f"(= {term} {write_number(value)})" for term, value in scene.values.items()},
+            "unexplored": set(scene.unexplored),
+            "barred": set(barred),
+        }
+        changes = {}
+        for part, held in now.items():
+            if changed := held ^ self._held.get(part, set()):
+                changes[part] = dict(sorted((str(item), item in held) for item in changed))
+        self._held = now
+        return changes
+
+
+def outcome_fields(before: Scene, step: Step | None, after: Scene, vocabulary: Vocabulary) -> dict[str, Any]:
+    """Returns the fields of a Decision that say what came of its command."""
+    effects = observed_effects(before, after, vocabulary) if after.outcome == "done" else ()
+    return {
+        "refused": after.outcome != "done",
+        "excused": after.outcome == "excused",
+        "action": str(step or ""),
+        "effects": {str(atom): atom in after.facts for atom in sorted(effects)},
+    }

@@ -1,0 +1,1 @@
+"""A generated text game, which runs in the sandbox."""
