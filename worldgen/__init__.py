@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from worldgen.api.bench_programs import bench_bytesized32, bench_cwmb
     from worldgen.api.bench_text2world import bench_text2world
     from worldgen.api.check import check
+    from worldgen.api.check_environment import check_environment
     from worldgen.api.compare import compare
     from worldgen.api.demo import Demo, demo
     from worldgen.api.doctor import Diagnosis, doctor
@@ -58,6 +59,7 @@ _HOMES = {
     "api.bench_programs": ("bench_bytesized32", "bench_cwmb"),
     "api.bench_text2world": ("bench_text2world",),
     "api.check": ("check",),
+    "api.check_environment": ("check_environment",),
     "api.compare": ("compare",),
     "api.demo": ("Demo", "demo"),
     "api.doctor": ("Diagnosis", "doctor"),
@@ -134,6 +136,7 @@ __all__ = [
     "bench_cwmb",
     "bench_text2world",
     "check",
+    "check_environment",
     "compare",
     "demo",
     "doctor",

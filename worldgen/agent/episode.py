@@ -1,7 +1,7 @@
 """Plays one task with one agent."""
 
 from worldgen.agent.loop import Agent
-from worldgen.envs.environment import BaseEnvironment, Feedback, Game, Task
+from worldgen.envs.environment import BaseEnvironment, Feedback, Game, Task, playing
 from worldgen.runs.events import Episode
 
 
@@ -10,11 +10,8 @@ def play_episode(
 ) -> Episode:
     """The agent is given the observation's text, and nothing else of the game."""
     max_steps = max_steps or environment.max_steps
-    game = environment.open(task)
-    try:
+    with playing(environment, task) as game:
         last, rewards = _play(agent, game, max_steps)
-    finally:
-        getattr(game, "close", lambda: None)()
     if last.won:
         reason = ""
     elif last.done:

@@ -93,6 +93,11 @@ class Lookahead:
             self._choice.plan = None
         raise Stuck(f"{_MOST_OBJECTIONS} plans in a row began with a step that would be refused")
 
+    def pending_look(self) -> str | None:
+        """Returns the command to look at an unexplored place that needs no step first, if there is one."""
+        move = self._choice.frontier.next_move(self.belief)
+        return self._look_at(move) if isinstance(move, str) else None
+
     def command_for(self, step: Step) -> str:
         """Writes the step's command, and remembers what it was meant as in case it is sent."""
         command = self._adapter.command_for(step)

@@ -75,6 +75,10 @@ class TrialStrategy:
             self._path, self._is_exhausted = [], False
         # Steps that go as foreseen lead to no trial that was out of reach before them.
         if not self._path and not self._is_exhausted:
+            if (
+                look := situation.lookahead.pending_look()
+            ):  # a trial must not rest on what a look would correct
+                return look
             problem = belief.problem(belief.focus(), {}, barred=())._replace(goal=TRUE)
             self._path = list(self._experimenter.design(problem) or ())
             self._is_exhausted = not self._path

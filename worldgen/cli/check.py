@@ -5,10 +5,15 @@ there are errors; warnings alone leave it at 0.
 
   worldgen check domain.pddl problem.pddl
   worldgen check domains/household --traces seen.jsonl
+
+An environment, with its adapter, is played and checked against the protocols.
+
+  worldgen check maze:Maze --world my-world
 """
 
 import argparse
 import json
+import os
 from collections import Counter
 
 from worldgen.api.check import check
@@ -16,10 +21,11 @@ from worldgen.checks.pddl.checking import SEARCH_SECONDS
 from worldgen.checks.report import CheckResult
 from worldgen.cli.flags import add_json_flag, add_sandbox_flag
 from worldgen.cli.progress import ticking
+from worldgen.envs.registry import WITH_DATA
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("path", metavar="FILE_OR_WORLD")
+    parser.add_argument("path", metavar="FILE|WORLD|ENV")
     parser.add_argument("problems", metavar="PROBLEM", nargs="*", default=[], help="each must have a plan")
     parser.add_argument(
         "--traces", metavar="FILE", help="transitions that the world must predict (JSON Lines)"
@@ -34,13 +40,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--coverage", action="store_true", help="also list what no test pins down")
     add_json_flag(parser)
+    add = parser.add_argument_group("environment").add_argument
+    add("--world", metavar="DIR", help="a world for it (default: its own, if it has one)")
+    add("--data", metavar="DIR", help="the games' folder, for alfworld and cooking")
+    add("--split", default="train", metavar="NAME", help="default: train")
 
 
 def run(args: argparse.Namespace) -> int:
     with ticking("checking"):
-        report = check(
-            args.path, args.problems, traces=args.traces, sandbox=args.sandbox, time_limit=args.time_limit
-        )
+        report = _check(args)
     if args.json:
         shown = {
             "findings": [finding._asdict() for finding in report.findings],
@@ -56,6 +64,17 @@ def run(args: argparse.Namespace) -> int:
             print("uncovered:", gap)
         print(_summary(report))
     return 0 if report.passed else 1
+
+
+def _check(args: argparse.Namespace) -> CheckResult:
+    could_be_an_environment = args.path in WITH_DATA or ":" in args.path
+    if args.world or args.data or (could_be_an_environment and not os.path.exists(args.path)):
+        from worldgen.api.check_environment import check_environment
+
+        return check_environment(args.path, args.world, data=args.data, split=args.split)
+    return check(
+        args.path, args.problems, traces=args.traces, sandbox=args.sandbox, time_limit=args.time_limit
+    )
 
 
 def _summary(report: CheckResult) -> str:

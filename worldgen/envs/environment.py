@@ -1,7 +1,8 @@
 """What an environment offers: it lists tasks, opens each as a game, and has an adapter for its text."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, Protocol
@@ -62,7 +63,7 @@ class Controller(Protocol):
     """Looks ahead in a world that is a program, where there is no PDDL to search. It serves one episode."""
 
     def plan(self, observation: str, commands: Sequence[str]) -> list[str]:
-        """Returns the commands to give next, after those given so far. None means that it knows no way."""
+        """Returns the commands to give next, after those given so far; none if it knows no way."""
 
     def veto(self, command: str, commands: Sequence[str]) -> str:
         """Returns why the command would fail after those given so far, or nothing."""
@@ -107,6 +108,17 @@ class BaseEnvironment(ABC):
 
     def close(self) -> None:  # noqa: B027
         """Releases what playing has opened, such as a sandbox."""
+
+
+@contextmanager
+def playing(environment: BaseEnvironment, task: Task) -> Iterator[Game]:
+    """Opens the task's game, and closes it afterwards if it has a `close`."""
+    game = environment.open(task)
+    try:
+        yield game
+    finally:
+        if hasattr(game, "close"):
+            game.close()
 
 
 def across_types(tasks: Sequence[Task]) -> list[Task]:

@@ -27,8 +27,7 @@ _WALK = rf"(?:go )?({'|'.join(DIRECTIONS)})"
 _ONLY_LOOKS = f"look|inventory|examine {_NAME}"
 _COOKED = ("fried", "roasted", "grilled")
 _INSTRUCTIONS = """\
-You are cooking a meal in a text game. The recipe is in the cookbook, and a mistake with an ingredient loses. \
-The commands are:
+You are cooking a meal in a text game. A mistake with an ingredient loses it. The commands are:
 go DIRECTION; open THING; close THING; take ITEM; drop ITEM; read ITEM; slice ITEM with ITEM; \
 dice ITEM with ITEM; chop ITEM with ITEM; cook ITEM with THING; prepare meal; eat ITEM; look; inventory."""
 

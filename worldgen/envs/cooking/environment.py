@@ -40,9 +40,7 @@ class CookingEnvironment(BaseEnvironment):
             its_split = made.get("split") or split
             present.add(its_split)
             if split in ("all", its_split):
-                size = (
-                    f"recipe {made['recipe']}, rooms {made['go']}" if made.keys() >= {"recipe", "go"} else ""
-                )
+                size = f"rooms: {made['go']:2}" if "go" in made else ""
                 name = path.relative_to(self._folder).with_suffix("").as_posix()
                 tasks.append(Task(name, size, its_split in _SCORED_SPLITS, path))
         if not tasks:
