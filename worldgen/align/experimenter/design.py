@@ -15,7 +15,8 @@ from worldgen.align.safe import is_blank
 from worldgen_planner import Problem, State, Step
 
 _HERE, _NEAR, _FAR = 1, 60, 600  # the sizes of pools
-_FIRST_ALLOWANCE = 8  # the trials in an episode of an action that has never worked; it doubles with each
+_BURST = 16
+_FIRST_ALLOWANCE = 16  # the trials in an episode of an action that has never worked; it doubles with each
 _LARGEST_ALLOWANCE = 128
 _PATIENCE = 1200  # the trials after which a blank action that has never worked is given up
 _PATIENCE_WITH_A_RULE = 100
@@ -28,8 +29,7 @@ class Experimenter:
         self._learner, self._rng = learner, rng
         generator = np.random.default_rng(rng.getrandbits(64))
         self._inquiries = [Inquiry(learner, name, generator) for name in learner.tables]
-        self._prior = Prior(learner)
-        self._prior_domain = learner.domain
+        self._prior = Prior(learner, ())
         self._space: StateSpace | None = None
         self._problem: Problem | None = None
         self._pools: dict[int, Pool] = {}  # from the present state, by size
@@ -60,14 +60,16 @@ class Experimenter:
         """Yields the actions in the order of urgency, each with the size of the pool to look in."""
         known = [inquiry for inquiry in self._inquiries if inquiry.table.worked]
         unknown = [inquiry for inquiry in self._inquiries if self._may_search(inquiry)]
-        unknown.sort(key=lambda one: (self._tries[one.name] // _FIRST_ALLOWANCE, len(one.table.cases) // 8))
-        unknown.sort(
-            key=lambda one: (self._tries[one.name] // 32, one.trials - self._tries[one.name], one.name)
-        )
+        unknown.sort(key=self._turn)
         yield from ((inquiry, _HERE) for inquiry in known)
         yield from ((inquiry, _NEAR) for inquiry in known)
         yield from ((inquiry, _FAR) for inquiry in unknown)
         yield from ((inquiry, _FAR) for inquiry in known)
+
+    def _turn(self, inquiry: Inquiry) -> tuple[int, int, str]:
+        """Orders the searches, so that each has a burst of trials in turn, and the least tried begins."""
+        tries = self._tries[inquiry.name]
+        return tries // _BURST, inquiry.trials - tries, inquiry.name
 
     def _may_search(self, inquiry: Inquiry) -> bool:
         """Says whether the action has never worked, and has trials left in this episode."""
@@ -78,8 +80,6 @@ class Experimenter:
     def _catch_up(self, problem: Problem) -> None:
         """Forgets what no longer fits the rules or the present state."""
         learner, usable = self._learner, {}
-        if learner.domain is not self._prior_domain:
-            self._prior, self._prior_domain = Prior(learner), learner.domain
         refused = set()
         for name, table in learner.tables.items():
             action = learner.domain.actions[name]
@@ -91,6 +91,7 @@ class Experimenter:
         domain = learner.domain._replace(actions=usable)
         if self._space is None or not self._space.covers(domain, problem):
             self._space, self._pools = StateSpace(domain, problem), {}
+            self._prior = Prior(learner, self._space.atoms)
         if problem != self._problem or refused != self._refused:
             self._problem, self._refused, self._pools = problem, refused, {}
 

@@ -16,9 +16,10 @@ from worldgen_planner import Atom, Step
 from worldgen_planner.model import Formula
 
 _WIDTH = 1500
+_DOUBT = 100  # names can mislead: after this many trials, the trust in them is halved on average
 _MOST_ATTEMPTS = 3  # at one trial, which may never be reached, or may leave the suspects as they were
 _TRIALS_A_SEARCH = 16
-_MOST_SURPRISAL = 7.0  # a less likely trial of an action that has worked is not worth a step
+_MOST_SURPRISAL = 10.0  # a less likely trial of an action that has worked is not worth a step
 
 
 class Inquiry:
@@ -36,9 +37,11 @@ class Inquiry:
 
     def trial(self, pool: Pool, prior: Prior) -> tuple[Step, ...] | None:
         """Returns the path to the trial in the pool that teaches the most for its length, if there is one."""
-        suspects = self._current_suspects(prior)
+        suspects = self._current_suspects()
         found = self._found.get(len(pool.paths))
         if found is None or found.pool is not pool or (self._uses >= _TRIALS_A_SEARCH and len(found.states)):
+            trust = self._rng.random() ** (self.trials / _DOUBT)
+            suspects.weigh(prior.odds(self.table, suspects.formulas, trust))
             found = self._search(suspects, pool)
         values = self._values(suspects, found)
         if not np.isfinite(values).any():
@@ -52,13 +55,13 @@ class Inquiry:
             suspects.rule_out(found.false[best])
         return found.path(self.name, best)
 
-    def _current_suspects(self, prior: Prior) -> Suspects:
+    def _current_suspects(self) -> Suspects:
         table, rule = self.table, self._learner.domain.actions[self.name]
-        basis = table.worked, rule, None if table.worked else prior
+        basis = table.worked, rule
         if self._suspects is None or basis != self._basis:
             formulas = suspects_of(table, rule)
-            if self._suspects is None or formulas != self._suspects.formulas or not table.worked:
-                self._suspects = Suspects(table, formulas, [prior.odds(table, one) for one in formulas])
+            if self._suspects is None or formulas != self._suspects.formulas:
+                self._suspects = Suspects(table, formulas)
                 self._found = {}
                 for tested, count in self._attempts.items():
                     if count >= _MOST_ATTEMPTS:

@@ -18,6 +18,7 @@ from worldgen_planner.model import Variable, free_variables
 
 _JITTER = 0.3  # varies the weights, so that each search looks elsewhere and no two classes cost the same
 _MOST_CLASSES = 1500
+_MOST_CANDIDATES = 200
 
 
 class Candidates(NamedTuple):
@@ -52,7 +53,7 @@ class Join:
         self._suspects, self._pool, self._width, self._rng = suspects, pool, width, rng
         self._variables = [free_variables(formula) for formula in suspects.formulas]
         self._confirmed = suspects.confirmed
-        self._weights = suspects.weights * rng.lognormal(0, _JITTER, len(suspects.formulas))
+        self._weights = suspects.costs * rng.lognormal(0, _JITTER, len(suspects.formulas))
         self._tested: list[int] = []  # the suspects whose parameters are bound
 
     def candidates(self) -> Candidates:
@@ -69,8 +70,13 @@ class Join:
         rows = rows.take(np.flatnonzero(rows.costs > 0))
         rows = rows.take(np.lexsort((self._rng.random(len(rows.costs)), distances[rows.states])))
         rows = rows.take(np.unique(rows.costs, return_index=True)[1][:_MOST_CLASSES])
+        false = self._false(rows)
+        surprisal = self._suspects.surprisal(false)
+        best = np.argsort(surprisal)[:_MOST_CANDIDATES]
+        best = best[np.isfinite(surprisal[best])]
+        rows = rows.take(best)
         binding = {parameter.name: rows.binding[parameter.name] for parameter in parameters}
-        return Candidates(self._pool, rows.states, binding, self._false(rows), distances[rows.states])
+        return Candidates(self._pool, rows.states, binding, false[best], distances[rows.states])
 
     def _selectivity(self, parameter: Variable, rows: _Rows) -> float:
         """Says how much binding this parameter next would narrow the rows down."""

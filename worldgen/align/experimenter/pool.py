@@ -47,9 +47,9 @@ class StateSpace:
             if (step := self._step(operator)).name.startswith(_PROBE)
         }
         static = sorted(task.static)
-        self._relations = Relations(domain, problem, [*task.atoms, *static, *self._derived.values()])
+        self.atoms = [*task.atoms, *static, *self._derived.values()]
+        self._relations = Relations(domain, problem, self.atoms)
         self._static_columns = [self._relations.columns[atom] for atom in static]
-        self._width = 1 + len(task.atoms) + len(static) + len(self._derived)
 
     def covers(self, domain: Domain, problem: Problem) -> bool:
         """Says whether this is still the space of the domain and the problem."""
@@ -65,7 +65,7 @@ class StateSpace:
         if size > 1:
             self._search_by_novelty(paths, size * 2 // 3, barred, rng)
             self._walk(paths, size, barred, rng)
-        truth = np.zeros((len(paths), self._width), dtype=np.bool_)
+        truth = np.zeros((len(paths), 1 + len(self.atoms)), dtype=np.bool_)
         truth[:, self._static_columns] = True
         for row, state in zip(truth, paths, strict=True):
             row[1:][self._task.true_atoms(state)] = True

@@ -3,51 +3,55 @@
 The guesses only order the trials. What is learned rests on the outcomes alone.
 """
 
-import re
-from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache
 
-from worldgen.align.cases import Table, indices
+from worldgen.align.cases import Table
+from worldgen.align.experimenter.names import Slot, Sorts, likeness
 from worldgen.align.learner import Learner
 from worldgen.align.safe import is_blank
 from worldgen_planner import Atom
-from worldgen_planner.model import EQUALS, Formula, Not, conjuncts
+from worldgen_planner.model import EQUALS, Formula, Not, conjuncts, literals
 
 # The odds that a suspect of each form is a condition.
 _GIVEN = 10.0  # a part of the first world's precondition
-_SHARED = 2.0  # an atom that another action needs, under the same parameter names
-_POSITIVE = 0.15
-_NEGATIVE = 0.003
-_INEQUALITY = 0.02
-_EQUALITY = 0.001
 _BESIDE_A_RULE = 0.03  # a positive atom that the first world's precondition lacks
+_POSITIVE = 0.15
+_UNARY = 0.08
+_INEQUALITY = 0.02
+_NEGATIVE = 0.003
+_EQUALITY = 0.001
 
-# What multiplies the odds of a positive atom, for each argument to which it applies.
-_CONSTANT = 0.3
-_REPEATED = 0.05
-_LIKE_THE_SLOT = 4.0  # the parameter is named like the predicate, or like the predicate's own parameter
-_KNOWN_SLOT = 2.0  # objects that a parameter of this name has stood for do occur in this slot
-_FOREIGN_SLOT = 0.1  # they do not
-
-_Slot = tuple[str, int]  # a predicate, and the place of an argument
+# What multiplies the odds of a positive atom, before its action has worked.
+_CONSTANT = 0.3  # for each argument that is a constant
+_REPEATED = 0.05  # for each argument that comes twice
+_LIKE_THE_SLOT = 4.0  # for each parameter that is named like the predicate, or like its slot
+_OTHER_SORT = 0.05  # for each parameter whose name points to another sort of object
+_SHARED = 4.0  # another action needs the same atom, under the same parameter names
+_UNUSED = 2.0  # no action that has worked needs the predicate
+_MOST = 20.0  # for all that names can say
 
 
 class Prior:
-    """The guesses that the learner's present rules and successes support."""
+    """The guesses that the learner's present rules support. `atoms` lists all that can be true."""
 
-    def __init__(self, learner: Learner) -> None:
+    def __init__(self, learner: Learner, atoms: Iterable[Atom]) -> None:
         self._predicates = learner.domain.predicates
-        self._conditions: set[Formula] = set()
-        self._slots: dict[str, set[_Slot]] = defaultdict(set)  # by parameter name
+        self._sorts = Sorts(learner, atoms)
+        self._conditions: set[Atom] = set()
         for name, table in learner.tables.items():
             if table.worked:
-                self._conditions.update(conjuncts(learner.domain.actions[name].precondition))
-                self._note_slots(table)
+                precondition = learner.domain.actions[name].precondition
+                self._conditions.update(atom for atom, positive in literals(precondition) if positive)
+        self._used = {atom.name for atom in self._conditions}
+        self._by_names = cache(self._factor_from_names)
 
-    def odds(self, table: Table, suspect: Formula) -> float:
-        """Returns the odds that the suspect is a condition of the table's action."""
-        if suspect in conjuncts(table.action.precondition):
-            return _GIVEN
+    def odds(self, table: Table, suspects: list[Formula], trust: float) -> list[float]:
+        """Returns the odds that each suspect is a condition. With a `trust` of 0, names count for nothing."""
+        given = set(conjuncts(table.action.precondition))
+        return [_GIVEN if suspect in given else self._odds(table, suspect, trust) for suspect in suspects]
+
+    def _odds(self, table: Table, suspect: Formula, trust: float) -> float:
         if isinstance(suspect, Not):
             is_inequality = isinstance(suspect.part, Atom) and suspect.part.name == EQUALS
             return _INEQUALITY if is_inequality else _NEGATIVE
@@ -59,50 +63,21 @@ class Prior:
             return _BESIDE_A_RULE
         if table.worked:
             return _POSITIVE
-        if suspect in self._conditions and suspect.args:
-            return _SHARED
-        odds = _POSITIVE * _REPEATED ** (len(suspect.args) - len(set(suspect.args)))
-        for place, arg in enumerate(suspect.args):
-            odds *= self._fit(arg, (suspect.name, place)) if arg[0] == "?" else _CONSTANT
-        return min(odds, _SHARED)
+        odds = _UNARY if len(suspect.args) < 2 else _POSITIVE
+        odds *= _REPEATED ** (len(suspect.args) - len(set(suspect.args)))
+        odds *= _CONSTANT ** sum(arg[0] != "?" for arg in suspect.args)
+        if suspect.name not in self._used:
+            odds *= _UNUSED
+        return float(odds * self._by_names(suspect) ** trust)
 
-    def _fit(self, parameter: str, slot: _Slot) -> float:
-        """Returns the factor by which the parameter's name speaks for or against its filling the slot."""
-        predicate, place = slot
-        variables = self._predicates[predicate]
-        likeness = _likeness(parameter, variables[place].name)
-        if place == len(variables) - 1:
-            likeness = max(likeness, _likeness(parameter, predicate))
-        factor = _LIKE_THE_SLOT**likeness
-        closest = max((_likeness(parameter, name) for name in self._slots), default=0.0)
-        namesakes = [name for name in self._slots if _likeness(parameter, name) == closest]
-        is_known = any(slot in self._slots[name] for name in namesakes)
-        return float(factor * (_KNOWN_SLOT if is_known else _FOREIGN_SLOT) ** closest)
-
-    def _note_slots(self, table: Table) -> None:
-        """Notes the slots that the arguments of the first success, and objects of their sort, have filled."""
-        case = table.cases[next(indices(table.worked))]
-        filled: dict[str, set[_Slot]] = defaultdict(set)
-        for atom in case.state | (case.after or frozenset()):
-            for place, arg in enumerate(atom.args):
-                filled[arg].add((atom.name, place))
-        for parameter, arg in table.binding(case).items():
-            own = filled.get(arg, set())
-            for slots in filled.values():
-                if 2 * len(slots & own) >= min(len(slots), len(own)):
-                    self._slots[parameter] |= slots
-
-
-@cache
-def _likeness(one: str, other: str) -> float:
-    """Returns how alike two names are, from 0 to 1."""
-    if one == other:
-        return 1.0
-    short, long = sorted((re.sub(r"[^a-z]", "", name) for name in (one, other)), key=len)
-    if not short:
-        return 0.0
-    if short == long:
-        return 0.9
-    if len(short) >= 3 and short in long:
-        return 0.5
-    return 0.4 if long.startswith(short) else 0.0
+    def _factor_from_names(self, atom: Atom) -> float:
+        factor = _SHARED if atom.args and atom in self._conditions else 1.0
+        slots = self._predicates[atom.name]
+        for place, arg in enumerate(atom.args):
+            if arg[0] == "?":
+                alike = likeness(arg, slots[place].name)
+                if place == len(slots) - 1:
+                    alike = max(alike, likeness(arg, atom.name))
+                factor *= _LIKE_THE_SLOT**alike
+                factor *= _OTHER_SORT ** self._sorts.mismatch(arg, Slot(atom.name, place))
+        return min(factor, _MOST)

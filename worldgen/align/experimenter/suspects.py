@@ -8,23 +8,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from worldgen.align.cases import Cases, Table
+from worldgen.align.cases import Cases, Table, indices
+from worldgen.align.experimenter.plausibility import Plausibility
 from worldgen.align.experimenter.relations import Flags, Scores
 from worldgen.align.safe import always_held, is_blank, lifted_effects
-from worldgen_planner import Atom
-from worldgen_planner.model import (
-    EQUALS,
-    TRUE,
-    Action,
-    Formula,
-    Junction,
-    Not,
-    Quantified,
-    all_of,
-    conjuncts,
-)
+from worldgen_planner.model import TRUE, Action, Formula, Junction, Not, Quantified, all_of, conjuncts
 
-_UNCONSTRAINED = 0.03  # the chance that no condition mentions a parameter
+# Clauses overlap, so their joint effect lies between that of the strongest and the sum of all.
+_INDEPENDENCE = 0.05
 
 
 def suspects_of(table: Table, rule: Action) -> list[Formula]:
@@ -37,17 +28,15 @@ def suspects_of(table: Table, rule: Action) -> list[Formula]:
 
 
 class Suspects:
-    """Takes each suspect to be a condition independently, with the prior odds given."""
+    """Takes each suspect to be a condition independently, with the odds that `weigh` gives."""
 
-    def __init__(self, table: Table, formulas: list[Formula], odds: list[float]) -> None:
+    def __init__(self, table: Table, formulas: list[Formula]) -> None:
         self.table, self.formulas = table, formulas
-        self.weights: Scores = np.log1p(odds)  # minus the log of the chance that each is no condition
+        self.costs: Scores = np.zeros(len(formulas))  # what it adds to a step's surprisal if each is false
+        self._weights = self.costs  # minus the log of the chance that each is no condition
         self._clauses: Flags = np.zeros((0, len(formulas)), dtype=np.bool_)
+        self._plausibility: Plausibility | None = None
         self._covered: Cases = 0
-        # Until the action has worked, it helps to assume that each parameter is in a positive condition.
-        names = [] if table.worked else [parameter.name for parameter in table.action.parameters]
-        mentions = [[_mentions(formula, name) for formula in formulas] for name in names]
-        self._mentions = np.array(mentions, dtype=np.bool_).reshape(len(names), len(formulas))
         self.catch_up()
 
     @property
@@ -55,15 +44,22 @@ class Suspects:
         """Marks the suspects that are the only member of a clause."""
         return np.asarray(self._clauses[self._clauses.sum(axis=1) == 1].any(axis=0))
 
+    def weigh(self, odds: list[float]) -> None:
+        """Sets the prior odds that each suspect is a condition."""
+        self._weights = self.costs = np.log1p(odds)
+        if not self.table.worked and is_blank(self.table.action):
+            self._plausibility = Plausibility(self.table.action, self.formulas, np.array(odds))
+            self.costs, self._weights = self._plausibility.costs, self._plausibility.weights
+
     def catch_up(self) -> None:
         """Takes in the clauses of the table's new refusals."""
         table = self.table
         if new := table.refused & ~self._covered:
             self._covered |= new
-            count = len(table.cases)
-            true = np.array([_flags(table.truth(one).true, count) for one in self.formulas], dtype=np.bool_)
-            for clause in ~true.reshape(-1, count).T[_flags(new, count)]:
-                self.rule_out(clause)
+            truths = [table.truth(formula).true for formula in self.formulas]
+            for index in indices(new):
+                case = 1 << index
+                self.rule_out(np.array([not true & case for true in truths], dtype=np.bool_))
 
     def rule_out(self, clause: Flags) -> None:
         """Takes any step for which all these suspects are false to be refused."""
@@ -73,21 +69,20 @@ class Suspects:
             self._clauses = np.vstack([self._clauses[~weaker], clause])
 
     def surprisal(self, false: Flags) -> Scores:
-        """Returns minus the log of each step's chance to work, which is infinite where it is ruled out.
+        """Returns about minus the log of each step's chance to work, or infinity where it is ruled out.
 
         A step works if none of its false suspects is a condition, so that true ones meet every clause.
         """
-        weights = self.weights.astype(np.float32)
-        true_weights = ~false * weights
-        result = (false * weights).sum(axis=1, dtype=np.float64)
+        result = self._plausibility.cost(false) if self._plausibility else false @ self.costs
+        if not len(self._clauses):
+            return result
+        weights, clauses = self._weights.astype(np.float32), self._clauses.T.astype(np.float32)
+        met_before, met = -np.expm1(-(weights @ clauses)), -np.expm1(-((~false * weights) @ clauses))
         with np.errstate(divide="ignore"):
-            if len(self._clauses):
-                met = -np.expm1(-(true_weights @ self._clauses.T.astype(np.float32)))
-                met_before = -np.expm1(-(self._clauses @ weights))
-                result -= np.log(met / met_before).sum(axis=1)
-            mentioned = -np.expm1(-(true_weights @ self._mentions.T.astype(np.float32)))
-            result -= np.log(mentioned + _UNCONSTRAINED * (1 - mentioned)).sum(axis=1)
-        return result
+            drops = -np.log(met / met_before)
+        return np.asarray(
+            result + (1 - _INDEPENDENCE) * drops.max(axis=1) + _INDEPENDENCE * drops.sum(axis=1)
+        )
 
 
 def _situations(rule: Action) -> Iterator[Formula]:
@@ -106,12 +101,3 @@ def _situations(rule: Action) -> Iterator[Formula]:
             for missed in (None, *parts):
                 body = all_of(would_show, *(Not(part) if part == missed else part for part in parts))
                 yield Quantified("exists", effect.variables, body) if effect.variables else body
-
-
-def _mentions(formula: Formula, parameter: str) -> bool:
-    return isinstance(formula, Atom) and formula.name != EQUALS and parameter in formula.args
-
-
-def _flags(cases: Cases, count: int) -> Flags:
-    packed = np.frombuffer(cases.to_bytes(count // 8 + 1, "little"), dtype=np.uint8)
-    return np.unpackbits(packed, count=count, bitorder="little").astype(np.bool_)

@@ -1,0 +1,67 @@
+"""What the name of a parameter suggests about the objects that it stands for."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from worldgen.align.cases import indices
+from worldgen.align.learner import Learner
+from worldgen_planner import Atom
+
+
+class Slot(NamedTuple):
+    """The place of one argument of a predicate."""
+
+    predicate: str
+    place: int
+
+
+class Sorts:
+    """Stands in for the types that a domain may not declare. Slots that share an object are of one sort.
+
+    A sort goes by the names of its slots, and of the parameters that have worked with its objects.
+    """
+
+    def __init__(self, learner: Learner, atoms: Iterable[Atom]) -> None:
+        filled: dict[str, set[Slot]] = defaultdict(set)
+        for atom in atoms:
+            for place, arg in enumerate(atom.args):
+                filled[arg].add(Slot(atom.name, place))
+        names: dict[str, set[str]] = defaultdict(set)  # of each object
+        for arg, slots in filled.items():
+            for predicate, place in slots:
+                variables = learner.domain.predicates[predicate]
+                names[arg].add(variables[place].name)
+                if len(variables) == 1:
+                    names[arg].add(predicate)
+        for table in learner.tables.values():
+            for index in indices(table.worked):
+                for parameter, arg in table.binding(table.cases[index]).items():
+                    names[arg].add(parameter)
+        self._names: dict[Slot, set[str]] = defaultdict(set)
+        for arg, slots in filled.items():
+            for slot in slots:
+                self._names[slot] |= names[arg]
+        self._all_names = set[str]().union(*self._names.values())
+
+    def mismatch(self, parameter: str, slot: Slot) -> float:
+        """Returns how much better, from 0 to 1, the parameter's name suits some other sort than the slot's."""
+        best = max((likeness(parameter, name) for name in self._all_names), default=0.0)
+        return best - max((likeness(parameter, name) for name in self._names[slot]), default=0.0)
+
+
+@lru_cache(maxsize=2**16)
+def likeness(one: str, other: str) -> float:
+    """Returns how alike two names are, from 0 to 1: as `?to` and `?to2`, or `?card` and `?oldcard`."""
+    if one == other:
+        return 1.0
+    short, long = sorted((re.sub(r"[^a-z]", "", name) for name in (one, other)), key=len)
+    if not short:
+        return 0.0
+    if short == long:
+        return 0.9
+    if len(short) >= 3 and short in long:
+        return 0.5
+    return 0.4 if long.startswith(short) else 0.0
