@@ -11,16 +11,19 @@ from pathlib import Path
 import pytest
 
 import worldgen
+from guide import save_files, saved_files
 from worldgen.cli import parse
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 NEEDS_A_MODEL = r"worldgen generate|--model|model=|--task|OPENAI"
-NEEDS_THE_OUTSIDE = r"pip |make |--download|--ray|benchmarks/"
+NEEDS_THE_OUTSIDE = r"pip |make |--download|--ray|benchmarks/|tw-make"
 
 
 def examples(page):
-    return re.findall(r"^```(sh|python)\n(.*?)^```", page.read_text(), re.M | re.S)
+    """Without the files that the page has the reader save."""
+    blocks = re.findall(r"^```(sh|python)\n(.*?)^```", page.read_text(), re.M | re.S)
+    return [(language, code) for language, code in blocks if code not in saved_files(page).values()]
 
 
 def can_run(language, code):
@@ -52,6 +55,7 @@ def test_links_and_commands_exist(page):
 )
 def test_examples_run(page, tmp_path):
     shutil.copytree(ROOT / "domains", tmp_path / "domains")
+    save_files(page, tmp_path)
     for split in ("train", "valid_unseen"):
         worldgen.make_games(tmp_path / "alfworld", 6, split=split)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"

@@ -1,5 +1,5 @@
 (define (domain cooking)
-  (:requirements :adl :derived-predicates)
+  (:requirements :typing :adl :derived-predicates)
   (:types thing kind style - object
           room part item - thing
           door furniture - part)

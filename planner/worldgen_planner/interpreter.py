@@ -99,7 +99,7 @@ class Interpreter:
     def _facts(self, state: State) -> "_Facts":
         """The state with its derived atoms."""
         latest = self._latest
-        if latest is not None and latest[0] is state:
+        if latest is not None and (latest[0] is state or latest[0] == state):
             return latest[1]
         facts = _Facts(state)
         for stratum in sorted(set(self._strata.values())):

@@ -45,7 +45,7 @@ class CookingEnvironment(BaseEnvironment):
                 tasks.append(Task(name, size, its_split in _SCORED_SPLITS, path))
         if not tasks:
             raise InputError(
-                f"{self._folder} holds no game of the split {split}, only of {' and '.join(sorted(present))}; "
+                f"{self._folder} holds no game of the split {split}, only of {', '.join(sorted(present))}; "
                 f"make some with tw-make's --split {split}"
             )
         return tasks

@@ -1,0 +1,13 @@
+(define (problem supper) (:domain cooking)
+  (:objects room-1 room-2 - room  door-1 - door  fridge-1 stove-1 bbq-1 - furniture
+            cookbook-1 knife-1 carrot-1 egg-1 - item)
+  (:init (at room-2) (exit room-1 room-2) (exit room-2 room-1) (is-a room-1 kitchen)
+         (stands door-1 room-1) (stands door-1 room-2) (openable door-1) (closed door-1)
+         (stands fridge-1 room-1) (openable fridge-1) (closed fridge-1)
+         (stands stove-1 room-1) (is-a stove-1 stove) (stands bbq-1 room-2) (is-a bbq-1 bbq)
+         (in cookbook-1 room-1) (is-a cookbook-1 cookbook) (in knife-1 stove-1) (is-a knife-1 knife)
+         (in carrot-1 room-2) (food carrot-1) (edible carrot-1)
+         (in egg-1 fridge-1) (food egg-1) (edible egg-1) (raw egg-1) (food meal-1) (edible meal-1)
+         (ingredient carrot-1) (calls-for carrot-1 diced) (calls-for carrot-1 grilled)
+         (ingredient egg-1) (calls-for egg-1 fried))
+  (:goal (eaten meal-1)))

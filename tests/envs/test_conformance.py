@@ -1,0 +1,69 @@
+"""Each check has a broken environment that proves it, and every shipped environment passes."""
+
+import pytest
+
+import worldgen
+from worldgen.envs.registry import shipped_environment
+from worldgen.world import shipped_world
+
+BROKEN = [
+    ("wrong-interface", 'return Feedback("You cannot.")', 'return "You cannot."'),
+    ("wrong-interface", "def commands_in", "def other"),
+    ("wrong-interface", 'Feedback("Your lamp is lit.")', 'Feedback("Your lamp is lit.", float("nan"))'),
+    ("wrong-interface", 'f"house-{seed}"', '"house"'),
+    ("code-exception", "self.lit = True", "self.lit = self.lamp"),
+    ("outside-vocabulary", 'Atom("lit")', 'Atom("light")'),
+    ("outside-vocabulary", 'Atom("in", (gem, room)), *', 'Atom("in", (room, gem)), *'),
+    ("outside-vocabulary", 'Atom("has", (found[1],))', 'Atom("has", (found[1], "hall"))'),
+    ("unknown-object", ' | {gem: ("gem",)}', ""),
+    ("command-round-trip", "tuple(command.split()[1:])", "tuple(command.split()[:0:-1])"),
+    ("command-not-found", "if self.commands_in(command) else", 'if command != "look" else', "|light|", "|"),
+    ("refusal-with-effect", "        unexplored = ", '        if text == "You cannot.":\n            self.facts ^= {Atom("lit")}\n        unexplored = '),
+    ("idle-with-effect", "    instructions = ", '    idle_command = "light"\n    instructions = '),
+    ("scene-not-repeatable", "self.visited, self.goal = {}, set(), set(),", 'self.visited, self.goal = {}, set(), getattr(self, "visited", set()),'),
+    ("game-not-repeatable", "random.Random(seed)", "random.Random(next(SEEDS))", "class Game", "SEEDS = iter(range(999))\nclass Game"),
+    ("unforeseen-effect", "revealed=shown, ", ""),
+]  # fmt: skip
+
+
+def codes(result):
+    return [finding.code for finding in result.findings]
+
+
+@pytest.mark.parametrize("case", BROKEN, ids=lambda case: case[0])
+def test_a_broken_environment_is_named(house, case):
+    code, *texts = case
+    name = house(*zip(texts[::2], texts[1::2], strict=True))
+    assert code in codes(worldgen.check_environment(name, "right"))
+
+
+def test_the_command_exits_with_1_and_shows_the_commands(house, command):
+    assert command("check", house(), "--world", "right")[0] == 0
+    code, result = command("check", house(BROKEN[9][1:]), "--world", "right")
+    assert code == 1
+    assert result["findings"][0]["counterexample"]["task"] == "house-0"
+
+
+def test_without_a_world_it_says_so_and_still_finds_a_bad_command(house):
+    assert codes(worldgen.check_environment(house(), "right")) == []
+    assert codes(worldgen.check_environment(house())) == ["not-checked"]
+    broken = house(("tuple(command.split()[1:])", "tuple(command.split()[1:]) or ('hall',)"))
+    assert "command-round-trip" in codes(worldgen.check_environment(broken))
+
+
+def test_alfworld_conforms_and_its_world_is_right(tmp_path):
+    worldgen.make_games(tmp_path, 6, seed=8)
+    assert codes(worldgen.check_environment("alfworld", data=tmp_path)) == []
+    assert worldgen.align_world(tmp_path / "w", tmp_path, episodes=6).changes == []
+
+
+def test_pddl_conforms():
+    world = shipped_world("courier").folder
+    environment = shipped_environment("pddl", world / "domain.pddl", sorted(world.glob("problems/*")))
+    assert codes(worldgen.check_environment(environment, world)) == []
+
+
+def test_the_environments_with_programs_conform():
+    game = shipped_environment("game", shipped_world("tea").folder, range(2), 20, "local")
+    gym = shipped_environment("gym", "Taxi", shipped_world("taxi").folder, range(2), 20, 100, "local")
+    assert codes(worldgen.check_environment(game)) == codes(worldgen.check_environment(gym)) == []
