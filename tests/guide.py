@@ -1,4 +1,4 @@
-"""The files that a page of the manual has the reader save: blocks whose first line is a comment with a path."""
+"""The files that a page has the reader save: blocks whose first line is a comment with a path."""
 
 import re
 from pathlib import Path

@@ -18,12 +18,12 @@ BROKEN = [
     ("unknown-object", ' | {gem: ("gem",)}', ""),
     ("command-round-trip", "tuple(command.split()[1:])", "tuple(command.split()[:0:-1])"),
     ("command-not-found", "if self.commands_in(command) else", 'if command != "look" else', "|light|", "|"),
-    ("refusal-with-effect", "        unexplored = ", '        if text == "You cannot.":\n            self.facts ^= {Atom("lit")}\n        unexplored = '),
+    ("refusal-with-effect", '"refused" if text == "You cannot."', '"refused" if "lamp" in text'),
     ("idle-with-effect", "    instructions = ", '    idle_command = "light"\n    instructions = '),
-    ("scene-not-repeatable", "self.visited, self.goal = {}, set(), set(),", 'self.visited, self.goal = {}, set(), getattr(self, "visited", set()),'),
-    ("game-not-repeatable", "random.Random(seed)", "random.Random(next(SEEDS))", "class Game", "SEEDS = iter(range(999))\nclass Game"),
+    ("scene-not-repeatable", "{}, set(), set(),", '{}, set(), getattr(self, "seen", set()),'),
+    ("game-not-repeatable", "Random(seed)", "Random(next(N))", "NAMES =", "N = iter(range(999))\nNAMES ="),
     ("unforeseen-effect", "revealed=shown, ", ""),
-]  # fmt: skip
+]
 
 
 def codes(result):

@@ -9,7 +9,6 @@ import pytest
 import worldgen
 from guide import GUIDE, saved_files
 from scripted_server import ScriptedServer
-from student import student
 from worldgen.runs import open_run
 from worldgen.runs.events import Episode
 
@@ -36,13 +35,7 @@ def test_the_goal_is_read_on_the_way_and_rooms_are_discovered(house, command):
 
 
 def test_a_final_step_ends_the_game_lost(house, command):
-    name = house(
-        ('self.goal = Atom("has", (found[1],))', 'self.goal = Atom("has", (min(self.gems()),))'),
-        (
-            "    def command_for",
-            '    def gems(self):\n        return [f.args[0] for f in self.facts if f.name == "in"]\n\n    def command_for',
-        ),
-    )
+    name = house(("fetch the {self.wanted}", "fetch the {self.gems[self.here]}"))  # the note lies
     _, score = command("play", name, "--world", "right")
     assert (score["won"], score["mean_return"], score["mean_steps"]) == (0, -1, 30)
     assert set(score["lost"].values()) == {"the game ended without a win"}
@@ -83,15 +76,13 @@ def test_workers_and_resuming_give_the_same_log(house, command):
 
 @pytest.mark.parametrize("policy", ["llm", "guarded", "mpc"])
 def test_a_model_plays_it_and_every_view_exports(house, policy):
-    name, settings = house(), {"world": "right", "split": "train", "limit": 2}
-    planned = worldgen.play_environment(name, worldgen.PlaySettings(**settings)).run
-    first = episodes(planned)[0].steps[0].command
-    with ScriptedServer(
-        "take moon sky", "take moon sky" if policy == "mpc" else first, student(planned)
-    ) as server:
+    name, settings = house(), {"world": "right", "split": "train", "limit": 1}
+    (planned,) = episodes(worldgen.play_environment(name, worldgen.PlaySettings(**settings)).run)
+    commands = [step.command for step in planned.steps]
+    with ScriptedServer("take moon sky", *commands) as server:
         guided = worldgen.PlaySettings(**settings, policy=policy, model=server.settings())
         score = worldgen.play_environment(name, guided)
-    assert score.model_calls > 0
+    assert score.won == 1
     assert (score.vetoes, score.invalid_actions) == ((0, 1) if policy == "llm" else (1, 0))
     for view in ("policy", "corrections", "dynamics", "preference"):
         assert worldgen.export_runs(score.run, f"{view}.jsonl", view=view).rows, view
