@@ -93,4 +93,4 @@ def _cpu_seconds() -> float:
 
 if __name__ == "__main__":
     command = {"folder": folder, "olam": olam, "sam": sam, "score": score}[sys.argv[1]]
-    print(json.dumps(command(*sys.argv[2:])))
+    print("\n" + json.dumps(command(*sys.argv[2:])))  # amlgym may have left a line unfinished

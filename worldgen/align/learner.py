@@ -58,12 +58,10 @@ class Learner:
         name = case.step.name
         table, action = self.tables[name], self.domain.actions[name]
         bit = table.add(case)
-        if self._awaits_success(table):
-            return False
         allowed = not table.truth(action.precondition).false & bit
         if allowed != case.ok or effect_errors(table, action, bit):
             return True
-        return self._acting and self._start(table) != self._starts[name]
+        return self._acting and bool(table.worked) and self._start(table) != self._starts[name]
 
     def note_untested(self, name: str, situations: Iterable[frozenset[Formula]]) -> None:
         """Takes note of steps that could have been tried, each given by the conditions that it would test."""

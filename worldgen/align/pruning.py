@@ -10,7 +10,12 @@ from collections.abc import Iterable
 
 from worldgen.align.cases import Table, indices
 from worldgen_planner import Atom
-from worldgen_planner.model import Action, Formula, all_of, conjuncts
+from worldgen_planner.model import Action, Formula, all_of, conjuncts, free_variables
+
+
+def is_presumed(condition: Formula) -> bool:
+    """Says whether the condition stays until a success refutes it: it is an atom, and not about constants only."""
+    return isinstance(condition, Atom) and (not condition.args or bool(free_variables(condition)))
 
 
 def pruned(table: Table, safe: Action, untested: Iterable[frozenset[Formula]]) -> Action:
@@ -19,8 +24,8 @@ def pruned(table: Table, safe: Action, untested: Iterable[frozenset[Formula]]) -
     Each set in `untested` holds the conditions that were false for a step that could have been tried.
     """
     parts = conjuncts(safe.precondition)
-    positive = [part for part in parts if isinstance(part, Atom)]
-    others = [part for part in parts if not isinstance(part, Atom)]
+    positive = [part for part in parts if is_presumed(part)]
+    others = [part for part in parts if not is_presumed(part)]
     unexplained = table.refused & ~table.truth(all_of(*positive)).false
     clauses: dict[int, set[Formula]] = defaultdict(set)
     for part in others:

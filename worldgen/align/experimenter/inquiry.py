@@ -11,8 +11,9 @@ from worldgen.align.experimenter.prior import Prior
 from worldgen.align.experimenter.relations import Scores
 from worldgen.align.experimenter.suspects import Suspects, suspects_of
 from worldgen.align.learner import Learner
+from worldgen.align.pruning import is_presumed
 from worldgen.align.safe import is_blank
-from worldgen_planner import Atom, Step
+from worldgen_planner import Step
 from worldgen_planner.model import Formula
 
 _WIDTH = 1500
@@ -74,7 +75,7 @@ class Inquiry:
         found = self._found[len(pool.paths)] = Join(suspects, pool, _WIDTH, self._rng).candidates()
         self._uses = 0
         if self.table.worked and is_blank(self.table.action):
-            positive = np.array([isinstance(one, Atom) for one in suspects.formulas], dtype=np.bool_)
+            positive = np.array([is_presumed(one) for one in suspects.formulas], dtype=np.bool_)
             at_hand = found.false[(found.distances == 0) & ~(found.false & positive).any(axis=1)]
             untested = [frozenset(compress(suspects.formulas, false)) for false in at_hand]
             self._learner.note_untested(self.name, untested)

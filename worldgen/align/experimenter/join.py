@@ -121,7 +121,7 @@ class Join:
         order = shuffled[np.argsort(rows.costs[shuffled])]
         _, firsts, sizes = np.unique(rows.costs[order], return_index=True, return_counts=True)
         firsts, sizes = firsts[:_MOST_CLASSES], sizes[:_MOST_CLASSES]
-        surprisal = self._suspects.surprisal(self._false(rows.take(order[firsts])))
+        surprisal = self._suspects.outlook(self._false(rows.take(order[firsts])), self._tested)
         rank_in_class = np.arange(sizes.sum()) - np.repeat(firsts, sizes)
         scores = np.repeat(surprisal, sizes) + np.log1p(rank_in_class)
         best = np.argsort(scores)[: self._width]

@@ -15,6 +15,8 @@ _UNRELATED = 0.15  # the chance that no condition relates a parameter to another
 _ALIASING = 1.0  # the cost of giving one object to two parameters, which makes many atoms true for nothing
 _VARIETY = 0.6  # the worth of one more predicate with true atoms
 _SAT = 3.0
+_REST = 0.5
+_HIGH = 0.5
 _KAPPA = 10.0  # a precondition holds most of the atoms that are true of its steps, not just a few of them
 
 
@@ -27,8 +29,9 @@ class Plausibility:
         aliasing = _ALIASING * np.array([_is_distinctness(suspect) for suspect in suspects])
         self.costs: Scores = np.log1p(odds) + aliasing
         self.weights: Scores = np.log1p(np.where(positive, _KAPPA * odds, odds))
-        self._other_costs = np.where(positive, 0, self.costs)
-        self._by_predicate = odds[:, None] * (predicates[:, None] == np.unique(predicates[positive]))
+        self._other_costs = np.where(positive, _REST * np.log1p(odds) * (odds > _HIGH), self.costs)
+        members = predicates[:, None] == np.unique(predicates[positive])
+        self._by_predicate = (members * odds[:, None]).astype(np.float32)
         variables = [free_variables(suspect) for suspect in suspects]
         relating = np.array([len(names) > 1 for names in variables], dtype=np.bool_)
         groups, exceptions = [], []  # one suspect of each group is usually a condition
@@ -36,12 +39,13 @@ class Plausibility:
             mentions = positive & np.array([parameter.name in names for names in variables], dtype=np.bool_)
             groups += [mentions, mentions & relating]
             exceptions += [_UNCONSTRAINED, _UNRELATED]
-        self._groups = np.reshape(groups, (len(groups), len(suspects))).T * self.weights[:, None]
+        members = np.reshape(groups, (len(groups), len(suspects))).T
+        self._groups = (members * self.weights[:, None]).astype(np.float32)
         self._exceptions = np.array(exceptions)
 
     def cost(self, false: Flags) -> Scores:
         """Returns a cost for each row of false suspects, on the scale of minus the log of a chance."""
-        true = (~false).astype(np.float64)
+        true = (~false).astype(np.float32)
         variety = np.log1p(_SAT * (true @ self._by_predicate)).sum(axis=1)
         met = -np.expm1(-(true @ self._groups))
         loose_ends = -np.log(met + self._exceptions * (1 - met)).sum(axis=1)

@@ -26,6 +26,7 @@ _EQUALITY = 0.001
 _CONSTANT = 0.3  # for each argument that is a constant
 _REPEATED = 0.05  # for each argument that comes twice
 _LIKE_THE_SLOT = 4.0  # for each parameter that is named like the predicate, or like its slot
+_LIKE_THE_ACTION = 4.0  # the action is named like the predicate, or like an argument
 _OTHER_SORT = 0.05  # for each parameter whose name points to another sort of object
 _SHARED = 4.0  # another action needs the same atom, under the same parameter names
 _UNUSED = 2.0  # no action that has worked needs the predicate
@@ -68,7 +69,8 @@ class Prior:
         odds *= _CONSTANT ** sum(arg[0] != "?" for arg in suspect.args)
         if suspect.name not in self._used:
             odds *= _UNUSED
-        return float(odds * self._by_names(suspect) ** trust)
+        named = max(likeness(table.action.name, word) for word in (suspect.name, *suspect.args))
+        return float(odds * (self._by_names(suspect) * _LIKE_THE_ACTION**named) ** trust)
 
     def _factor_from_names(self, atom: Atom) -> float:
         factor = _SHARED if atom.args and atom in self._conditions else 1.0

@@ -16,6 +16,7 @@ from worldgen_planner.model import TRUE, Action, Formula, Junction, Not, Quantif
 
 # Clauses overlap, so their joint effect lies between that of the strongest and the sum of all.
 _INDEPENDENCE = 0.05
+_WEARINESS = 1.0
 
 
 def suspects_of(table: Table, rule: Action) -> list[Formula]:
@@ -83,6 +84,17 @@ class Suspects:
         return np.asarray(
             result + (1 - _INDEPENDENCE) * drops.max(axis=1) + _INDEPENDENCE * drops.sum(axis=1)
         )
+
+    def outlook(self, false: Flags, tested: list[int]) -> Scores:
+        """Returns the surprisal of steps whose arguments are only partly chosen, given the tested suspects.
+
+        Before any success, no refusal rules out such a step, but each that began like it counts against it.
+        """
+        if self._plausibility is None:
+            return self.surprisal(false)
+        true = (~false[:, tested]).astype(np.float32)
+        alike = (true @ self._clauses[:, tested].T.astype(np.float32) == 0).sum(axis=1)
+        return np.asarray(self._plausibility.cost(false) + _WEARINESS * np.log1p(alike))
 
 
 def _situations(rule: Action) -> Iterator[Formula]:
