@@ -13,7 +13,7 @@ from worldgen_planner.model import EQUALS, Action, Formula, Not, free_variables
 _UNCONSTRAINED = 0.03  # the chance that no condition mentions a parameter
 _UNRELATED = 0.15  # the chance that no condition relates a parameter to another
 _ALIASING = 1.0  # the cost of giving one object to two parameters, which makes many atoms true for nothing
-_VARIETY = 0.6  # the worth of one more predicate with true atoms
+_VARIETY = 1.0  # the worth of one more predicate with true atoms
 _SAT = 3.0
 _REST = 0.5
 _HIGH = 0.5

@@ -28,9 +28,11 @@ _REPEATED = 0.05  # for each argument that comes twice
 _LIKE_THE_SLOT = 4.0  # for each parameter that is named like the predicate, or like its slot
 _LIKE_THE_ACTION = 4.0  # the action is named like the predicate, or like an argument
 _OTHER_SORT = 0.05  # for each parameter whose name points to another sort of object
-_SHARED = 4.0  # another action needs the same atom, under the same parameter names
+_SHARED = 8.0  # another action needs the same atom, under the same parameter names
 _UNUSED = 2.0  # no action that has worked needs the predicate
-_MOST = 20.0  # for all that names can say
+_FEW = 8
+_FRESHEST = 30
+_MOST = 40.0  # for all that names can say
 
 
 class Prior:
@@ -69,6 +71,8 @@ class Prior:
         odds *= _CONSTANT ** sum(arg[0] != "?" for arg in suspect.args)
         if suspect.name not in self._used:
             odds *= _UNUSED
+        refusals, tried = len(table.cases), table.truth(suspect).true.bit_count()
+        odds *= min((refusals + _FEW) / (tried + _FEW), _FRESHEST)
         named = max(likeness(table.action.name, word) for word in (suspect.name, *suspect.args))
         return float(odds * (self._by_names(suspect) * _LIKE_THE_ACTION**named) ** trust)
 
