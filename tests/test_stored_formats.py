@@ -25,7 +25,14 @@ def holds(loaded, stored):
 
 @pytest.mark.parametrize(
     "folder",
-    [SAMPLES / "play", SAMPLES / "guided", SAMPLES / "aligned" / "run", REPLAYS / "household" / "run"],
+    [
+        SAMPLES / "play",
+        SAMPLES / "guided",
+        SAMPLES / "pddl",
+        SAMPLES / "gym",
+        SAMPLES / "aligned" / "run",
+        REPLAYS / "household" / "run",
+    ],
 )
 def test_a_stored_run_opens_whole(folder):
     stored = [json.loads(line) for line in (folder / "events.jsonl").read_text().splitlines()]

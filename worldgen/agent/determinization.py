@@ -10,7 +10,7 @@ from worldgen.agent.belief import Belief
 from worldgen.agent.priors import chances
 from worldgen_planner import Atom, Domain, LimitExceeded, Limits, Planner, Problem, State, Step
 
-# Limits count the kernels' work, so that a busy machine plays the same game. A billion takes a few seconds.
+# Limits count the kernels' work, so that a busy machine plays the same game. A billion takes about 3 s.
 LIMITS = Limits(work=10_000_000_000)
 QUICK_WORK = 300_000_000
 _LEAST_WORK = QUICK_WORK // 20

@@ -1,15 +1,15 @@
 """Turns the steps of training episodes into cases for the learner, and keeps the agent's rules up to date."""
 
-from worldgen.agent.belief import Belief
+from worldgen.agent.belief import Belief, about_kinds
 from worldgen.agent.lookahead import Answer, Lookahead
 from worldgen.agent.rules import Rules
 from worldgen.align.cases import Case
 from worldgen.align.changes import sole_cause
 from worldgen.align.learner import Learner
 from worldgen.align.prior_estimator import PriorEstimator
-from worldgen.envs.adapter import Vocabulary, observed_effects
+from worldgen.envs.adapter import Scene, Vocabulary, observed_effects
 from worldgen.world import Knowledge
-from worldgen_planner import Step, write_formula
+from worldgen_planner import Atom, Step, write_formula
 from worldgen_planner.model import conjuncts
 
 
@@ -50,8 +50,13 @@ class Recorder:
         domain = learner.domain
         self._estimator.note(answer.before, answer.after)
         learner.see(self._estimator.facts(self._first.facts))
-        tried = [answer.worked] if answer.worked else []
-        surprises = [self._learn(answer, step, belief) for step in (*tried, *answer.refused)]
+        surprises = []
+        if answer.worked and self._is_well_formed(answer.worked, answer.before):
+            self._infer_kinds(answer.worked, answer.after)
+            surprises.append(self._learn(answer, answer.worked, belief))
+        for step in answer.refused:
+            if self._is_well_formed(step, answer.before):
+                surprises.append(self._learn(answer, step, belief))
         self.surprises += any(surprises)
         if learner.domain is not domain:
             belief.adopt(self.rules)
@@ -77,6 +82,33 @@ class Recorder:
                 support[key] = self._first.support.get(key, 0) + refusals
         learned = {"facts": learner.facts, "priors": self._priors, "support": support}
         return self._first.model_copy(update=learned)
+
+    def _is_well_formed(self, step: Step, scene: Scene) -> bool:
+        """A command can be read back as a step with a made-up argument, such as a room that is not there."""
+        constants = self.learner.domain.constants
+        return step.name in self.learner.tables and all(
+            arg in scene.objects or arg in constants for arg in step.args
+        )
+
+    def _infer_kinds(self, worked: Step, scene: Scene) -> None:
+        """A step that works proves the unknown facts about kinds that its given rule needs.
+
+        If an earlier refusal was blamed on such a fact, it now needs another explanation.
+        """
+        learner, action = self.learner, self.learner.tables[worked.name].action
+        binding = {parameter.name: arg for parameter, arg in zip(action.parameters, worked.args, strict=True)}
+        for condition in conjuncts(action.precondition):
+            if not (isinstance(condition, Atom) and condition.name in self._vocabulary.kind_level):
+                continue
+            atom = condition.bind(binding)
+            fact = about_kinds(atom, scene.kinds)
+            if fact in self._first.facts or atom in scene.denied:
+                continue
+            was_blamed = learner.facts.get(fact) is False
+            learner.see({fact: True})
+            for name, table in learner.tables.items():
+                if was_blamed and table.worked and learner.unexplained(name):
+                    learner.fit(name)
 
     def _learn(self, answer: Answer, step: Step, belief: Belief) -> bool:
         """Adds the step's case, and repairs its action if need be. Returns whether it was a surprise."""
