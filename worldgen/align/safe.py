@@ -18,9 +18,13 @@ def is_blank(action: Action) -> bool:
 
 
 def safe_rule(table: Table) -> Action:
-    """Returns the safe rule of an action that has worked at least once."""
+    """Returns the safe rule of an action that has worked at least once.
+
+    A literal that was unknown in a step that worked is left out: no plan could have known it to hold.
+    """
     effects, guards = lifted_effects(table)
-    return table.action._replace(precondition=all_of(*always_held(table), *guards), effects=effects)
+    known = [literal for literal in always_held(table) if not table.worked & ~table.truth(literal).true]
+    return table.action._replace(precondition=all_of(*known, *guards), effects=effects)
 
 
 def always_held(table: Table) -> list[Formula]:
