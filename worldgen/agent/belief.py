@@ -21,6 +21,7 @@ class Belief:
         self.worked: tuple[Step, ...] = ()  # the steps that have worked, in order
         self.refusals: dict[Step, list[Scene]] = {}  # with the scenes in which each was tried
         self.searches_given_up = 0
+        self.foreseen: dict[Atom, bool] = {}  # unseen atoms, with the values that the world predicts
         self._out_of_sight: set[str] = set()
         self.adopt(rules)
 
@@ -49,6 +50,27 @@ class Belief:
             unseen = frozenset(atom for atom in scene.unseen if hidden.isdisjoint(atom.args))
             scene = replace(scene, unexplored=unexplored, unseen=unseen)
         self.scene = scene
+        self.foreseen = {atom: is_true for atom, is_true in self.foreseen.items() if atom in scene.unseen}
+
+    def advance(self, step: Step, scene: Scene) -> None:
+        """Takes in a step that worked. Where the new scene leaves an atom unseen, the world predicts it."""
+        before, action = self.scene, self.domain.actions.get(step.name)
+        lost_from_sight = {atom: atom in before.facts for atom in scene.unseen - before.unseen}
+        self.foreseen |= {atom: is_true for atom, is_true in lost_from_sight.items() if self._knows(atom)}
+        predicates = {atom.name for atom in scene.unseen}
+        if action and any(effect.atom.name in predicates for effect in action.effects):
+            gained, lost = self.changes_of(step)
+            self.foreseen |= {atom: atom in gained for atom in (gained | lost) & scene.unseen}
+        self.worked += (step,)
+        self.update(scene)
+
+    def changes_of(self, step: Step) -> tuple[State, State]:
+        """Returns the atoms that the world expects the step to make true, and those to make false."""
+        if not self._knows(step) or len(step.args) != len(self.domain.actions[step.name].parameters):
+            return frozenset(), frozenset()
+        problem = self.problem(self.focus(step.args), {})
+        after = Interpreter(self.domain, problem).apply(step, problem.init)
+        return after - problem.init, problem.init - after
 
     def give_up_place(self, place: str) -> None:
         """Stops guessing about a place that looking did not reveal."""
@@ -124,9 +146,12 @@ class Belief:
         objects = {name: types for name, types in objects.items() if name not in self.domain.constants}
         kinds = {**scene.kinds, **missing}
 
-        usually_true = [atom for atom in scene.unseen if self.knowledge.facts.get(about_kinds(atom, kinds))]
+        usual = self.knowledge.facts
+        guessed = [
+            atom for atom in scene.unseen if self.foreseen.get(atom, usual.get(about_kinds(atom, kinds)))
+        ]
         bars = () if optimistic else map(barred_fact, self.surprises if barred is None else barred)
-        facts = {atom for atom in (*scene.facts, *usually_true, *bars) if focus.issuperset(atom.args)}
+        facts = {atom for atom in (*scene.facts, *guessed, *bars) if focus.issuperset(atom.args)}
         facts |= {Atom(vocabulary.kind_predicate, (name, kind)) for name, kind in missing.items()}
 
         problem = Problem(
@@ -138,6 +163,9 @@ class Belief:
             atoms = (Atom(name, args) for args in product(*ranges))
             facts |= {atom for atom in atoms if self._is_assumed(atom, kinds, optimistic)}
         return problem._replace(init=frozenset(facts))
+
+    def _knows(self, atom: Atom) -> bool:
+        return all(arg in self.scene.objects or arg in self.domain.constants for arg in atom.args)
 
     def _note_if_surprising(self, step: Step) -> None:
         """A refusal is a surprise if the world allows the step, or would but for its knowledge of kinds."""

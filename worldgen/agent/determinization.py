@@ -12,8 +12,8 @@ from worldgen_planner import Atom, Domain, LimitExceeded, Limits, Planner, Probl
 
 # Limits count the kernels' work, so that a busy machine plays the same game. A billion takes about 3 s.
 LIMITS = Limits(work=10_000_000_000)
-QUICK_WORK = 300_000_000
-_LEAST_WORK = QUICK_WORK // 20
+QUICK_WORK = 50_000_000
+_LEAST_WORK = QUICK_WORK // 10
 
 _MOST_STEPS_SAVED = 2  # by finding a thing in a place that the plan visits anyway
 

@@ -44,6 +44,7 @@ class Lookahead:
         self._choice = PlanChoice(belief)
         self._meant: dict[str, Step] = {}  # the step that a command was written for, since the last answer
         self._looks: dict[str, str] = {}  # likewise, the place that a command is to show
+        self._looked: set[str] = set()  # the places that have been looked at since a step last worked
 
     def observe(self, observation: str, command: str) -> Answer:
         """Reads the answer to a command into the belief."""
@@ -62,9 +63,10 @@ class Lookahead:
         for step in reversed(refused):
             belief.refuse(step)
         if worked:
-            belief.worked += (worked,)
-            belief.update(after)
+            belief.advance(worked, after)
+            self._looked.clear()
         if looked_at:
+            self._looked.add(looked_at)
             self._choice.frontier.note_look(looked_at)
             if belief.vocabulary.hiding and (after.facts, after.denied) == (before.facts, before.denied):
                 belief.give_up_place(looked_at)
@@ -169,10 +171,7 @@ class Lookahead:
 
     def _came_about(self, step: Step, after: Scene) -> bool:
         """Says whether the changes that the world foresees for the step have all happened."""
-        belief = self.belief
-        problem = belief.problem(belief.focus(step.args), {})
-        foreseen = Interpreter(belief.domain, problem).apply(step, problem.init)
-        gained, lost = foreseen - problem.init, problem.init - foreseen
+        gained, lost = self.belief.changes_of(step)
         has_changed = after.outcome == "done" and bool(gained or lost)
         return has_changed and gained <= after.facts and lost.isdisjoint(after.facts)
 
@@ -185,7 +184,8 @@ class Lookahead:
         action = self.belief.domain.actions[step.name]
         binding = {parameter.name: arg for parameter, arg in zip(action.parameters, step.args, strict=True)}
         for atom, _ in literals(action.precondition):
-            if (needed := atom.bind(binding)) in self.belief.scene.unseen and needed.args:
+            needed = atom.bind(binding)
+            if needed in self.belief.scene.unseen and needed.args and needed.args[0] not in self._looked:
                 return needed.args[0]
         return ""
 

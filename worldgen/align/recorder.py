@@ -10,7 +10,7 @@ from worldgen.align.prior_estimator import PriorEstimator
 from worldgen.envs.adapter import Scene, Vocabulary, observed_effects
 from worldgen.world import Knowledge
 from worldgen_planner import Atom, Step, write_formula
-from worldgen_planner.model import conjuncts
+from worldgen_planner.model import Formula, conjuncts, literals, substitute
 
 
 class Recorder:
@@ -55,7 +55,7 @@ class Recorder:
             self._infer_kinds(answer.worked, answer.after)
             surprises.append(self._learn(answer, answer.worked, belief))
         for step in answer.refused:
-            if self._is_well_formed(step, answer.before):
+            if self._is_well_formed(step, answer.before) and not self._has_unseen_condition(step, answer):
                 surprises.append(self._learn(answer, step, belief))
         self.surprises += any(surprises)
         if learner.domain is not domain:
@@ -90,17 +90,25 @@ class Recorder:
             arg in scene.objects or arg in constants for arg in step.args
         )
 
+    def _has_unseen_condition(self, step: Step, answer: Answer) -> bool:
+        """A refusal is no evidence if the given rule needs something that the text has still not settled."""
+        unseen = answer.before.unseen & answer.after.unseen
+        return any(atom in unseen for atom, _ in literals(self._given_precondition(step)))
+
+    def _given_precondition(self, step: Step) -> Formula:
+        action = self.learner.tables[step.name].action
+        names = [parameter.name for parameter in action.parameters]
+        return substitute(action.precondition, dict(zip(names, step.args, strict=True)))
+
     def _infer_kinds(self, worked: Step, scene: Scene) -> None:
         """A step that works proves the unknown facts about kinds that its given rule needs.
 
         If an earlier refusal was blamed on such a fact, it now needs another explanation.
         """
-        learner, action = self.learner, self.learner.tables[worked.name].action
-        binding = {parameter.name: arg for parameter, arg in zip(action.parameters, worked.args, strict=True)}
-        for condition in conjuncts(action.precondition):
-            if not (isinstance(condition, Atom) and condition.name in self._vocabulary.kind_level):
+        learner = self.learner
+        for atom in conjuncts(self._given_precondition(worked)):
+            if not (isinstance(atom, Atom) and atom.name in self._vocabulary.kind_level):
                 continue
-            atom = condition.bind(binding)
             fact = about_kinds(atom, scene.kinds)
             if fact in self._first.facts or atom in scene.denied:
                 continue
