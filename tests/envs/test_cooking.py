@@ -9,7 +9,7 @@ import pytest
 import worldgen
 from scripted_server import ScriptedServer
 from worldgen.envs.cooking.adapter import CookingAdapter
-from worldgen.envs.cooking.descriptions import Exit, Furniture, Mention, read_room
+from worldgen.envs.cooking.descriptions import Exit, Furniture, ListedItem, read_room
 from worldgen.envs.cooking.game import CookingGame
 from worldgen.runs import open_run
 from worldgen.runs.events import Episode
@@ -48,15 +48,15 @@ def play(games, out, **settings):
 
 def test_a_room_is_read_whatever_its_jokes():
     room = read_room(KITCHEN.lower())
-    on_table = [Mention("red potato", ("sliced", "raw")), Mention("milk", ()), Mention("knife", ())]
+    on_table = [ListedItem("red potato", ("sliced", "raw")), ListedItem("milk", ()), ListedItem("knife", ())]
     assert room.furniture == [
         Furniture("fridge", True, None),
         Furniture("oven", True, []),
         Furniture("table", False, on_table),
-        Furniture("counter", False, [Mention("cookbook", ())]),
+        Furniture("counter", False, [ListedItem("cookbook", ())]),
     ]
     assert room.exits == [Exit("west", "plain door", True), Exit("north")]
-    assert room.floor == [Mention("egg", ("fried",))]
+    assert room.floor == [ListedItem("egg", ("fried",))]
 
 
 def test_commands_are_found_in_a_models_reply():

@@ -12,7 +12,7 @@ from worldgen.checks.lines import read_lines
 from worldgen.generate.kinds.program import ProgramKind
 from worldgen.runs import open_run
 from worldgen.world.folder import shipped_world
-from worldgen.world.transitions import Transition
+from worldgen.world.transitions import SimulatorTransition
 
 TESTS = """```python
 import pytest
@@ -49,7 +49,7 @@ def test_a_simulator_is_repaired_from_recorded_transitions(tmp_path, reference):
     prompts = "\n".join(message["content"] for request in server.requests for message in request["messages"])
     assert "expected -100.0, got -10.0" in prompts
 
-    saved = [item for _, item in read_lines(tmp_path / "w/transitions.jsonl", Transition)]
+    saved = [item for _, item in read_lines(tmp_path / "w/transitions.jsonl", SimulatorTransition)]
     in_prompts = [item.held_out for item in saved if json.dumps(item.model_dump()) in prompts]
     assert in_prompts
     assert not any(in_prompts)

@@ -8,7 +8,7 @@ from worldgen.checks.simulator import check_simulator, do_nothing_accuracy, meas
 from worldgen.cli import main
 from worldgen.errors import InputError
 from worldgen.world.folder import shipped_world
-from worldgen.world.transitions import Transition, write_transitions
+from worldgen.world.transitions import SimulatorTransition, write_transitions
 
 REFERENCES = {
     "cliff_walking": "CliffWalking",
@@ -105,18 +105,20 @@ def test_the_unbroken_fixture_passes(box):
 
 
 def test_whole_numbers_may_be_written_with_a_point(box, reference):
-    transitions = [Transition.of(36.0, 0.0, 24.0, -1, False)]
+    transitions = [SimulatorTransition.of(36.0, 0.0, 24.0, -1, False)]
     assert check_simulator(box, reference("cliff_walking"), transitions=transitions).passed
 
 
 def test_a_mismatch_names_its_field_and_the_smallest_example(box):
-    transitions = [Transition.of([n], 1, [n + 1], 1 if n < 4 else 2, False) for n in (7, 2, 4, 6)]
+    transitions = [SimulatorTransition.of([n], 1, [n + 1], 1 if n < 4 else 2, False) for n in (7, 2, 4, 6)]
     (finding,) = check_simulator(box, COUNTER, transitions=transitions).findings
     assert finding.message == "reward differs in 3 of 4 recorded transitions: expected 2.0, got 1.0"
     assert finding.counterexample["state"] == "[4]"
 
 
-@pytest.mark.parametrize("odd", [Transition.of([777], 1, [5], 1, True), Transition.of(777, 1, [5], 1, True)])
+@pytest.mark.parametrize(
+    "odd", [SimulatorTransition.of([777], 1, [5], 1, True), SimulatorTransition.of(777, 1, [5], 1, True)]
+)
 def test_a_held_out_transition_fails_the_check_but_is_never_shown(box, odd):
     report = check_simulator(box, COUNTER, held_out=[odd])
     assert codes(report) == {"held-out"}
@@ -149,7 +151,9 @@ def test_a_random_world_is_judged_by_its_frequencies(box, recorded, slips, found
 @pytest.mark.parametrize(("noise", "passes"), [("0, 1", True), ("0, 2", False), ("1, 1", False)])
 def test_continuous_noise_is_judged_too(box, noise, passes):
     world = random.Random(1)
-    transitions = [Transition.of(float(n), 1, n + 1 + world.gauss(0, 1), 0, False) for n in range(200)]
+    transitions = [
+        SimulatorTransition.of(float(n), 1, n + 1 + world.gauss(0, 1), 0, False) for n in range(200)
+    ]
     source = DRIFT.replace("NOISE", f"random.gauss({noise})")
     assert check_simulator(box, source, transitions=transitions).passed == passes
 
@@ -167,7 +171,7 @@ def test_a_test_that_cannot_run_is_not_held_against_the_simulator(box):
 
 def test_the_command_points_at_the_users_file(tmp_path, capsys):
     (path := tmp_path / "counter.py").write_text(COUNTER)
-    write_transitions(traces := tmp_path / "seen.jsonl", [Transition.of([0], 1, [1], 1, False)])
+    write_transitions(traces := tmp_path / "seen.jsonl", [SimulatorTransition.of([0], 1, [1], 1, False)])
     assert main(["check", str(path), "--traces", str(traces)]) == 0
     assert "local sandbox" in capsys.readouterr().out
     path.write_text(COUNTER.replace("+ action", "+ actoin"))
@@ -233,6 +237,6 @@ def test_a_domain_and_a_simulator_are_stepped_side_by_side(tmp_path, source, abo
 
 @pytest.mark.parametrize("noise", ["random.choice([-2, 0])", "random.choice([0] * 3 + [5])"])
 def test_chance_does_not_excuse_a_wrong_simulator_of_a_deterministic_world(box, noise):
-    transitions = [Transition.of(float(n), 1, n + 1.0, 0, False) for n in range(300)]
+    transitions = [SimulatorTransition.of(float(n), 1, n + 1.0, 0, False) for n in range(300)]
     report = check_simulator(box, DRIFT.replace("NOISE", noise), transitions=transitions)
     assert {"wrong-frequencies", "unconfirmed-randomness"} <= {finding.code for finding in report.findings}

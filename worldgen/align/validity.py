@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from worldgen.align.cases import Table
-from worldgen.checks.pddl.logic import Situation
+from worldgen.checks.pddl.logic import SymbolicState
 from worldgen.checks.pddl.universe import Universe
 from worldgen_planner import Atom, Domain
 from worldgen_planner.model import EQUALS, Action, Effect, Formula, Junction, Not, Variable, all_of, literals
@@ -53,7 +53,7 @@ def _are_contradictory(table: Table, action: Action, conditions: Sequence[Formul
     domain = _with_kinds(table, precondition)
     universe = Universe(domain)
     args = [universe.unknown() for _ in action.parameters]
-    allowed = Situation(universe, domain).allows(action._replace(precondition=precondition), args)
+    allowed = SymbolicState(universe, domain).allows(action._replace(precondition=precondition), args)
     return universe.solve(allowed).verdict == "impossible"
 
 

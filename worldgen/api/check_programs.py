@@ -11,7 +11,7 @@ from worldgen.errors import InputError, planner_errors
 from worldgen.files import read_text
 from worldgen.sandboxing import start_sandbox
 from worldgen.world import World
-from worldgen.world.transitions import TRANSITIONS_FILE, Transition
+from worldgen.world.transitions import TRANSITIONS_FILE, SimulatorTransition
 from worldgen_planner import Domain, Problem, read_domain, read_problem
 
 
@@ -21,7 +21,7 @@ def check_simulator_file(
     source, beside = read_text(file), _domain_beside(world, problems)
     saved = [world.folder / TRANSITIONS_FILE] if world and (world.folder / TRANSITIONS_FILE).exists() else []
     paths = [*saved, traces] if traces else saved
-    transitions = [item for path in paths for _, item in read_lines(path, Transition)]
+    transitions = [item for path in paths for _, item in read_lines(path, SimulatorTransition)]
     with start_sandbox(sandbox) as opened:
         tests = _tests(world) if world and world.kind == "simulator" else {}
         report = simulator.check_simulator(

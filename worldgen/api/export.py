@@ -12,7 +12,7 @@ from worldgen.errors import InputError
 from worldgen.export.card import DataCard, card_path, describe
 from worldgen.export.dataset import validation_path, write_dataset
 from worldgen.export.episodes import Labels
-from worldgen.export.example import Outcome
+from worldgen.export.example import Exported
 from worldgen.export.formats import FormatName, dataset_info
 from worldgen.export.views import ViewName, examples
 from worldgen.files import Location, read_text, write_whole
@@ -57,7 +57,7 @@ def export_runs(
     labels = Labels(reasoning, progress_labels)
     tracker = Progress(None, 0)
 
-    def outcomes() -> Iterator[Outcome]:
+    def outcomes() -> Iterator[Exported]:
         for run in opened:
             for outcome in examples(run, view, labels, include_evaluation):
                 yield outcome

@@ -12,7 +12,7 @@ from worldgen.envs.alfworld.data import (
 )
 from worldgen.envs.alfworld.engines import open_game
 from worldgen.envs.alfworld.finding import find_games
-from worldgen.envs.alfworld.generator.writing import WORDINGS, Wording, write_game
+from worldgen.envs.alfworld.generator.writing import WORDINGS, WordingName, write_game
 from worldgen.errors import InputError
 from worldgen.files import Location, new_folder
 
@@ -39,7 +39,7 @@ def make_games(
     *,
     seed: int = 0,
     split: str = "train",
-    wording: Wording = "current",
+    wording: WordingName = "current",
     progress: Callable[[Progress], None] = lambda progress: None,
 ) -> list[GameEntry]:
     """Writes new, solvable games, of the six task types in turn, as a split of the data folder `out`.

@@ -12,7 +12,7 @@ from worldgen.generate.kinds.pddl import PddlKind
 from worldgen.generate.kinds.simulator import SimulatorKind
 from worldgen.sandboxing import start_sandbox
 from worldgen.world.folder import MAIN_FILES
-from worldgen.world.transitions import Transition
+from worldgen.world.transitions import SimulatorTransition
 
 
 @contextmanager
@@ -23,7 +23,7 @@ def open_kind(
     if name not in MAIN_FILES:
         raise InputError(f"{name!r} is not a kind of world; choose one of {', '.join(MAIN_FILES)}")
     if name == "simulator":
-        transitions = [item for _, item in read_lines(traces, Transition)] if traces else []
+        transitions = [item for _, item in read_lines(traces, SimulatorTransition)] if traces else []
         if gym:
             from worldgen.envs.gym import episodes, real  # Gymnasium is an extra
 

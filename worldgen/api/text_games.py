@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from worldgen.envs.programs import Program
 from worldgen.files import Location
 from worldgen.sandboxing import ask_guest, program_errors
-from worldgen.world.turns import Turn
+from worldgen.world.turns import GameTurn
 from worldgen_sandbox import Sandbox
 
 _FILE = "game.py"
@@ -18,15 +18,15 @@ class TextGame:
     def __init__(self, sandbox: Sandbox) -> None:
         self._sandbox = sandbox
 
-    def reset(self, seed: int = 0) -> Turn:
+    def reset(self, seed: int = 0) -> GameTurn:
         return self._ask("games:start", seed)
 
-    def step(self, command: str) -> Turn:
+    def step(self, command: str) -> GameTurn:
         return self._ask("games:step", command)
 
-    def _ask(self, target: str, argument: object) -> Turn:
+    def _ask(self, target: str, argument: object) -> GameTurn:
         with program_errors(_FILE):
-            turn: Turn = ask_guest(self._sandbox, Turn, target, argument)
+            turn: GameTurn = ask_guest(self._sandbox, GameTurn, target, argument)
         return turn
 
 

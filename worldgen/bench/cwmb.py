@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from worldgen.checks.simulator import FILE, do_nothing_accuracy, measure_accuracy
 from worldgen.envs.gym import real
 from worldgen.envs.gym.episodes import (
-    Policy,
+    GymPolicy,
     play_episode,
     random_policy,
     record,
@@ -39,7 +39,7 @@ class Sizes(BaseModel):
     budget: int
 
 
-class Score(BaseModel):
+class SimulatorScore(BaseModel):
     accuracy: float
     normalised_return: float | None  # None if the planner does no better than chance in the true environment
     mean_return: float
@@ -47,8 +47,8 @@ class Score(BaseModel):
 
 class CwmbResult(BaseModel):
     environment: str
-    simulator: Score
-    do_nothing: Score
+    simulator: SimulatorScore
+    do_nothing: SimulatorScore
     random_return: float
     true_return: float
     transitions: int
@@ -66,15 +66,15 @@ def score_simulator(env: real.Env, source: str, sandbox: Sandbox, sizes: Sizes) 
     count = sizes.episodes * (_HANDS if real.name(env).startswith("Blackjack") else 1)
     seeds = range(_SCORING_SEED, _SCORING_SEED + count)
 
-    def mean_return(policy: Callable[[int], Policy]) -> float:
+    def mean_return(policy: Callable[[int], GymPolicy]) -> float:
         return fmean(total_reward(play_episode(env, policy(seed), seed, sizes.steps)) for seed in seeds)
 
     worst = mean_return(lambda seed: random_policy(env, seed))
     best = mean_return(lambda seed: true_policy(env, seed, sizes.budget))
 
-    def score(accuracy: float, gained: float) -> Score:
+    def score(accuracy: float, gained: float) -> SimulatorScore:
         normalised = (gained - worst) / (best - worst) if best > worst else None
-        return Score(accuracy=accuracy, normalised_return=normalised, mean_return=gained)
+        return SimulatorScore(accuracy=accuracy, normalised_return=normalised, mean_return=gained)
 
     accuracy, gained, failure = 0.0, worst, ""
     try:

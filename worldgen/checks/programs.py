@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
-from worldgen.checks.report import BAD_TEST, CheckResult, Outcome, Result
+from worldgen.checks.report import BAD_TEST, CheckResult, Result, TestOutcome
 from worldgen.findings import Finding
 from worldgen.sandboxing import failure_finding, load_program, outcome_findings
 from worldgen_sandbox import CodeFailed, Sandbox
@@ -69,5 +69,5 @@ def _run_test(sandbox: Sandbox, program: str, name: str, text: str) -> Result:
         item.file != program and item.message.startswith(_MISTAKES_OF_A_TEST) for item in failures
     ):
         return Result(name, "malformed", [finding._replace(code=BAD_TEST) for finding in findings])
-    passed: Outcome = "passed" if any(item.status == "passed" for item in outcomes) else "skipped"
+    passed: TestOutcome = "passed" if any(item.status == "passed" for item in outcomes) else "skipped"
     return Result(name, "failed" if failures else passed, findings)

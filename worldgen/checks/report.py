@@ -8,14 +8,14 @@ from worldgen.findings import Finding, has_errors
 BAD_TEST = "bad-test"
 
 # A malformed test cannot be run, or contradicts itself: it says nothing about the world.
-Outcome: TypeAlias = Literal["passed", "failed", "undecided", "malformed", "skipped"]
+TestOutcome: TypeAlias = Literal["passed", "failed", "undecided", "malformed", "skipped"]
 
 
 class Result(NamedTuple):
     """How one test came out. Its findings are in the report's list too."""
 
     name: str
-    outcome: Outcome
+    outcome: TestOutcome
     findings: Sequence[Finding] = ()
 
 

@@ -14,7 +14,7 @@ from worldgen.cli.agent_flags import add_play_flags, play_settings, required_wor
 from worldgen.cli.flags import positive
 from worldgen.cli.play import play_and_print
 from worldgen.envs.registry import shipped_environment
-from worldgen.world.turns import Turn
+from worldgen.world.turns import GameTurn
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _converse(game: TextGame, turn: Turn) -> Turn:
+def _converse(game: TextGame, turn: GameTurn) -> GameTurn:
     print(f"{turn.task}\n\n{turn.observation}\n\nType help for the commands, and quit to leave.")
     while not turn.over:
         try:

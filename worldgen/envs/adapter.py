@@ -9,7 +9,7 @@ from worldgen_planner.model import Formula, Number
 
 # What came of a command. An "excused" refusal has a cause that the adapter has found and put into the
 # scene, so it is no evidence against a rule.
-Outcome: TypeAlias = Literal["done", "refused", "excused"]
+CommandOutcome: TypeAlias = Literal["done", "refused", "excused"]
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Scene:
     unseen: frozenset[Atom] = frozenset()  # observable atoms that the text has not settled yet
     unsure: frozenset[Atom] = frozenset()  # atoms that are taken to be false, and are seldom true
     denied: frozenset[Atom] = frozenset()  # kind-level atoms that the text has ruled out
-    outcome: Outcome = "done"  # of the last command
+    outcome: CommandOutcome = "done"  # of the last command
     values: Mapping[Atom, Number] = field(default_factory=dict)  # amounts, such as (fuel truck)
     # The atoms that the last step only showed to be true, or false. The step did every other change.
     revealed: frozenset[Atom] = frozenset()

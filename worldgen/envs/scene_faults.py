@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import get_args
 
-from worldgen.envs.adapter import Aim, Outcome, Scene, Vocabulary
+from worldgen.envs.adapter import Aim, CommandOutcome, Scene, Vocabulary
 from worldgen_planner import Atom, Domain
 from worldgen_planner.diagnostics import did_you_mean
 from worldgen_planner.model import EQUALS, ROOT_TYPE, literals
@@ -12,7 +12,7 @@ from worldgen_planner.model import EQUALS, ROOT_TYPE, literals
 def scene_faults(scene: Scene, vocabulary: Vocabulary) -> Iterator[tuple[str, str]]:
     """Yields the code and the message of each fault."""
     declarations = vocabulary.declarations
-    if scene.outcome not in get_args(Outcome):
+    if scene.outcome not in get_args(CommandOutcome):
         yield "wrong-interface", f"a scene's outcome is done, refused or excused, not {scene.outcome!r}"
     objects = {**declarations.constants, **scene.objects}
     for name, types in scene.objects.items():

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from worldgen.errors import InputError
-from worldgen.export.example import LeftOut, Outcome
+from worldgen.export.example import Exported, LeftOut
 from worldgen.export.formats import FormatName, rows
 
 
@@ -25,7 +25,7 @@ def validation_path(out: Path) -> Path:
 
 
 def write_dataset(
-    outcomes: Iterable[Outcome], out: Path, format: FormatName, validation: float, max_length: int | None
+    outcomes: Iterable[Exported], out: Path, format: FormatName, validation: float, max_length: int | None
 ) -> Written:
     """A file that would have no rows is not written: `datasets` cannot load one."""
     counts: Counter[Path] = Counter()

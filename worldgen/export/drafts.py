@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from worldgen.export.example import Example, Exchange, LeftOut, Outcome
+from worldgen.export.example import Example, Exchange, Exported, LeftOut
 from worldgen.generate.developer import shown_errors
 from worldgen.llm.prompts import fenced
 from worldgen.runs import Run
@@ -15,7 +15,7 @@ class _Story(NamedTuple):
     failures: dict[str, list[str]]  # the drafts before that one, as replies, with their errors
 
 
-def repair(run: Run) -> Iterator[Outcome]:
+def repair(run: Run) -> Iterator[Exported]:
     if isinstance(story := _story(run), LeftOut):
         yield story
         return
@@ -28,7 +28,7 @@ def repair(run: Run) -> Iterator[Outcome]:
     yield Example(opening.task, opening.system, [*turns, Exchange(said, final, final)], opening.models)
 
 
-def draft_pairs(run: Run) -> Iterator[Outcome]:
+def draft_pairs(run: Run) -> Iterator[Exported]:
     if isinstance(story := _story(run), LeftOut):
         yield story
         return

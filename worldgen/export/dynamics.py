@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Set
 
-from worldgen.export.example import Exchange, LeftOut, Outcome
+from worldgen.export.example import Exchange, Exported, LeftOut
 from worldgen.export.played import Played, changed
 from worldgen.llm.prompts import Prompts
 from worldgen.runs.events import Started
@@ -11,14 +11,14 @@ from worldgen.runs.events import Started
 _PROMPTS = Prompts("worldgen.export")
 
 
-def dynamics(played: Played, started: Started) -> Iterator[Outcome]:
+def dynamics(played: Played, started: Started) -> Iterator[Exported]:
     """Facts about kinds are left out of the prompts: they are the world's knowledge, not its state."""
     if "kind_level" not in started.settings:
         yield LeftOut("episodes of an environment whose text is not read into facts")
         return
     system = _PROMPTS.render("dynamics", instructions=started.settings["instructions"])
 
-    def asking(template: str, answer: str, **values: str) -> Outcome:
+    def asking(template: str, answer: str, **values: str) -> Exported:
         return played.example([Exchange(_PROMPTS.render(template, **values), answer, answer)], system=system)
 
     for step, facts in played.with_facts():

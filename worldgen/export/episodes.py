@@ -6,7 +6,7 @@ The agent sees only the text, so its logged plans rest on nothing that these pro
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from worldgen.export.example import Exchange, LeftOut, Outcome
+from worldgen.export.example import Exchange, Exported, LeftOut
 from worldgen.export.played import STAND_IN, Played
 from worldgen.runs.events import Decision
 
@@ -31,7 +31,7 @@ class Labels:
         return "\n".join([*lines, command])
 
 
-def policy(played: Played, labels: Labels) -> Iterator[Outcome]:
+def policy(played: Played, labels: Labels) -> Iterator[Exported]:
     if not played.episode.won:
         yield LeftOut("episodes that were lost")
         return
@@ -46,7 +46,7 @@ def policy(played: Played, labels: Labels) -> Iterator[Outcome]:
     yield played.example(turns) if turns else LeftOut("episodes with no sound step")
 
 
-def corrections(played: Played, labels: Labels) -> Iterator[Outcome]:
+def corrections(played: Played, labels: Labels) -> Iterator[Exported]:
     steps = played.episode.steps
     if not any(call.role == "policy" for step in steps for call in step.calls):
         yield LeftOut("episodes that no model played")
@@ -60,7 +60,7 @@ def corrections(played: Played, labels: Labels) -> Iterator[Outcome]:
             yield played.example(_asking(steps, at, labels.of(step.plan[0], step)))
 
 
-def action_pairs(played: Played) -> Iterator[Outcome]:
+def action_pairs(played: Played) -> Iterator[Exported]:
     """A sound command that worked, against each that the game or the world refused in the same state."""
     steps, pairs = played.episode.steps, 0
     for at, step in enumerate(steps):

@@ -24,4 +24,4 @@ class LeftOut(NamedTuple):
     what: str  # in the plural, with the reason: "episodes that were lost"
 
 
-Outcome: TypeAlias = Example | LeftOut
+Exported: TypeAlias = Example | LeftOut

@@ -7,7 +7,7 @@ from worldgen.agent.dialogue import system_prompt
 from worldgen.export import drafts, episodes
 from worldgen.export.dynamics import dynamics
 from worldgen.export.episodes import Labels
-from worldgen.export.example import LeftOut, Outcome
+from worldgen.export.example import Exported, LeftOut
 from worldgen.export.played import Played
 from worldgen.runs import Run
 from worldgen.runs.events import Episode
@@ -15,7 +15,7 @@ from worldgen.runs.events import Episode
 ViewName: TypeAlias = Literal["repair", "policy", "corrections", "dynamics", "preference"]
 
 
-def examples(run: Run, view: ViewName | None, labels: Labels, evaluation: bool) -> Iterator[Outcome]:
+def examples(run: Run, view: ViewName | None, labels: Labels, evaluation: bool) -> Iterator[Exported]:
     """With no view, `repair` for a generation and `policy` for episodes."""
     barred = run.started.evaluation and not evaluation
     if run.started.kind != "generate":
@@ -30,7 +30,7 @@ def examples(run: Run, view: ViewName | None, labels: Labels, evaluation: bool) 
         yield LeftOut(f"generations, which have no {view} view")
 
 
-def _of_episodes(run: Run, view: ViewName, labels: Labels, barred: bool) -> Iterator[Outcome]:
+def _of_episodes(run: Run, view: ViewName, labels: Labels, barred: bool) -> Iterator[Exported]:
     if barred:
         unfit = "episodes from an evaluation split (--include-evaluation keeps them)"
     elif "instructions" not in run.started.settings:

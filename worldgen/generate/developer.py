@@ -7,7 +7,7 @@ from worldgen.findings import Finding
 from worldgen.generate.edits import apply_edits, edits_in
 from worldgen.generate.execution import failed_tests, latest_report
 from worldgen.generate.job import PROMPTS, Job
-from worldgen.generate.state import Progress
+from worldgen.generate.state import TeamState
 from worldgen.llm import ContextOverflow, UnusableReply, fenced_block
 from worldgen.llm.prompts import fenced
 from worldgen.runs.events import ModelCall
@@ -17,7 +17,7 @@ _FINDING_CHARACTERS = 1200
 _DISPUTE = re.compile(r"^\W{0,6}DISPUTE\b(.*)", re.M)
 
 
-def develop(job: Job, state: Progress) -> Progress:
+def develop(job: Job, state: TeamState) -> TeamState:
     previous = state["drafts"][-1] if state["drafts"] else ""
     job.say(f"developer: writing draft {len(state['drafts']) + 1}")
     call = _ask(job, state)
@@ -27,7 +27,7 @@ def develop(job: Job, state: Progress) -> Progress:
     except UnusableReply as error:
         only_disputed = disputes and not edits_in(call.reply)
         draft, unusable = previous, "" if only_disputed else str(error)
-    return Progress(drafts=[*state["drafts"], draft], unusable=unusable, disputes=disputes)
+    return TeamState(drafts=[*state["drafts"], draft], unusable=unusable, disputes=disputes)
 
 
 def draft_in(reply: str, language: str) -> str | None:
@@ -44,7 +44,7 @@ def shown_errors(findings: list[Finding], most: int = FINDINGS_SHOWN) -> list[st
     return [str(item)[:_FINDING_CHARACTERS] for item in findings if item.severity == "error"][:most]
 
 
-def _ask(job: Job, state: Progress) -> ModelCall:
+def _ask(job: Job, state: TeamState) -> ModelCall:
     *longer, shortest = _prompts(job, state)
     for turns in longer:
         try:
@@ -54,7 +54,7 @@ def _ask(job: Job, state: Progress) -> ModelCall:
     return job.ask("developer", *shortest)
 
 
-def _prompts(job: Job, state: Progress) -> Iterator[list[str]]:
+def _prompts(job: Job, state: TeamState) -> Iterator[list[str]]:
     """The full prompt, then ever shorter ones. None grows with the number of rounds."""
     system = PROMPTS.render(f"{job.kind.name}/develop", kind=job.kind)
     task = PROMPTS.render("spec", spec=job.spec, brief=state["brief"])
@@ -86,11 +86,11 @@ def _draft_in(call: ModelCall, previous: str, language: str) -> str:
     raise UnusableReply(f"it holds no fenced {language} block")
 
 
-def _failing(job: Job, state: Progress) -> list[str]:
+def _failing(job: Job, state: TeamState) -> list[str]:
     return failed_tests(latest_report(job, state), state["tests"]) if state["drafts"] else []
 
 
-def _disputable(job: Job, state: Progress) -> list[str]:
+def _disputable(job: Job, state: TeamState) -> list[str]:
     return [name for name in _failing(job, state) if name not in state["upheld"]]
 
 

@@ -5,12 +5,12 @@ from worldgen.files import set_aside, write_whole
 from worldgen.findings import Finding
 from worldgen.generate.job import Job
 from worldgen.generate.kind import Tests
-from worldgen.generate.state import Progress
+from worldgen.generate.state import TeamState
 from worldgen.generate.tester import has_more_to_test
 from worldgen.runs.events import Draft, Verdict
 
 
-def execute(job: Job, state: Progress) -> Progress:
+def execute(job: Job, state: TeamState) -> TeamState:
     report, number = latest_report(job, state), len(state["drafts"])
     if kept := _best_draft(job, state):  # whatever happens next, the folder holds the best so far
         _save(job, state["drafts"], kept)
@@ -21,18 +21,18 @@ def execute(job: Job, state: Progress) -> Progress:
     else:
         job.say(f"draft {number} passes the checks" + (" and tests" if state["tests"] else ""))
         if has_more_to_test(state, list(report.uncovered)):
-            return Progress(next_turn="tester")
+            return TeamState(next_turn="tester")
     if all(draft.number != number for draft in job.run.events(Draft)):  # a resumed run may have logged it
         job.run.append(Draft(number=number, text=state["drafts"][-1], findings=list(report.findings)))
     # When a test is withdrawn, an earlier draft can turn out to have been right.
     settled = kept and job.check(state["drafts"][kept - 1], state["tests"]).passed
-    return Progress(
+    return TeamState(
         next_turn="verdict" if settled or number >= job.rounds else "developer",
         just_failed=sorted({*state["just_failed"], *failed_tests(report, state["tests"])}),
     )
 
 
-def give_verdict(job: Job, state: Progress) -> Progress:
+def give_verdict(job: Job, state: TeamState) -> TeamState:
     kept, tests = _best_draft(job, state), state["tests"]
     report = job.check(state["drafts"][kept - 1], tests) if kept else latest_report(job, state)
     job.kind.save_tests(job.world, tests)
@@ -46,10 +46,10 @@ def give_verdict(job: Job, state: Progress) -> Progress:
             findings=list(report.findings),
         )
     )
-    return Progress()
+    return TeamState()
 
 
-def latest_report(job: Job, state: Progress) -> CheckResult:
+def latest_report(job: Job, state: TeamState) -> CheckResult:
     draft = state["drafts"][-1]
     report = job.check(draft, state["tests"]) if draft else CheckResult([])
     if state["unusable"] or not draft:
@@ -71,7 +71,7 @@ def _save(job: Job, drafts: list[str], number: int) -> None:
     write_whole(path, drafts[number - 1])
 
 
-def _best_draft(job: Job, state: Progress) -> int | None:
+def _best_draft(job: Job, state: TeamState) -> int | None:
     """The number of the draft that does best on the present tests. A change has to earn its place."""
 
     def shortfall(draft: str) -> tuple[bool, int, float, int]:

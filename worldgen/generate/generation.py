@@ -10,7 +10,7 @@ from worldgen.errors import InputError, WorldgenError
 from worldgen.generate.graph import run_team
 from worldgen.generate.job import Job
 from worldgen.generate.kind import Kind
-from worldgen.generate.research.passages import Source
+from worldgen.generate.research.passages import DocumentSource
 from worldgen.llm import Client, ModelSettings
 from worldgen.runs import Run
 from worldgen.runs.events import Assumption, Brief, Draft, ModelCall, Started, Verdict
@@ -45,7 +45,7 @@ def write_world(
     out: Path,
     model: ModelSettings,
     *,
-    sources: Sequence[Source] = (),
+    sources: Sequence[DocumentSource] = (),
     rounds: int = ROUNDS,
     evaluation: bool = False,
     inputs: Mapping[str, object] = {},

@@ -23,7 +23,7 @@ from worldgen.generate.execution import execute, give_verdict
 from worldgen.generate.job import Job
 from worldgen.generate.judge import settle_disputes
 from worldgen.generate.researcher import research
-from worldgen.generate.state import Progress, no_progress
+from worldgen.generate.state import TeamState, no_progress
 from worldgen.generate.tester import TEST_ROUNDS, write_tests
 
 CHECKPOINTS = "checkpoints.sqlite"
@@ -31,7 +31,7 @@ CHECKPOINTS = "checkpoints.sqlite"
 
 def run_team(job: Job) -> None:
     """Works until the log holds a verdict, starting from the run's last checkpoint if it has one."""
-    graph = StateGraph(Progress)
+    graph = StateGraph(TeamState)
     graph.add_node("researcher", partial(research, job))
     graph.add_node("developer", partial(develop, job))
     graph.add_node("judge", partial(settle_disputes, job))

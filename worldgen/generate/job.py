@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from worldgen.checks.report import CheckResult
 from worldgen.findings import printable
 from worldgen.generate.kind import Kind, Tests
-from worldgen.generate.research.passages import Source
+from worldgen.generate.research.passages import DocumentSource
 from worldgen.llm import Client, Prompts
 from worldgen.runs import Run
 from worldgen.runs.events import Message, ModelCall, Record
@@ -28,7 +28,7 @@ class Job:
     world: World
     run: Run
     client: Client
-    sources: Sequence[Source]
+    sources: Sequence[DocumentSource]
     rounds: int  # the most drafts that the developer may write
     progress: Callable[[str], None]
     _reports: dict[str, CheckResult] = field(default_factory=dict, init=False)

@@ -6,7 +6,7 @@ import re
 from pydantic import BaseModel
 
 from worldgen.generate.job import PROMPTS, Job
-from worldgen.generate.state import Progress
+from worldgen.generate.state import TeamState
 from worldgen.llm import ContextOverflow, UnusableReply, parse_reply
 
 
@@ -20,9 +20,9 @@ class _Rulings(BaseModel):
     rulings: list[_Ruling]
 
 
-def settle_disputes(job: Job, state: Progress) -> Progress:
+def settle_disputes(job: Job, state: TeamState) -> TeamState:
     if not (disputes := state["disputes"]):
-        return Progress()
+        return TeamState()
     job.say(f"judge: the developer disputes {', '.join(disputes)}")
     results = job.check(state["drafts"][-2], state["tests"]).results  # as the developer saw them
     failures = {result.name: "; ".join(item.message for item in result.findings) for result in results}
@@ -41,7 +41,7 @@ def settle_disputes(job: Job, state: Progress) -> Progress:
             upheld[name] = ruling.quote
         else:
             withdrawn[name] = tests.pop(name)
-    return Progress(tests=tests, upheld=upheld, withdrawn=withdrawn, disputes={})
+    return TeamState(tests=tests, upheld=upheld, withdrawn=withdrawn, disputes={})
 
 
 def _quotes(quote: str, spec: str) -> bool:

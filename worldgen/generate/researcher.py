@@ -5,7 +5,7 @@ from pydantic import BaseModel
 from worldgen.files import write_whole
 from worldgen.generate.job import PROMPTS, Job
 from worldgen.generate.research.passages import look_up
-from worldgen.generate.state import Progress
+from worldgen.generate.state import TeamState
 from worldgen.llm import ContextOverflow, UnusableReply, parse_reply
 from worldgen.runs.events import Assumption, Brief
 
@@ -33,19 +33,19 @@ class _Answers(BaseModel):
     assumptions: list[_Answer]
 
 
-def research(job: Job, state: Progress) -> Progress:
+def research(job: Job, state: TeamState) -> TeamState:
     if not job.sources:
-        return Progress()
+        return TeamState()
     job.say("researcher: looking for what the spec leaves open")
     try:
         assumptions = _assumptions(job)
     except (UnusableReply, ContextOverflow) as error:
         job.warn(f"skipped the researcher's reply: {error}")
-        return Progress()
+        return TeamState()
     if assumptions:
         write_whole(job.world.folder / BRIEF_FILE, PROMPTS.render("brief", brief=assumptions) + "\n")
         job.run.append(Brief(assumptions=assumptions))
-    return Progress(brief=[assumption.model_dump() for assumption in assumptions])
+    return TeamState(brief=[assumption.model_dump() for assumption in assumptions])
 
 
 def _assumptions(job: Job) -> list[Assumption]:

@@ -3,7 +3,7 @@
 from typing import Any, TypedDict
 
 
-class Progress(TypedDict, total=False):
+class TeamState(TypedDict, total=False):
     """Every key is set from the start. A member returns those that it changes."""
 
     brief: list[dict[str, str]]  # the researcher's assumptions
@@ -19,8 +19,8 @@ class Progress(TypedDict, total=False):
     next_turn: str
 
 
-def no_progress() -> Progress:
-    return Progress(
+def no_progress() -> TeamState:
+    return TeamState(
         brief=[],
         drafts=[],
         unusable="",

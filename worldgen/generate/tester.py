@@ -4,7 +4,7 @@ from typing import Any
 
 from worldgen.generate.job import PROMPTS, Job
 from worldgen.generate.kind import Tests
-from worldgen.generate.state import Progress
+from worldgen.generate.state import TeamState
 from worldgen.llm import ContextOverflow
 
 TEST_ROUNDS = 2
@@ -13,12 +13,12 @@ _AIMS_SHOWN = 15
 _REASON_CHARACTERS = 300
 
 
-def has_more_to_test(state: Progress, uncovered: list[str]) -> bool:
+def has_more_to_test(state: TeamState, uncovered: list[str]) -> bool:
     aims = not state["test_rounds"] or state["rejected"] or state["just_failed"] or uncovered
     return bool(aims) and state["test_rounds"] < TEST_ROUNDS
 
 
-def write_tests(job: Job, state: Progress) -> Progress:
+def write_tests(job: Job, state: TeamState) -> TeamState:
     draft, tests = state["drafts"][-1], state["tests"]
     job.say(f"tester: writing {'more ' if tests else ''}tests")
     task = PROMPTS.render(
@@ -35,7 +35,7 @@ def write_tests(job: Job, state: Progress) -> Progress:
         call = job.ask("tester", PROMPTS.render(f"{job.kind.name}/test", kind=job.kind), task)
     except ContextOverflow as error:
         job.warn(f"skipped the tester: {error}")
-        return Progress(test_rounds=TEST_ROUNDS)
+        return TeamState(test_rounds=TEST_ROUNDS)
     offered, rejected = job.kind.read_tests(call.reply)
     new = _new_tests(offered, state)
     # A test that cannot be run says nothing about the draft, so the developer never hears of it.
@@ -46,12 +46,12 @@ def write_tests(job: Job, state: Progress) -> Progress:
     rejected = [reason[:_REASON_CHARACTERS] for reason in rejected]
     if rejected:
         job.warn(f"skipped {'part of ' if new else ''}the tester's reply: {'; '.join(rejected[:3])}")
-    return Progress(
+    return TeamState(
         tests={**tests, **new}, test_rounds=state["test_rounds"] + 1, rejected=rejected, just_failed=[]
     )
 
 
-def _new_tests(offered: Tests, state: Progress) -> dict[str, Any]:
+def _new_tests(offered: Tests, state: TeamState) -> dict[str, Any]:
     """A later test never replaces an earlier one, and a withdrawn one does not come back."""
     known = {**state["tests"], **state["withdrawn"]}
     new: dict[str, Any] = {}

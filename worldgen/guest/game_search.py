@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import Any
 
-from .games import Game, attributes, own_solution
+from .games import LoadedGame, attributes, own_solution
 
 _DEEPEST = 4  # of the lists and dicts in an attribute
 
@@ -31,9 +31,9 @@ def possible(seed: int, sent: list[str]) -> list[str]:
     return _after(seed, sent).actions
 
 
-def _after(seed: int, sent: list[str]) -> Game:
+def _after(seed: int, sent: list[str]) -> LoadedGame:
     """Plays the commands, but for those that the game does not list when their turn comes."""
-    game = Game(seed)
+    game = LoadedGame(seed)
     for command in sent:
         if command in game.actions and not game.over:
             game.step(command)
@@ -42,12 +42,12 @@ def _after(seed: int, sent: list[str]) -> Game:
 
 def find_win(seed: int, budget: int, taken: Sequence[str] = ()) -> list[str] | None:
     """Returns a winning sequence that begins with those `taken`. `budget` is in steps of the game."""
-    start = _facts(Game(seed, taken))
+    start = _facts(LoadedGame(seed, taken))
     states, seen = {start}, set[Any]()
     queue: list[tuple[int, float, int, list[str]]] = [(0, 0, 0, list(taken))]
     while queue and budget > 0:
         *_, commands = heapq.heappop(queue)
-        game = Game(seed, commands)
+        game = LoadedGame(seed, commands)
         before = _facts(game)
         for action in game.actions:
             game.step(action)
@@ -60,7 +60,7 @@ def find_win(seed: int, budget: int, taken: Sequence[str] = ()) -> list[str] | N
                 states.add(facts)
                 width = _novelty(sorted(facts - start), seen)
                 heapq.heappush(queue, (width, -game.inner.score, len(commands), [*commands, action]))
-            game = Game(seed, commands)
+            game = LoadedGame(seed, commands)
             budget -= len(commands) + 1
     return None
 
@@ -73,7 +73,7 @@ def _novelty(changed: list[str], seen: set[Any]) -> int:
     return width
 
 
-def _facts(game: Game) -> frozenset[str]:
+def _facts(game: LoadedGame) -> frozenset[str]:
     objects, labels, counts = game.objects(), {}, Counter[str]()
     for item in objects:
         name = f"{type(item).__name__} {getattr(item, 'name', '')}"

@@ -13,10 +13,10 @@ _METHODS = ("getTaskDescription", "generatePossibleActions", "step", "calculateS
 _ATTRIBUTES = ("observationStr", "score", "gameOver", "gameWon")
 _BOOKKEEPING = {"numSteps", "observationStr", "possibleActions", "uuid"}
 
-_played: "Game"
+_played: "LoadedGame"
 
 
-class Game:
+class LoadedGame:
     def __init__(self, seed: int, commands: Iterable[str] = ()) -> None:
         module = importlib.import_module("game")
         if not isinstance(getattr(module, "TextGame", None), type):
@@ -89,7 +89,7 @@ def attributes(item: Any) -> dict[str, Any]:
 
 def start(seed: int) -> dict[str, Any]:
     global _played
-    _played = Game(seed)
+    _played = LoadedGame(seed)
     _played.inner.calculateScore()
     return _played.turn()
 
@@ -102,13 +102,13 @@ def step(command: str) -> dict[str, Any]:
 def crawl(seed: int, walks: int, steps: int) -> dict[str, Any]:
     """Tries the first actions one by one, then walks at random, taking each verb about as often."""
     chooser, seen = random.Random(seed), _Seen()
-    first = Game(seed).actions
-    tried = [Game(seed, [action]) for action in chooser.sample(first, min(len(first), 300))]
-    for game in [Game(seed), *tried]:
+    first = LoadedGame(seed).actions
+    tried = [LoadedGame(seed, [action]) for action in chooser.sample(first, min(len(first), 300))]
+    for game in [LoadedGame(seed), *tried]:
         seen.add(game)
-    Game(seed, ["xyzzy", ""])  # players mistype
+    LoadedGame(seed, ["xyzzy", ""])  # players mistype
     for walk in range(walks):
-        game = Game(seed + walk % 3)
+        game = LoadedGame(seed + walk % 3)
         while game.actions and not game.over and len(game.history) < steps:
             verb = chooser.choice(sorted({action.partition(" ")[0] for action in game.actions}))
             game.step(chooser.choice([at for at in game.actions if at.partition(" ")[0] == verb]))
@@ -118,7 +118,7 @@ def crawl(seed: int, walks: int, steps: int) -> dict[str, Any]:
 
 def own_solution(seed: int) -> list[str] | None:
     """The commands that the module's `solve` gives, each played before it is asked for the next."""
-    game = Game(seed)
+    game = LoadedGame(seed)
     if (solve := getattr(importlib.import_module("game"), "solve", None)) is None:
         return None
     for command in islice(solve(game.inner), LONGEST_SOLUTION):
@@ -130,7 +130,7 @@ def own_solution(seed: int) -> list[str] | None:
 
 def replay(seed: int, commands: list[str]) -> dict[str, Any]:
     """Plays the commands for as long as they are listed and the game goes on."""
-    game, seen, observations = Game(seed), _Seen(), []
+    game, seen, observations = LoadedGame(seed), _Seen(), []
     for command in commands:
         if game.over or command not in game.actions:
             break
@@ -145,7 +145,7 @@ class _Seen:
         self._actions: set[str] = set()
         self._names: set[str] = set()
 
-    def add(self, game: Game) -> None:
+    def add(self, game: LoadedGame) -> None:
         self._actions.update(game.actions)
         self._names.update(name for item in game.objects() for name in _names(item))
 

@@ -11,6 +11,6 @@ class Model(Protocol):
     def step(self, action: Any) -> tuple[Any, float, bool]: ...
 
 
-class Planner(Protocol):
+class SimulatorPlanner(Protocol):
     def act(self, state: Any) -> Any:
         """Searches from the state, and returns the first action of the best plan."""

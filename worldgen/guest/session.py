@@ -3,16 +3,16 @@
 from typing import Any
 
 from .cross_entropy import CrossEntropy
-from .planning import Model, Planner
+from .planning import Model, SimulatorPlanner
 from .simulator import Simulator
 from .tree_search import TreeSearch
 from .values import plain
 
 _simulator: Simulator
-_planner: Planner
+_planner: SimulatorPlanner
 
 
-def make_planner(model: Model, action_space: list[Any], budget: int, seed: int) -> Planner:
+def make_planner(model: Model, action_space: list[Any], budget: int, seed: int) -> SimulatorPlanner:
     """`budget` is the number of simulated steps for each decision."""
     kind, first, second, *_ = action_space
     if kind == "Discrete":

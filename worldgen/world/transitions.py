@@ -13,7 +13,7 @@ from worldgen.files import write_whole
 TRANSITIONS_FILE = "transitions.jsonl"
 
 
-class Transition(BaseModel):
+class SimulatorTransition(BaseModel):
     state: Any
     action: Any
     next_state: Any
@@ -38,5 +38,5 @@ class Transition(BaseModel):
         return zlib.crc32(self.case.encode()) % 100 < 25
 
 
-def write_transitions(path: Path, transitions: Iterable[Transition]) -> None:
+def write_transitions(path: Path, transitions: Iterable[SimulatorTransition]) -> None:
     write_whole(path, "".join(json.dumps(item.model_dump()) + "\n" for item in transitions))

@@ -3,7 +3,7 @@
 from pydantic import BaseModel
 
 
-class Turn(BaseModel):
+class GameTurn(BaseModel):
     task: str
     observation: str
     actions: list[str]

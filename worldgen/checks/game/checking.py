@@ -10,7 +10,7 @@ from worldgen.checks.programs import Check, check_program
 from worldgen.checks.report import CheckResult
 from worldgen.findings import Finding
 from worldgen.sandboxing import ask_guest, load_program
-from worldgen.world.turns import Turn
+from worldgen.world.turns import GameTurn
 from worldgen_sandbox import CodeFailed, Sandbox
 
 FILE = "game.py"
@@ -38,14 +38,14 @@ class _Play(BaseModel):
 
 
 def check_game(sandbox: Sandbox, source: str, *, spec: str = "", tests: Mapping[str, str] = {}) -> GameReport:
-    checks = _Checks(sandbox, source, spec)
+    checks = _GameChecks(sandbox, source, spec)
     report = check_program(sandbox, FILE, source, checks.all(), tests)
     return GameReport(
         report, checks.starts, checks.lists_actions, checks.runnable, checks.matches_spec, checks.solution
     )
 
 
-class _Checks:
+class _GameChecks:
     def __init__(self, sandbox: Sandbox, source: str, spec: str) -> None:
         self._sandbox, self._source, self._spec = sandbox, source, spec
         self._plays: list[_Play] = []
@@ -62,7 +62,7 @@ class _Checks:
                 yield "the spec's objects and actions", self._check_spec
 
     def _check_start(self) -> Iterator[Finding]:
-        turn: Turn = ask_guest(self._sandbox, Turn, "games:start", _SEEDS[0], seconds=10)
+        turn: GameTurn = ask_guest(self._sandbox, GameTurn, "games:start", _SEEDS[0], seconds=10)
         self.starts, self.lists_actions = True, bool(turn.actions)
         if not turn.actions:
             yield Finding("error", "no-actions", "generatePossibleActions lists nothing at the start")

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
-from worldgen.checks.pddl.examples import Example, find_example
+from worldgen.checks.pddl.examples import Counterexample, find_example
 from worldgen.checks.pddl.fragments import write_changes
-from worldgen.checks.pddl.logic import Situation, has_costs
+from worldgen.checks.pddl.logic import SymbolicState, has_costs
 from worldgen.checks.pddl.universe import Term, Universe
 from worldgen.findings import Finding
 from worldgen_planner import why_refused
@@ -19,7 +19,7 @@ from worldgen_planner.writer import write_number
 
 MAX_SECONDS = 60.0
 
-_Observe: TypeAlias = Callable[[Domain, Example], str]
+_Observe: TypeAlias = Callable[[Domain, Counterexample], str]
 
 
 class Comparison(NamedTuple):
@@ -30,7 +30,7 @@ class Comparison(NamedTuple):
     undecided: Sequence[Finding]
 
 
-class _Question(NamedTuple):
+class _Claim(NamedTuple):
     """Can the claim hold of the terms? An example of it is one in which `observe` tells the domains apart."""
 
     code: str
@@ -58,7 +58,7 @@ class _Pair:
     def __init__(self, first: Domain, second: Domain) -> None:
         self.domains = first, second
         self.universe = Universe(first, second)
-        self.a, self.b = Situation(self.universe, first, "a"), Situation(self.universe, second, "b")
+        self.a, self.b = SymbolicState(self.universe, first, "a"), SymbolicState(self.universe, second, "b")
         self._share_derived_predicates()
         self._same_vocabulary = _vocabulary(first) == _vocabulary(second)
 
@@ -77,7 +77,7 @@ class _Pair:
             code, message = "extra-action", f"only {'A' if ours else 'B'} has the action {name}"
         self.universe.begin()
         args = [self.universe.unknown() for _ in action.parameters]
-        question = _Question(code, situation.allows(action, args), args, partial(_permission, name))
+        question = _Claim(code, situation.allows(action, args), args, partial(_permission, name))
         shown = self._ask("action", name, iter([question]), deadline)
         return Finding("error", code, message, counterexample=shown.counterexample if shown else None)
 
@@ -91,18 +91,18 @@ class _Pair:
         self.universe.begin()
         args = [self.universe.unknown() for _ in range(arity)]
         differs = self.a.atom(name, args) != self.b.atom(name, args)
-        question = _Question("different-rule", differs, args, partial(_truth, name))
+        question = _Claim("different-rule", differs, args, partial(_truth, name))
         return self._ask("fact", name, iter([question]), deadline)
 
-    def _questions(self, ours: Action, theirs: Action) -> Iterator[_Question]:
+    def _questions(self, ours: Action, theirs: Action) -> Iterator[_Claim]:
         universe, name = self.universe, ours.name
         universe.begin()
         args = [universe.unknown() for _ in ours.parameters]
         allowed = self.a.allows(ours, args), self.b.allows(theirs, args)
-        yield _Question("different-precondition", allowed[0] != allowed[1], args, partial(_permission, name))
+        yield _Claim("different-precondition", allowed[0] != allowed[1], args, partial(_permission, name))
 
         differs = self.a.cost(ours, args) != self.b.cost(theirs, args)
-        yield _Question("different-cost", universe.all_of([*allowed, differs]), args, partial(_cost, name))
+        yield _Claim("different-cost", universe.all_of([*allowed, differs]), args, partial(_cost, name))
 
         after = self.a.after(ours, args), self.b.after(theirs, args)
         changed = {(effect.atom.name, len(effect.atom.args)) for effect in (*ours.effects, *theirs.effects)}
@@ -110,19 +110,19 @@ class _Pair:
             terms = [universe.unknown() for _ in range(arity)]
             differs = after[0].fact(predicate, terms) != after[1].fact(predicate, terms)
             claim = universe.all_of([*allowed, differs])
-            yield _Question("different-effect", claim, args, partial(_changes, name))
+            yield _Claim("different-effect", claim, args, partial(_changes, name))
 
-    def _ask(self, label: str, name: str, questions: Iterator[_Question], deadline: float) -> Finding | None:
+    def _ask(self, label: str, name: str, questions: Iterator[_Claim], deadline: float) -> Finding | None:
         undecided = None
         for code, claim, terms, observe in questions:
             if time.monotonic() > deadline:
                 return Finding("warning", "undecided", f"{name}: the time limit ran out")
 
-            def tells_apart(example: Example, observe: _Observe = observe) -> bool:
+            def tells_apart(example: Counterexample, observe: _Observe = observe) -> bool:
                 return observe(self.domains[0], example) != observe(self.domains[1], example)
 
             example = find_example([self.a, self.b], claim, terms, tells_apart)
-            if isinstance(example, Example):
+            if isinstance(example, Counterexample):
                 subject = Atom(name, example.chosen)
                 in_a, in_b = (observe(domain, example) for domain in self.domains)
                 shown = {**example.shown(), label: str(subject)}
@@ -174,20 +174,20 @@ def _unordered(action: Action) -> tuple[Any, ...]:
     )
 
 
-def _permission(name: str, domain: Domain, example: Example) -> str:
+def _permission(name: str, domain: Domain, example: Counterexample) -> str:
     interpreter = example.start(domain)
     refused = why_refused(interpreter, Atom(name, example.chosen), interpreter.problem.init)
     return "is refused" if refused else "is allowed"
 
 
-def _cost(name: str, domain: Domain, example: Example) -> str:
+def _cost(name: str, domain: Domain, example: Counterexample) -> str:
     if _permission(name, domain, example) == "is refused":
         return "is refused"
     cost = example.start(domain, priced=has_costs(domain)).cost(Atom(name, example.chosen))
     return f"costs {write_number(cost or 0)}"
 
 
-def _changes(name: str, domain: Domain, example: Example) -> str:
+def _changes(name: str, domain: Domain, example: Counterexample) -> str:
     if _permission(name, domain, example) == "is refused":
         return "is refused"
     interpreter = example.start(domain)
@@ -196,6 +196,6 @@ def _changes(name: str, domain: Domain, example: Example) -> str:
     return f"makes {changes}" if changes else "changes nothing"
 
 
-def _truth(name: str, domain: Domain, example: Example) -> str:
+def _truth(name: str, domain: Domain, example: Counterexample) -> str:
     interpreter = example.start(domain)
     return "holds" if interpreter.holds(Atom(name, example.chosen), interpreter.problem.init) else "is false"

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from worldgen.checks.pddl.subject import Subject
 from worldgen.checks.pddl.suite import Suite
-from worldgen.checks.pddl.units import Case
+from worldgen.checks.pddl.units import UnitCase
 from worldgen_planner import Interpreter, write_formula
 from worldgen_planner.model import TRUE, Action, Effect, Not, conjuncts, substitute
 
 
-def uncovered(subject: Subject, suite: Suite, cases: Sequence[Case]) -> Iterator[str]:
+def uncovered(subject: Subject, suite: Suite, cases: Sequence[UnitCase]) -> Iterator[str]:
     """A part is covered if some case would come out differently without it."""
-    by_action: dict[str, list[Case]] = {}
+    by_action: dict[str, list[UnitCase]] = {}
     for case in cases:
         by_action.setdefault(case.step.name, []).append(case)
     for name, action in subject.domain.actions.items():
@@ -23,7 +23,7 @@ def uncovered(subject: Subject, suite: Suite, cases: Sequence[Case]) -> Iterator
             yield f"no scenario has a goal that {wording} be reached"
 
 
-def _uncovered_parts(action: Action, cases: Sequence[Case]) -> Iterator[str]:
+def _uncovered_parts(action: Action, cases: Sequence[UnitCase]) -> Iterator[str]:
     if not any(case.allowed for case in cases):
         yield f"no test takes the action {action.name}"
         return
@@ -49,7 +49,7 @@ def _uncovered_parts(action: Action, cases: Sequence[Case]) -> Iterator[str]:
                 yield f"no test has {action.name} not make {made} for lack of {lacking}"
 
 
-def _matters(action: Action, effect: Effect, replacement: Effect | None, case: Case) -> bool:
+def _matters(action: Action, effect: Effect, replacement: Effect | None, case: UnitCase) -> bool:
     effects = tuple(filter(None, (replacement if other == effect else other for other in action.effects)))
     domain = case.interpreter.domain._replace(actions={action.name: action._replace(effects=effects)})
     changed = Interpreter(domain, case.interpreter.problem)

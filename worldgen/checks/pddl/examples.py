@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 import z3
 
-from worldgen.checks.pddl.logic import Situation
+from worldgen.checks.pddl.logic import SymbolicState
 from worldgen.checks.pddl.universe import Term, Universe
 from worldgen_planner import Interpreter
 from worldgen_planner.model import ROOT_TYPE, TRUE, Atom, Domain, Problem, State
@@ -17,7 +17,7 @@ MAX_FACTS = 20_000
 SMALL_SIZES = (1, 2, 3, 4, 6)
 
 
-class Example(NamedTuple):
+class Counterexample(NamedTuple):
     objects: Mapping[str, str]  # each one's type; constants too
     state: State
     values: Mapping[Atom, int]  # of the cost functions
@@ -41,11 +41,17 @@ class Example(NamedTuple):
 
 
 def find_example(
-    situations: Sequence[Situation], claim: Term, terms: Sequence[Term], confirms: Callable[[Example], bool]
-) -> Example | Literal["impossible", "unknown"]:
+    situations: Sequence[SymbolicState],
+    claim: Term,
+    terms: Sequence[Term],
+    confirms: Callable[[Counterexample], bool],
+) -> Counterexample | Literal["impossible", "unknown"]:
     """A small example of the claim that `confirms` accepts, or why there is none."""
     universe, claims = situations[0].universe, [claim]
-    for meaning in (Situation.closure, Situation.support):  # a proof is easiest from the least that it needs
+    for meaning in (
+        SymbolicState.closure,
+        SymbolicState.support,
+    ):  # a proof is easiest from the least that it needs
         if more := [part for situation in situations for part in meaning(situation)]:
             if universe.solve(*claims).verdict == "impossible":
                 return "impossible"
@@ -62,7 +68,7 @@ def find_example(
     return "unknown"
 
 
-def _read(universe: Universe, model: Any, terms: Sequence[Term]) -> Example | None:
+def _read(universe: Universe, model: Any, terms: Sequence[Term]) -> Counterexample | None:
     def meaning(term: Term) -> Term:
         return model.eval(term, model_completion=True)
 
@@ -100,10 +106,12 @@ def _read(universe: Universe, model: Any, terms: Sequence[Term]) -> Example | No
                 found[Atom(name, case)] = meaning(term(name, [elements[each] for each in case]))
     state = frozenset(atom for atom, value in found.items() if z3.is_true(value))
     values = {atom: value.as_long() for atom, value in found.items() if z3.is_int_value(value)}
-    return Example(objects, state, values, tuple(names[meaning(term).get_id()] for term in terms))
+    return Counterexample(objects, state, values, tuple(names[meaning(term).get_id()] for term in terms))
 
 
-def _shrunk(example: Example, universe: Universe, confirms: Callable[[Example], bool]) -> Example:
+def _shrunk(
+    example: Counterexample, universe: Universe, confirms: Callable[[Counterexample], bool]
+) -> Counterexample:
     """Without the objects and facts that play no part."""
     for name in [name for name in example.objects if name not in (*example.chosen, *universe.constants)]:
         objects = {other: kind for other, kind in example.objects.items() if other != name}

@@ -53,7 +53,7 @@ class Moment:
         return Moment(interpreter, state)
 
 
-class World:
+class WorldFixture:
     def __init__(self, domain: Domain) -> None:
         self._domain = domain
 
@@ -63,5 +63,5 @@ class World:
 
 
 @pytest.fixture(scope="session")
-def world() -> World:
-    return World(parse_domain(Path("domain.pddl").read_text(encoding="utf-8")).value)
+def world() -> WorldFixture:
+    return WorldFixture(parse_domain(Path("domain.pddl").read_text(encoding="utf-8")).value)

@@ -9,9 +9,9 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from worldgen.checks.pddl.examples import Example, find_example
+from worldgen.checks.pddl.examples import Counterexample, find_example
 from worldgen.checks.pddl.fragments import MalformedTest
-from worldgen.checks.pddl.logic import Situation
+from worldgen.checks.pddl.logic import SymbolicState
 from worldgen.checks.pddl.search import reach_goal
 from worldgen.checks.pddl.subject import Start, Subject
 from worldgen.checks.pddl.universe import Universe
@@ -52,7 +52,7 @@ def _violated(invariant: Formula, interpreter: Interpreter, state: State) -> boo
 
 
 def _unproved(domain: Domain, invariants: Mapping[str, Formula]) -> dict[str, _Doubt]:
-    now, deadline = Situation(Universe(domain), domain), time.monotonic() + PROOF_SECONDS
+    now, deadline = SymbolicState(Universe(domain), domain), time.monotonic() + PROOF_SECONDS
     doubts: dict[str, _Doubt] = {}
     while True:
         known = len(doubts)
@@ -73,7 +73,7 @@ def _unproved(domain: Domain, invariants: Mapping[str, Formula]) -> dict[str, _D
 
 
 def _not_preserved(
-    now: Situation, action: Action, assumed: Formula, goals: Mapping[str, Formula]
+    now: SymbolicState, action: Action, assumed: Formula, goals: Mapping[str, Formula]
 ) -> dict[str, _Doubt]:
     universe = now.universe
     doubts: dict[str, _Doubt] = {}
@@ -83,7 +83,7 @@ def _not_preserved(
     given = [now.holds(assumed, {}), now.allows(action, args)]
     for name, goal in goals.items():
 
-        def breaks(example: Example, goal: Formula = goal) -> bool:
+        def breaks(example: Counterexample, goal: Formula = goal) -> bool:
             interpreter, step = example.start(now.domain), Atom(action.name, example.chosen)
             state = interpreter.problem.init
             possible = not _violated(assumed, interpreter, state) and not why_refused(
@@ -94,7 +94,7 @@ def _not_preserved(
         found = find_example(
             [now, after], universe.all_of([*given, after.holds(Not(goal), {})]), args, breaks
         )
-        if isinstance(found, Example):
+        if isinstance(found, Counterexample):
             doubts[name] = action.name, {**found.shown(), "action": str(Atom(action.name, found.chosen))}
         elif found == "unknown":
             doubts[name] = action.name, None

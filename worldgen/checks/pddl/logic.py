@@ -25,7 +25,7 @@ Binding: TypeAlias = Mapping[str, Term]
 Relations: TypeAlias = Callable[[str, Sequence[Term]], Term]
 
 
-class Situation:
+class SymbolicState:
     """One state, as one domain sees it.
 
     A derived predicate is replaced by its rules, unless they are too large, or recursive: a least fixed
@@ -92,7 +92,7 @@ class Situation:
         typed = self.universe.fits(self.domain, args, action.parameters)
         return z3.And(typed, self.holds(action.precondition, bind(action.parameters, args)))
 
-    def after(self, action: Action, args: Sequence[Term]) -> "Situation":
+    def after(self, action: Action, args: Sequence[Term]) -> "SymbolicState":
         binding = bind(action.parameters, args)
 
         def fact(name: str, terms: Sequence[Term]) -> Term:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 
-from worldgen.checks.pddl.logic import Situation, bind
+from worldgen.checks.pddl.logic import SymbolicState, bind
 from worldgen.checks.pddl.subject import Subject
 from worldgen.checks.pddl.universe import Universe
 from worldgen.findings import Finding
@@ -56,7 +56,7 @@ def check_logic(subject: Subject) -> Iterator[Finding]:
     ]
     if not doubtful:
         return
-    now, deadline = Situation(Universe(subject.domain), subject.domain), time.monotonic() + PROOF_SECONDS
+    now, deadline = SymbolicState(Universe(subject.domain), subject.domain), time.monotonic() + PROOF_SECONDS
     for done, action in enumerate(doubtful):
         if time.monotonic() > deadline:
             message = f"no time was left to check the logic of {len(doubtful) - done} actions"
@@ -76,7 +76,7 @@ def tested_literals(domain: Domain) -> Iterator[tuple[Atom, bool]]:
         yield from literals(formula)
 
 
-def _check_action(subject: Subject, now: Situation, action: Action) -> Iterator[Finding]:
+def _check_action(subject: Subject, now: SymbolicState, action: Action) -> Iterator[Finding]:
     universe, at = now.universe, ("action", action.name)
     args = [universe.unknown() for _ in action.parameters]
     binding, allowed = bind(action.parameters, args), now.allows(action, args)

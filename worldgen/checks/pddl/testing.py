@@ -12,8 +12,8 @@ from worldgen.checks.pddl.python_tests import check_python
 from worldgen.checks.pddl.reachability import check_scenario
 from worldgen.checks.pddl.subject import Start, Subject
 from worldgen.checks.pddl.suite import SUITE_FILE, Invariant, PythonTest, Scenario, Suite, Unit
-from worldgen.checks.pddl.units import Case, check_unit, unit_cases
-from worldgen.checks.report import BAD_TEST, Outcome, Result
+from worldgen.checks.pddl.units import UnitCase, check_unit, unit_cases
+from worldgen.checks.report import BAD_TEST, Result, TestOutcome
 from worldgen.findings import Finding, has_errors
 from worldgen_planner import Interpreter
 from worldgen_planner.model import TRUE, Domain, Formula, Problem
@@ -43,8 +43,8 @@ class SuiteRun:
         sound = suite.without(*(result.name for result in self.results if result.outcome == "malformed"))
         self.uncovered = list(uncovered(subject, sound, cases))
 
-    def _run_units(self, units: Sequence[Unit]) -> list[Case]:
-        cases: list[Case] = []
+    def _run_units(self, units: Sequence[Unit]) -> list[UnitCase]:
+        cases: list[UnitCase] = []
         for unit in units:
             with self._running(unit.name):
                 own = unit_cases(self._subject, unit)
@@ -89,7 +89,7 @@ class SuiteRun:
             file = Path(self._subject.file).with_name(SUITE_FILE)
             self._record(name, [Finding("error", BAD_TEST, str(error), str(file))], "malformed")
 
-    def _record(self, name: str, findings: Iterable[Finding], outcome: Outcome | None = None) -> None:
+    def _record(self, name: str, findings: Iterable[Finding], outcome: TestOutcome | None = None) -> None:
         named = [item._replace(message=f'test "{name}": {item.message}') for item in findings]
         outcome = outcome or ("failed" if has_errors(named) else "undecided" if named else "passed")
         self._results[name] = Result(name, outcome, named)

@@ -12,7 +12,7 @@ from worldgen.findings import Finding
 from worldgen_planner import Interpreter, State, Step, why_refused
 
 
-class Case(NamedTuple):
+class UnitCase(NamedTuple):
     """One state of a unit test, with what is expected in it."""
 
     interpreter: Interpreter
@@ -23,7 +23,7 @@ class Case(NamedTuple):
     variation: str = ""  # how the state differs from the test's own
 
 
-def unit_cases(subject: Subject, unit: Unit) -> list[Case]:
+def unit_cases(subject: Subject, unit: Unit) -> list[UnitCase]:
     """The test's own state, then one for each fact in `needs` and `ignores`. Raises MalformedTest."""
     domain = subject.domain
     start = read_start(domain, unit.objects, unit.state)
@@ -39,9 +39,9 @@ def unit_cases(subject: Subject, unit: Unit) -> list[Case]:
         if atom in ignores:
             raise MalformedTest(f"{atom} is both needed and ignored")
 
-    def case(state: State, allowed: bool, variation: str = "") -> Case:
+    def case(state: State, allowed: bool, variation: str = "") -> UnitCase:
         next_state = state.difference(effect) | {atom for atom, value in effect.items() if value}
-        return Case(
+        return UnitCase(
             interpreter, step, state, allowed, next_state if unit.effect is not None else None, variation
         )
 
@@ -52,7 +52,7 @@ def unit_cases(subject: Subject, unit: Unit) -> list[Case]:
     return [case(start.init, unit.allowed), *flipped]
 
 
-def check_unit(subject: Subject, unit: Unit, cases: list[Case]) -> Iterator[Finding]:
+def check_unit(subject: Subject, unit: Unit, cases: list[UnitCase]) -> Iterator[Finding]:
     own, *variations = cases
     failure = _failure(own) or _wrong_cost(own, unit.cost)
     for case, found in [(own, failure)] if failure else [(case, _failure(case)) for case in variations]:
@@ -71,7 +71,7 @@ def effect_mismatch(before: State, expected: State, actual: State) -> str:
     )
 
 
-def _failure(case: Case) -> tuple[str, str] | None:
+def _failure(case: UnitCase) -> tuple[str, str] | None:
     interpreter, step, state, allowed, next_state, variation = case
     reason = why_refused(interpreter, step, state)
     if reason and allowed:
@@ -83,7 +83,7 @@ def _failure(case: Case) -> tuple[str, str] | None:
     return None
 
 
-def _wrong_cost(case: Case, expected: float | None) -> tuple[str, str] | None:
+def _wrong_cost(case: UnitCase, expected: float | None) -> tuple[str, str] | None:
     if expected is None or not case.allowed:
         return None
     domain, problem = case.interpreter.domain, case.interpreter.problem

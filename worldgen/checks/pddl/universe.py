@@ -15,7 +15,7 @@ MAX_SECONDS = 10  # for the work that it does not count
 MAX_CASES = 700  # of one quantifier, when it is written out
 
 
-class Answer(NamedTuple):
+class SolverAnswer(NamedTuple):
     verdict: Literal["possible", "impossible", "unknown"]
     model: Any = None
 
@@ -118,7 +118,7 @@ class Universe:
         self.mentions.append(Mention(self.value, name, args))
         return z3.Abs(self.symbol("value", name, args, numeric=True))
 
-    def solve(self, *claims: Term, size: int | None = None) -> Answer:
+    def solve(self, *claims: Term, size: int | None = None) -> SolverAnswer:
         """Can the claims all hold, with at most `size` objects besides the constants?"""
         solver = z3.SimpleSolver(ctx=self.context)
         solver.set(rlimit=EFFORT, timeout=MAX_SECONDS * 1000, ctrl_c=False)
@@ -130,8 +130,8 @@ class Universe:
         solver.add(self._given, claim)
         verdict = solver.check()
         if verdict == z3.sat:
-            return Answer("possible", solver.model())
-        return Answer("impossible" if verdict == z3.unsat else "unknown")
+            return SolverAnswer("possible", solver.model())
+        return SolverAnswer("impossible" if verdict == z3.unsat else "unknown")
 
     def _declared(self, name: str, arity: int) -> list[tuple[Domain, Sequence[Variable]]]:
         return [

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from worldgen.checks.simulator.outcomes import Outcome, differences, draw
-from worldgen.world.transitions import Transition
+from worldgen.checks.simulator.outcomes import StepResult, differences, draw
+from worldgen.world.transitions import SimulatorTransition
 from worldgen_sandbox import Sandbox
 
 
@@ -19,17 +19,17 @@ class Accuracy(NamedTuple):
         return fmean(self)
 
 
-def measure_accuracy(sandbox: Sandbox, transitions: Sequence[Transition]) -> Accuracy:
+def measure_accuracy(sandbox: Sandbox, transitions: Sequence[SimulatorTransition]) -> Accuracy:
     """Of the simulator that the sandbox holds. Raises CodeFailed."""
     return _score(transitions, [outcome for (outcome,) in draw(sandbox, transitions, 1)])
 
 
-def do_nothing_accuracy(transitions: Sequence[Transition]) -> Accuracy:
+def do_nothing_accuracy(transitions: Sequence[SimulatorTransition]) -> Accuracy:
     """Of a model that keeps the state, gives no reward and never ends."""
     return _score(transitions, [(transition.state, 0.0, False) for transition in transitions])
 
 
-def _score(transitions: Sequence[Transition], predicted: Sequence[Outcome]) -> Accuracy:
+def _score(transitions: Sequence[SimulatorTransition], predicted: Sequence[StepResult]) -> Accuracy:
     wrong = [differences(item.outcome, got) for item, got in zip(transitions, predicted, strict=True)]
     return Accuracy(
         *(

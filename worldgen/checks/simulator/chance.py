@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from worldgen.checks.simulator.outcomes import Outcome, close, is_number, named
+from worldgen.checks.simulator.outcomes import StepResult, close, is_number, named
 from worldgen.guest.values import fields
 
 _MOST_LEVELS = 30  # a number that takes more values than this is treated as continuous
@@ -20,13 +20,13 @@ _LEAST_DEVIATION = 2  # of a pooled count; below it, the count is far from norma
 class Sample(NamedTuple):
     """The outcomes of one state and action."""
 
-    recorded: Sequence[Outcome]
-    drawn: Sequence[Outcome]
+    recorded: Sequence[StepResult]
+    drawn: Sequence[StepResult]
     state: Any
     action: Any
 
 
-def columns(outcomes: Sequence[Outcome]) -> dict[str, list[Any]]:
+def columns(outcomes: Sequence[StepResult]) -> dict[str, list[Any]]:
     """The values of each field; None where an outcome lacks it."""
     rows = [named(outcome) for outcome in outcomes]
     return {
@@ -34,7 +34,7 @@ def columns(outcomes: Sequence[Outcome]) -> dict[str, list[Any]]:
     }
 
 
-def out_of_reach(outcome: Outcome, drawn: dict[str, list[Any]]) -> list[str]:
+def out_of_reach(outcome: StepResult, drawn: dict[str, list[Any]]) -> list[str]:
     """The fields whose value was never drawn, or for a continuous one lies far from all that were."""
     return [name for name, value in named(outcome).items() if not _reaches(drawn.get(name, []), value)]
 

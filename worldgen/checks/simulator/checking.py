@@ -13,7 +13,7 @@ from worldgen.checks.simulator.fit import fit
 from worldgen.checks.simulator.outcomes import is_finite, named, shown
 from worldgen.findings import Finding
 from worldgen.sandboxing import ask_guest
-from worldgen.world.transitions import Transition
+from worldgen.world.transitions import SimulatorTransition
 from worldgen_planner import Domain, Problem
 from worldgen_sandbox import CodeFailed, Sandbox
 
@@ -33,22 +33,27 @@ def check_simulator(
     sandbox: Sandbox,
     source: str,
     *,
-    transitions: Sequence[Transition] = (),
-    held_out: Sequence[Transition] = (),
+    transitions: Sequence[SimulatorTransition] = (),
+    held_out: Sequence[SimulatorTransition] = (),
     tests: Mapping[str, str] = {},
     beside: tuple[Domain, Sequence[Problem]] | None = None,
 ) -> CheckResult:
     """No finding shows any of `held_out`. `beside` is a domain of the same world, with its problems."""
-    return check_program(sandbox, FILE, source, _Checks(sandbox, transitions, held_out).all(beside), tests)
+    return check_program(
+        sandbox, FILE, source, _SimulatorChecks(sandbox, transitions, held_out).all(beside), tests
+    )
 
 
-class _Checks:
+class _SimulatorChecks:
     def __init__(
-        self, sandbox: Sandbox, recorded: Sequence[Transition], held_out: Sequence[Transition]
+        self,
+        sandbox: Sandbox,
+        recorded: Sequence[SimulatorTransition],
+        held_out: Sequence[SimulatorTransition],
     ) -> None:
         self._sandbox, self._recorded, self._held_out = sandbox, recorded, held_out
         self._interface = _Interface()
-        self._own: list[Transition] = []  # from the simulator's own random play
+        self._own: list[SimulatorTransition] = []  # from the simulator's own random play
         self._all_finite = self._fits = True
 
     def all(self, beside: tuple[Domain, Sequence[Problem]] | None) -> Iterator[Check]:
@@ -114,7 +119,7 @@ class _Checks:
                 example = {"state": shown(state), "action": shown(action), "got": shown(outcome)}
                 yield Finding("error", "not-finite", f"{names[0]} is not finite", counterexample=example)
                 return
-        self._own = [Transition.of(*row) for row in rows]
+        self._own = [SimulatorTransition.of(*row) for row in rows]
 
     def _check_determinism(self) -> Iterator[Finding]:
         for first, second in zip(self._own, self._play(), strict=False):

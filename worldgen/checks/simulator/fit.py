@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from worldgen.checks.simulator import chance
-from worldgen.checks.simulator.outcomes import Outcome, differences, draw, named, shown, size
+from worldgen.checks.simulator.outcomes import StepResult, differences, draw, named, shown, size
 from worldgen.findings import Finding
-from worldgen.world.transitions import Transition
+from worldgen.world.transitions import SimulatorTransition
 from worldgen_sandbox import Sandbox
 
 _PROBED_CASES, _PROBES = 60, 30
@@ -18,8 +18,8 @@ _FIELDS_SHOWN = 4
 
 
 class Miss(NamedTuple):
-    transition: Transition
-    got: Outcome
+    transition: SimulatorTransition
+    got: StepResult
     fields: Sequence[str]
 
 
@@ -53,7 +53,7 @@ class Fit(NamedTuple):
         ]
 
 
-def fit(sandbox: Sandbox, transitions: Sequence[Transition]) -> Fit:
+def fit(sandbox: Sandbox, transitions: Sequence[SimulatorTransition]) -> Fit:
     by_case = defaultdict(list)
     for transition in transitions:
         by_case[transition.case].append(transition)
@@ -72,7 +72,7 @@ def fit(sandbox: Sandbox, transitions: Sequence[Transition]) -> Fit:
     return Fit(len(transitions), misses)
 
 
-def _fit_by_chance(sandbox: Sandbox, groups: list[list[Transition]], missed: set[str]) -> Fit:
+def _fit_by_chance(sandbox: Sandbox, groups: list[list[SimulatorTransition]], missed: set[str]) -> Fit:
     # The commonest cases are weighed. Cases picked for a miss would bias that, so they need only be possible.
     weighed = groups[:_RANDOM_CASES]
     groups = weighed + [group for group in groups[_RANDOM_CASES:] if group[0].case in missed][:_RANDOM_CASES]
@@ -98,13 +98,13 @@ def _fit_by_chance(sandbox: Sandbox, groups: list[list[Transition]], missed: set
     return Fit(sum(map(len, groups)), misses, misweighted, is_random=True)
 
 
-def _impossible(group: list[Transition], outcomes: list[Outcome]) -> list[Miss]:
+def _impossible(group: list[SimulatorTransition], outcomes: list[StepResult]) -> list[Miss]:
     drawn = chance.columns(list({repr(outcome): outcome for outcome in outcomes}.values()))
     reports = [(transition, chance.out_of_reach(transition.outcome, drawn)) for transition in group]
     return [Miss(transition, outcomes[0], fields) for transition, fields in reports if fields]
 
 
-def _case(transition: Transition) -> dict[str, str]:
+def _case(transition: SimulatorTransition) -> dict[str, str]:
     return {"state": shown(transition.state), "action": shown(transition.action)}
 
 

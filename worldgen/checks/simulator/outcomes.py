@@ -7,36 +7,36 @@ from typing import Any, TypeAlias
 
 from worldgen.guest.values import fields
 from worldgen.sandboxing import ask_guest
-from worldgen.world.transitions import Transition
+from worldgen.world.transitions import SimulatorTransition
 from worldgen_sandbox import CodeFailed, Failure, Sandbox
 
-Outcome: TypeAlias = tuple[Any, float, bool]  # next state, reward, done
+StepResult: TypeAlias = tuple[Any, float, bool]  # next state, reward, done
 
 TOLERANCE = 1e-5  # absolute plus relative: observations are often rounded to float32
 _NUMBERS_A_CALL = 50_000
 
 
-def draw(sandbox: Sandbox, cases: Sequence[Transition], count: int) -> list[list[Outcome]]:
+def draw(sandbox: Sandbox, cases: Sequence[SimulatorTransition], count: int) -> list[list[StepResult]]:
     """The simulator's outcomes for the state and action of each case."""
     size = sum(1 for _ in fields(cases[0].next_state)) + 10 if cases else 1
     batch = max(1, _NUMBERS_A_CALL // (size * count))
-    drawn: list[list[Outcome]] = []
+    drawn: list[list[StepResult]] = []
     for start in range(0, len(cases), batch):
         asked = [(case.state, case.action) for case in cases[start : start + batch]]
         drawn += ask_guest(
-            sandbox, list[list[Outcome]], "probes:sample", asked, count, start + count, seconds=10
+            sandbox, list[list[StepResult]], "probes:sample", asked, count, start + count, seconds=10
         )
     if [len(outcomes) for outcomes in drawn] != [count] * len(cases):
         raise CodeFailed(Failure("data", "the wrong number of outcomes came back"))
     return drawn
 
 
-def named(outcome: Outcome) -> dict[str, Any]:
+def named(outcome: StepResult) -> dict[str, Any]:
     state, reward, done = outcome
     return {**dict(fields(state, "state")), "reward": reward, "done": done}
 
 
-def differences(expected: Outcome, got: Outcome) -> list[str]:
+def differences(expected: StepResult, got: StepResult) -> list[str]:
     """The names of the fields that differ. States of different shapes differ as a whole."""
     if expected == got:
         return []
@@ -60,7 +60,7 @@ def is_finite(value: Any) -> bool:
     return not isinstance(value, float) or math.isfinite(value)
 
 
-def size(transition: Transition) -> tuple[int, float]:
+def size(transition: SimulatorTransition) -> tuple[int, float]:
     """Orders examples: the fewest fields that are not zero, then the smallest numbers."""
     leaves = [leaf for _, leaf in fields([transition.state, transition.action]) if leaf]
     return len(leaves), sum(abs(leaf) if is_number(leaf) else len(str(leaf)) for leaf in leaves)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-from worldgen.envs.adapter import Aim, Outcome, Scene
+from worldgen.envs.adapter import Aim, CommandOutcome, Scene
 from worldgen.envs.alfworld.goals import Chore
 from worldgen_planner import Atom
 
@@ -41,7 +41,7 @@ class SceneGraph:
         self._unseen = {Atom("closed", (place,)) for place in self._unexplored}
         self._whereabouts = {place: Atom("at", (place,)) for place in self._unexplored}
 
-    def scene(self, outcome: Outcome) -> Scene:
+    def scene(self, outcome: CommandOutcome) -> Scene:
         """Sums up after a command. Each change that no sentence told as the player's deed was only shown."""
         here, facts = self.here(), frozenset(self._facts)
         revealed = (facts ^ self._last_facts) - self._done

@@ -24,7 +24,7 @@ _ADJECTIVES = (*PARTICIPLES.values(), "burned", "raw")
 _DIRECTION = "|".join(DIRECTIONS)
 
 
-class Mention(NamedTuple):
+class ListedItem(NamedTuple):
     """An item as a list gives it, such as "a sliced raw red potato"."""
 
     name: str
@@ -34,7 +34,7 @@ class Mention(NamedTuple):
 class Furniture(NamedTuple):
     name: str
     is_container: bool
-    contents: list[Mention] | None  # None if it is closed
+    contents: list[ListedItem] | None  # None if it is closed
 
 
 class Exit(NamedTuple):
@@ -47,7 +47,7 @@ class RoomDescription(NamedTuple):
     name: str
     furniture: list[Furniture]
     exits: list[Exit]
-    floor: list[Mention]
+    floor: list[ListedItem]
 
 
 class Recipe(NamedTuple):
@@ -67,14 +67,14 @@ def read_room(text: str) -> RoomDescription | None:
     return RoomDescription(heading[1], _read_furniture(body), exits, read_list(floor[1]) if floor else [])
 
 
-def read_list(text: str) -> list[Mention]:
+def read_list(text: str) -> list[ListedItem]:
     """Reads "a raw egg, some milk and an apple"."""
     mentions = []
     for entry in re.split(r", | and ", text):
         article, *words = entry.split() or [""]
         if article in ("a", "an", "some"):
             name = " ".join(word for word in words if word not in _ADJECTIVES)
-            mentions.append(Mention(name, tuple(word for word in words if word in _ADJECTIVES)))
+            mentions.append(ListedItem(name, tuple(word for word in words if word in _ADJECTIVES)))
     return mentions
 
 

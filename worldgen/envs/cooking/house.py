@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from worldgen.envs.adapter import Aim, Outcome, Scene
-from worldgen.envs.cooking.descriptions import DIRECTIONS, Mention, Recipe, RoomDescription
+from worldgen.envs.adapter import Aim, CommandOutcome, Scene
+from worldgen.envs.cooking.descriptions import DIRECTIONS, ListedItem, Recipe, RoomDescription
 from worldgen_planner import Atom
 from worldgen_planner.model import all_of
 
@@ -39,7 +39,7 @@ class House:
         self.room = self._room_at((0, 0))
         self.facts.add(Atom("at", (self.room,)))
 
-    def scene(self, outcome: Outcome) -> Scene:
+    def scene(self, outcome: CommandOutcome) -> Scene:
         """Sums up after a command. Each change that did not come through `do` was only shown."""
         facts = frozenset(self.facts)
         revealed = (facts ^ self._last_facts) - self._done
@@ -99,7 +99,7 @@ class House:
             if door:
                 self._see_part(self.meet(door, "door"), [room, beyond], True, is_closed)
 
-    def see_contents(self, place: str, mentions: Iterable[Mention]) -> None:
+    def see_contents(self, place: str, mentions: Iterable[ListedItem]) -> None:
         """Replaces what was believed to be in a room, in a piece of furniture, or in the inventory."""
 
         def located(item: str) -> Atom:

@@ -10,42 +10,44 @@ from worldgen.guest.session import make_planner
 from worldgen.guest.spaces import element, holds
 from worldgen.guest.values import plain
 from worldgen.sandboxing import ask_guest
-from worldgen.world.transitions import Transition
+from worldgen.world.transitions import SimulatorTransition
 from worldgen_sandbox import CodeFailed, Failure, Sandbox
 
-Policy: TypeAlias = Callable[[Any], Any]  # from a state to an action, both plain data
+GymPolicy: TypeAlias = Callable[[Any], Any]  # from a state to an action, both plain data
 
 BUDGET = 4000  # simulated steps for each decision
 _RECORDING_BUDGET = 700
 
 
-def play_episode(env: real.Env, policy: Policy, seed: int, steps: int) -> list[Transition]:
+def play_episode(env: real.Env, policy: GymPolicy, seed: int, steps: int) -> list[SimulatorTransition]:
     state, transitions = plain(env.reset(seed=seed)[0]), []
     for _ in range(steps):
         action = element(env.action_space, policy(state))
         observation, reward, terminated, truncated, _ = env.step(action)
         before, state = state, plain(observation)
         # Running out of time is not a property of the state, so it does not count as done.
-        transitions.append(Transition.of(before, plain(action), state, float(reward), bool(terminated)))
+        transitions.append(
+            SimulatorTransition.of(before, plain(action), state, float(reward), bool(terminated))
+        )
         if terminated or truncated:
             break
     return transitions
 
 
-def total_reward(episode: list[Transition]) -> float:
+def total_reward(episode: list[SimulatorTransition]) -> float:
     return sum(transition.reward for transition in episode)
 
 
-def random_policy(env: real.Env, seed: int) -> Policy:
+def random_policy(env: real.Env, seed: int) -> GymPolicy:
     env.action_space.seed(seed)
     return lambda _: plain(env.action_space.sample())
 
 
-def true_policy(env: real.Env, seed: int, budget: int) -> Policy:
+def true_policy(env: real.Env, seed: int, budget: int) -> GymPolicy:
     return make_planner(TrueModel(env, seed), real.plannable_actions(env), budget, seed).act
 
 
-def simulator_policy(env: real.Env, sandbox: Sandbox, seed: int, budget: int) -> Policy:
+def simulator_policy(env: real.Env, sandbox: Sandbox, seed: int, budget: int) -> GymPolicy:
     """Plans in the simulator that the sandbox holds. Each decision is one call."""
     ask_guest(sandbox, None, "session:start_planning", real.plannable_actions(env), budget, seed)
 
@@ -58,9 +60,9 @@ def simulator_policy(env: real.Env, sandbox: Sandbox, seed: int, budget: int) ->
     return act
 
 
-def record(env: real.Env, count: int = 3000, seed: int = 0) -> list[Transition]:
+def record(env: real.Env, count: int = 3000, seed: int = 0) -> list[SimulatorTransition]:
     """Random play, and a share of good play, which reaches the goals that random play misses."""
-    transitions: list[Transition] = []
+    transitions: list[SimulatorTransition] = []
     coin = random.Random(seed)
     # Planning in MuJoCo is slow, and its rewards are dense.
     guided = count // 15 if TrueModel.exists_for(env) and not hasattr(env.unwrapped, "init_qpos") else 0
@@ -75,5 +77,5 @@ def record(env: real.Env, count: int = 3000, seed: int = 0) -> list[Transition]:
     return transitions
 
 
-def _mix(usual: Policy, other: Policy, coin: random.Random) -> Policy:
+def _mix(usual: GymPolicy, other: GymPolicy, coin: random.Random) -> GymPolicy:
     return lambda state: (other if coin.random() < 0.25 else usual)(state)

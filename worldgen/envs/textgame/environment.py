@@ -7,7 +7,7 @@ from worldgen.envs.environment import BaseEnvironment, Feedback, Task
 from worldgen.envs.programs import REFUSAL, FactlessAdapter, Program
 from worldgen.files import Location
 from worldgen.sandboxing import ask_guest
-from worldgen.world.turns import Turn
+from worldgen.world.turns import GameTurn
 
 HELP = "help"
 
@@ -63,9 +63,9 @@ class _SandboxedGame:
         self._turn = turn = self._ask("games:step", command)
         return Feedback(turn.observation, turn.score - before.score, turn.over, turn.won)
 
-    def _ask(self, target: str, argument: object) -> Turn:
+    def _ask(self, target: str, argument: object) -> GameTurn:
         with self._program.running() as sandbox:
-            turn: Turn = ask_guest(sandbox, Turn, target, argument)
+            turn: GameTurn = ask_guest(sandbox, GameTurn, target, argument)
         return turn
 
 

@@ -8,7 +8,7 @@ from worldgen.generate.kind import Tests
 from worldgen.generate.kinds.program import ProgramKind
 from worldgen.llm.prompts import fenced
 from worldgen.sandboxing import ask_guest, load_program
-from worldgen.world.turns import Turn
+from worldgen.world.turns import GameTurn
 from worldgen_sandbox import CodeFailed, Sandbox
 
 _COMMANDS_SHOWN = 80
@@ -28,7 +28,7 @@ class GameKind(ProgramKind):
             self.check(draft, {})
         try:
             load_program(self._sandbox, {FILE: draft})
-            turn: Turn = ask_guest(self._sandbox, Turn, "games:start", 0)
+            turn: GameTurn = ask_guest(self._sandbox, GameTurn, "games:start", 0)
         except CodeFailed:
             return ""
         commands = turn.actions[:: 1 + len(turn.actions) // _COMMANDS_SHOWN]

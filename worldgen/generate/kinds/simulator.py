@@ -11,7 +11,7 @@ from worldgen.generate.kinds.program import ProgramKind
 from worldgen.llm.prompts import fenced
 from worldgen.sandboxing import ask_guest, load_program
 from worldgen.world import World
-from worldgen.world.transitions import TRANSITIONS_FILE, Transition, write_transitions
+from worldgen.world.transitions import TRANSITIONS_FILE, SimulatorTransition, write_transitions
 from worldgen_sandbox import CodeFailed, Sandbox
 
 _EXAMPLES = 12
@@ -22,7 +22,7 @@ _TOO_FEW_TO_SPLIT = 20
 class SimulatorKind(ProgramKind):
     name: Final = "simulator"
 
-    def __init__(self, sandbox: Sandbox, transitions: Sequence[Transition] = ()) -> None:
+    def __init__(self, sandbox: Sandbox, transitions: Sequence[SimulatorTransition] = ()) -> None:
         self._sandbox, self._transitions = sandbox, transitions
         self._shown = [item for item in transitions if not item.held_out]
         self._held_out = [item for item in transitions if item.held_out]
@@ -33,7 +33,7 @@ class SimulatorKind(ProgramKind):
     @property
     def examples(self) -> str:
         """A few transitions for the prompts, with as many kinds of ending, reward and action as fit."""
-        chosen: dict[object, Transition] = {}
+        chosen: dict[object, SimulatorTransition] = {}
         for feature in (
             lambda item: ("done", item.done),
             lambda item: ("reward", round(item.reward)),

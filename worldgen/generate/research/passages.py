@@ -16,10 +16,10 @@ class Document(NamedTuple):
     text: str
 
 
-Source: TypeAlias = Callable[[str], Sequence[Document]]  # the documents that may bear on a query
+DocumentSource: TypeAlias = Callable[[str], Sequence[Document]]  # the documents that may bear on a query
 
 
-def look_up(queries: Sequence[str], sources: Sequence[Source]) -> list[Document]:
+def look_up(queries: Sequence[str], sources: Sequence[DocumentSource]) -> list[Document]:
     """The best passages of each source for each query, so that the web cannot crowd out the user's files."""
     found = (passage for query in queries for source in sources for passage in _best(query, source(query)))
     return list(dict.fromkeys(found))

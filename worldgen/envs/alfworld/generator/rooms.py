@@ -31,7 +31,7 @@ class Receptacle(NamedTuple):
     has_door: bool
 
 
-class Item(NamedTuple):
+class RoomItem(NamedTuple):
     kind: ItemKind
     place: int  # the index of its receptacle
 
@@ -39,7 +39,7 @@ class Item(NamedTuple):
 class Room(NamedTuple):
     name: str
     receptacles: list[Receptacle]
-    items: list[Item]
+    items: list[RoomItem]
 
 
 @cache
@@ -80,11 +80,11 @@ def _furnish(rng: Random, room: str) -> list[Receptacle]:
     ]
 
 
-def _scatter(rng: Random, kind: ItemKind, receptacles: list[Receptacle]) -> list[Item]:
+def _scatter(rng: Random, kind: ItemKind, receptacles: list[Receptacle]) -> list[RoomItem]:
     """A kind of receptacle is drawn first, so that ten cabinets do not crowd out one counter."""
     places = sorted(kind.places.keys() & {receptacle.kind for receptacle in receptacles})
     count = rng.choice(ITEM_COUNTS) if "portable" in kind.traits else 1
     return [
-        Item(kind, rng.choice([index for index, each in enumerate(receptacles) if each.kind == place]))
+        RoomItem(kind, rng.choice([index for index, each in enumerate(receptacles) if each.kind == place]))
         for place in rng.choices(places, [kind.places[place] for place in places], k=count)
     ]

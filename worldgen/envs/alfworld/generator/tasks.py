@@ -16,7 +16,7 @@ class TaskType(NamedTuple):
     item_count: int = 1
 
 
-class Task(NamedTuple):
+class DrawnTask(NamedTuple):
     room: Room
     item: str
     target: str  # the kind of receptacle to put it in, or the lamp to look at it by
@@ -55,13 +55,13 @@ _TASK_TYPES = {
 }
 
 
-def random_task(rng: Random, task_type: str) -> Task:
+def random_task(rng: Random, task_type: str) -> DrawnTask:
     recipe = _TASK_TYPES[task_type]
     while not (options := _options(room := random_room(rng), recipe)):
         pass
     item, target = rng.choice(options)
     sentence = rng.choice(recipe.sentences).format(item=item, target=target).lower()
-    return Task(room, item, target, sentence, recipe.goal.format(item=item, target=target))
+    return DrawnTask(room, item, target, sentence, recipe.goal.format(item=item, target=target))
 
 
 def _options(room: Room, recipe: TaskType) -> list[tuple[str, str]]:

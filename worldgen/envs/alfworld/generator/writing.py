@@ -10,10 +10,10 @@ from typing import Literal, TypeAlias
 from worldgen.envs.alfworld.data import TASK_TYPES, GameEntry
 from worldgen.envs.alfworld.game_file import GAME_FILE, TASK_FILE, GameFile
 from worldgen.envs.alfworld.generator.rooms import Room, packaged_text
-from worldgen.envs.alfworld.generator.tasks import LAMP, Task, random_task
+from worldgen.envs.alfworld.generator.tasks import LAMP, DrawnTask, random_task
 from worldgen.files import write_whole
 
-Wording: TypeAlias = Literal["current", "legacy"]
+WordingName: TypeAlias = Literal["current", "legacy"]
 
 WORDINGS = {
     "current": {"destination": "r", "put": "move", "into": "to"},
@@ -22,7 +22,7 @@ WORDINGS = {
 _CONSTANT_KINDS = {"Microwave", "Fridge", "SinkBasin"}  # the domain declares these
 
 
-def write_game(folder: Path, seed: int, index: int, wording: Wording) -> GameEntry:
+def write_game(folder: Path, seed: int, index: int, wording: WordingName) -> GameEntry:
     """The game depends on the name of the split's folder, the seed and the index, and on nothing else."""
     task_type = TASK_TYPES[index % len(TASK_TYPES)]
     task = random_task(Random(f"{folder.name} {seed} {index}"), task_type)
@@ -43,7 +43,7 @@ def write_game(folder: Path, seed: int, index: int, wording: Wording) -> GameEnt
     return GameEntry(folder / name / GAME_FILE, name, task_type)
 
 
-def _problem(name: str, task: Task, wording: Wording) -> str:
+def _problem(name: str, task: DrawnTask, wording: WordingName) -> str:
     room = task.room
     receptacles = [_id(each.kind, index) for index, each in enumerate(room.receptacles)]
     items = [_id(each.kind.name, index) for index, each in enumerate(room.items)]

@@ -10,8 +10,10 @@ from worldgen_planner.model import ROOT_TYPE
 
 MAX_SIGNATURES = 10_000
 
-Signature: TypeAlias = tuple[str, ...]  # a predicate, then a type for each argument
-Facts: TypeAlias = Mapping[Signature, tuple[tuple[str, ...], ...]]  # sorted arguments; never changed in place
+TypedPredicate: TypeAlias = tuple[str, ...]  # a predicate, then a type for each argument
+Facts: TypeAlias = Mapping[
+    TypedPredicate, tuple[tuple[str, ...], ...]
+]  # sorted arguments; never changed in place
 
 
 def file_facts(atoms: Iterable[Atom], types: Mapping[str, str]) -> Facts:
@@ -37,7 +39,7 @@ def updated(facts: Facts, changes: Mapping[Atom, bool], types: Mapping[str, str]
     return result
 
 
-def signatures(pattern: Pattern, domain: Domain) -> list[Signature]:
+def signatures(pattern: Pattern, domain: Domain) -> list[TypedPredicate]:
     """Where a pattern's facts are looked for: under its own types, then under ever narrower ones.
 
     The official engine takes every descendant of a type for a child. In a hierarchy of three levels

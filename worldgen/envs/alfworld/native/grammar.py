@@ -21,19 +21,19 @@ class Rule(NamedTuple):
     template: Template
 
 
-class Wording(NamedTuple):
+class Phrasing(NamedTuple):
     command: Template
     feedback: Template
 
 
 class Grammar(NamedTuple):
-    actions: Mapping[str, Wording]  # by the action's name in lower case
+    actions: Mapping[str, Phrasing]  # by the action's name in lower case
     rules: Mapping[str, list[Rule]]  # the first that applies expands the symbol
     negated: frozenset[str]  # holds each predicate that a query negates
 
 
 def parse_grammar(text: str) -> Grammar:
-    actions: dict[str, Wording] = {}
+    actions: dict[str, Phrasing] = {}
     rules: dict[str, list[Rule]] = {}
     for action, fields in _declarations(text):
         if action:
@@ -43,7 +43,7 @@ def parse_grammar(text: str) -> Grammar:
                 parse_template(fields["template"][3] or ""),
                 parse_template(fields["feedback"][3] or ""),
             )
-            actions[action.lower()] = Wording(*templates)
+            actions[action.lower()] = Phrasing(*templates)
         if block := fields.get("grammar"):
             rules.update(_parse_rules(block))
     return Grammar(actions, rules, frozenset(_NEGATED.findall(text)))

@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import Any
 
 from worldgen.envs.alfworld.native.facts import signatures
-from worldgen.envs.alfworld.native.narration import Search
+from worldgen.envs.alfworld.native.narration import JoinOrder
 from worldgen.envs.alfworld.native.templates import Slot, Symbol, Template, parse_query
 from worldgen_planner import Domain, parse_domain
 
@@ -24,7 +24,7 @@ class Logic:
         self.search_for = lru_cache(maxsize=1024)(self._search_for)
         self.deciding_arguments = lru_cache(maxsize=1024)(self._deciding_arguments)
 
-    def _search_for(self, query: str) -> Search:
+    def _search_for(self, query: str) -> JoinOrder:
         return [(pattern.placeholders, signatures(pattern, self.domain)) for pattern in parse_query(query)]
 
     def _deciding_arguments(self, action: str, command: Template) -> Callable[[tuple[str, ...]], Any] | None:

@@ -4,15 +4,17 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TypeAlias
 
 from worldgen.envs.alfworld.native.entities import Entity
-from worldgen.envs.alfworld.native.facts import Facts, Signature
+from worldgen.envs.alfworld.native.facts import TypedPredicate, Facts
 from worldgen.envs.alfworld.native.grammar import Rule
 from worldgen.envs.alfworld.native.templates import GrammarError, Placeholder, Slot, Symbol, Template
 
 MAX_WORK = 2_000_000  # characters written and facts looked at, for one text
 
 # What queries see of the variables in scope, and what expressions see.
-Scope: TypeAlias = tuple[dict[Placeholder, str], dict[str, Entity]]
-Search: TypeAlias = Sequence[tuple[tuple[Placeholder, ...], Sequence[Signature]]]  # a step for each pattern
+NarrationScope: TypeAlias = tuple[dict[Placeholder, str], dict[str, Entity]]
+JoinOrder: TypeAlias = Sequence[
+    tuple[tuple[Placeholder, ...], Sequence[TypedPredicate]]
+]  # a step for each pattern
 
 
 class Narration:
@@ -21,7 +23,7 @@ class Narration:
     def __init__(
         self,
         rules: Mapping[str, list[Rule]],
-        search_for: Callable[[str], Search],
+        search_for: Callable[[str], JoinOrder],
         entities: Mapping[str, Entity],
         facts: Facts,
     ) -> None:
@@ -31,13 +33,13 @@ class Narration:
         self._facts = facts
         self._work = 0
 
-    def text(self, template: Template, scope: Scope) -> str:
+    def text(self, template: Template, scope: NarrationScope) -> str:
         try:
             return self._expand(template, scope)
         except RecursionError:
             raise GrammarError("its symbols expand into one another without end") from None
 
-    def _expand(self, template: Template, scope: Scope) -> str:
+    def _expand(self, template: Template, scope: NarrationScope) -> str:
         text = ""
         for part in template:
             if isinstance(part, str):
@@ -50,7 +52,7 @@ class Narration:
                 text += self._content(part, scope)
         return text
 
-    def _symbol(self, name: str, scope: Scope) -> str:
+    def _symbol(self, name: str, scope: NarrationScope) -> str:
         for condition, template in self._rules.get(name, ()):
             if not condition or self._answers(condition, scope):  # a condition binds nothing for its rule
                 text = self._expand(template, scope)
@@ -58,7 +60,7 @@ class Narration:
                 return text
         raise GrammarError(f"no rule {'applies to' if name in self._rules else 'defines'} #{name}#")
 
-    def _content(self, slot: Slot, scope: Scope) -> str:
+    def _content(self, slot: Slot, scope: NarrationScope) -> str:
         if isinstance(slot.content, Symbol):
             return self._symbol(slot.content.name, scope)
         try:
@@ -68,7 +70,7 @@ class Narration:
         self._spend(len(text))
         return text
 
-    def _repeated(self, slot: Slot, scope: Scope) -> str:
+    def _repeated(self, slot: Slot, scope: NarrationScope) -> str:
         items = [self._content(slot, answer) for answer in self._answers(slot.query, scope)]
         if not slot.listed or len(items) == 1:
             return "".join(items)
@@ -78,7 +80,7 @@ class Narration:
         self._spend(len(separator) * len(items))
         return separator.join(items[:-1]) + self._symbol("list_last_separator", scope) + items[-1]
 
-    def _answers(self, query: str, scope: Scope) -> list[Scope]:
+    def _answers(self, query: str, scope: NarrationScope) -> list[NarrationScope]:
         scopes = [scope]
         for placeholders, signatures in self._search_for(query):
             rows = [row for signature in signatures for row in self._facts.get(signature, ())]
@@ -87,8 +89,8 @@ class Narration:
         return scopes
 
     def _matches(
-        self, placeholders: tuple[Placeholder, ...], rows: list[tuple[str, ...]], scope: Scope
-    ) -> list[Scope]:
+        self, placeholders: tuple[Placeholder, ...], rows: list[tuple[str, ...]], scope: NarrationScope
+    ) -> list[NarrationScope]:
         """No two placeholders stand for one object, the action's parameters among them."""
         free = []
         for index, placeholder in enumerate(placeholders):

@@ -5,9 +5,9 @@ from typing import Any
 
 from worldgen.envs.alfworld.native.entities import Entity, Shuffle, numbered_names
 from worldgen.envs.alfworld.native.facts import Facts, file_facts
-from worldgen.envs.alfworld.native.grammar import Grammar, Wording
+from worldgen.envs.alfworld.native.grammar import Grammar, Phrasing
 from worldgen.envs.alfworld.native.logic import Logic
-from worldgen.envs.alfworld.native.narration import Narration, Scope
+from worldgen.envs.alfworld.native.narration import Narration, NarrationScope
 from worldgen.envs.alfworld.native.templates import GrammarError, Symbol
 from worldgen_planner import Problem, Step
 
@@ -51,12 +51,12 @@ class Script:
     def feedback(self, step: Step, facts: Facts) -> str:
         return self._narration(facts).text(self._wording(step).feedback, self._scope(step))
 
-    def _wording(self, step: Step) -> Wording:
+    def _wording(self, step: Step) -> Phrasing:
         if step.name not in self._grammar.actions:
             raise GrammarError(f"it has no words for the action {step.name}")
         return self._grammar.actions[step.name]
 
-    def _scope(self, step: Step) -> Scope:
+    def _scope(self, step: Step) -> NarrationScope:
         bound, variables = {}, {}
         for parameter, name in zip(self._logic.parameters[step.name], step.args, strict=True):
             entity = variables[parameter[0]] = self._entities[name]
