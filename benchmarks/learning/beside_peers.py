@@ -35,7 +35,9 @@ class Peers:
     def call(self, *args: object) -> Any:
         command = [self._python, Path(__file__).resolve().with_name("run_amlgym.py"), *map(str, args)]
         with tempfile.TemporaryDirectory() as scratch:
-            output = subprocess.run(command, cwd=scratch, stdout=subprocess.PIPE, text=True, check=True).stdout
+            output = subprocess.run(
+                command, cwd=scratch, stdout=subprocess.PIPE, text=True, check=True
+            ).stdout
         return json.loads(output.splitlines()[-1])
 
     def learn(self, learner: str, name: str, *args: object) -> tuple[Path, Any]:
@@ -75,7 +77,9 @@ def _by_acting(peers: Peers, names: list[str], folder: Path, args: argparse.Name
     rows = []
     for name in names:
         task = peers.tasks(name, "learning")[0]
-        ours = worldgen.align_pddl(task.domain, [task.problem], folder / name, from_scratch=True, seed=args.seed)
+        ours = worldgen.align_pddl(
+            task.domain, [task.problem], folder / name, from_scratch=True, seed=args.seed
+        )
         theirs, olam = peers.learn("olam", name, args.olam_seconds)
         our_score, their_score = peers.call("score", name, ours.world / "domain.pddl", name, theirs)
         rows.append([*our_score, ours.steps, ours.episodes, *their_score, olam["actions"]])
@@ -100,7 +104,9 @@ def _from_successes(peers: Peers, names: list[str], folder: Path) -> None:
         domain, traces = folder / f"{name}.pddl", folder / f"{name}.jsonl"
         domain.write_text(write_domain(truth._replace(actions=blank)))
         with traces.open("w") as lines:
-            for task, file in zip(learning, _numbered(peers.data / "trajectories/learning" / name), strict=True):
+            for task, file in zip(
+                learning, _numbered(peers.data / "trajectories/learning" / name), strict=True
+            ):
                 lines.writelines(json.dumps(record) + "\n" for record in _records(truth, task, file))
         learned = {
             "ours": worldgen.align_domain(domain, traces, folder / name).world / "domain.pddl",

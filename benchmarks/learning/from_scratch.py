@@ -52,7 +52,9 @@ def _measure(tasks: list[Task], out: Path, args: argparse.Namespace) -> tuple[st
     result = worldgen.align_pddl(
         small.domain, [small.problem], out, from_scratch=True, steps=args.steps, seed=args.seed
     )
-    details = f"{small.problem.stem} -> {larger.problem.stem}, {result.steps} steps, {result.episodes} episodes"
+    details = (
+        f"{small.problem.stem} -> {larger.problem.stem}, {result.steps} steps, {result.episodes} episodes"
+    )
     details += f", {time.process_time() - began:.0f} s"
     if result.unexercised:
         details += f"; never worked: {' '.join(result.unexercised)}"

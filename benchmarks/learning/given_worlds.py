@@ -83,7 +83,9 @@ def _faulty(name: str, file: Path, problems: list[Path], args: argparse.Namespac
     return counts
 
 
-def _aligned(first: Domain, file: Path, problems: list[Path], args: argparse.Namespace) -> tuple[Alignment, Domain]:
+def _aligned(
+    first: Domain, file: Path, problems: list[Path], args: argparse.Namespace
+) -> tuple[Alignment, Domain]:
     with tempfile.TemporaryDirectory() as scratch:
         world, out = Path(scratch, "first"), Path(scratch, "aligned")
         create_world(world, "A world to align.\n").domain_path.write_text(write_domain(first))

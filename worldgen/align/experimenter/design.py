@@ -2,12 +2,11 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterator
 
 import numpy as np
 
 from worldgen.align.cases import indices
-from worldgen.align.experimenter.inquiry import Inquiry
+from worldgen.align.experimenter.inquiry import BURST, Inquiry
 from worldgen.align.experimenter.pool import Pool, StateSpace
 from worldgen.align.experimenter.prior import Prior
 from worldgen.align.learner import Learner
@@ -15,7 +14,6 @@ from worldgen.align.safe import is_blank
 from worldgen_planner import Problem, State, Step
 
 _HERE, _NEAR, _FAR = 1, 60, 600  # the sizes of pools
-_BURST = 16
 _FIRST_ALLOWANCE = 16  # the trials in an episode of an action that has never worked; it doubles with each
 _LARGEST_ALLOWANCE = 128
 _PATIENCE = 1200  # the trials after which a blank action that has never worked is given up
@@ -46,30 +44,31 @@ class Experimenter:
     def design(self, problem: Problem) -> tuple[Step, ...] | None:
         """Returns a path from the problem's initial state whose last step is a trial, if one is worth making."""
         self._catch_up(problem)
-        for inquiry, size in self._agenda():
-            if path := inquiry.trial(self._pool(problem, size), self._prior):
-                if not inquiry.table.worked:
-                    self._tries[inquiry.name] += 1
-                return path
-            if size > _HERE:  # it waits behind the others, which are likelier to have a trial left
-                self._inquiries.remove(inquiry)
+        return self._test(problem, _HERE, _NEAR) or self._seek(problem) or self._test(problem, _FAR)
+
+    def _test(self, problem: Problem, *sizes: int) -> tuple[Step, ...] | None:
+        """Looks in pools of these sizes for a trial of an action that has worked."""
+        for size in sizes:
+            for inquiry in [inquiry for inquiry in self._inquiries if inquiry.table.worked]:
+                if path := inquiry.test(self._pool(problem, size), self._prior):
+                    return path
+                self._inquiries.remove(inquiry)  # it waits behind those that may have a trial left
                 self._inquiries.append(inquiry)
         return None
 
-    def _agenda(self) -> Iterator[tuple[Inquiry, int]]:
-        """Yields the actions in the order of urgency, each with the size of the pool to look in."""
-        known = [inquiry for inquiry in self._inquiries if inquiry.table.worked]
-        unknown = [inquiry for inquiry in self._inquiries if self._may_search(inquiry)]
-        unknown.sort(key=self._turn)
-        yield from ((inquiry, _HERE) for inquiry in known)
-        yield from ((inquiry, _NEAR) for inquiry in known)
-        yield from ((inquiry, _FAR) for inquiry in unknown)
-        yield from ((inquiry, _FAR) for inquiry in known)
+    def _seek(self, problem: Problem) -> tuple[Step, ...] | None:
+        """Looks for the first success of an action that has never worked."""
+        for inquiry in sorted(filter(self._may_search, self._inquiries), key=self._turn):
+            path = inquiry.follow_up(self._pool(problem, _HERE))
+            if path := path or inquiry.seek(self._pool(problem, _FAR), self._prior):
+                self._tries[inquiry.name] += 1
+                return path
+        return None
 
     def _turn(self, inquiry: Inquiry) -> tuple[int, int, str]:
         """Orders the searches, so that each has a burst of trials in turn, and the least tried begins."""
         tries = self._tries[inquiry.name]
-        return tries // _BURST, inquiry.trials - tries, inquiry.name
+        return tries // BURST, inquiry.trials - tries, inquiry.name
 
     def _may_search(self, inquiry: Inquiry) -> bool:
         """Says whether the action has never worked, and has trials left in this episode."""

@@ -5,7 +5,8 @@ every row by each object for one more parameter, and tests the suspects whose pa
 Rows with the same false suspects form a class, and the beam is shared out among the likeliest classes.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,9 +15,10 @@ from worldgen.align.experimenter.pool import Pool
 from worldgen.align.experimenter.relations import Flags, Numbers, Scores
 from worldgen.align.experimenter.suspects import Suspects
 from worldgen_planner import Atom, Step
-from worldgen_planner.model import Variable, free_variables
+from worldgen_planner.model import Not, Variable, free_variables
 
 _JITTER = 0.3  # varies the weights, so that each search looks elsewhere and no two classes cost the same
+_WIDTH = 1500  # the rows that are kept after each round
 _MOST_CLASSES = 1500
 _MOST_CANDIDATES = 200
 
@@ -47,10 +49,10 @@ class _Rows(NamedTuple):
 
 
 class Join:
-    """One search for one action, which keeps `width` rows after each round."""
+    """One search for the steps of one action."""
 
-    def __init__(self, suspects: Suspects, pool: Pool, width: int, rng: np.random.Generator) -> None:
-        self._suspects, self._pool, self._width, self._rng = suspects, pool, width, rng
+    def __init__(self, suspects: Suspects, pool: Pool, rng: np.random.Generator) -> None:
+        self._suspects, self._pool, self._rng = suspects, pool, rng
         self._variables = [free_variables(formula) for formula in suspects.formulas]
         self._confirmed = suspects.confirmed
         self._weights = suspects.costs * rng.lognormal(0, _JITTER, len(suspects.formulas))
@@ -102,20 +104,18 @@ class Join:
         ]
         self._tested += due
         alive = np.ones(grid.costs.shape, dtype=np.bool_)
-        for index in due:
-            if self._confirmed[index]:
-                alive &= self._holds(index, grid)
+        for _, false in self._falsity([index for index in due if self._confirmed[index]], grid):
+            alive &= ~false
         binding = {name: np.broadcast_to(bound, alive.shape)[alive] for name, bound in grid.binding.items()}
         rows = _Rows(np.broadcast_to(grid.states, alive.shape)[alive], binding, grid.costs[alive])
         costs = rows.costs
-        for index in due:
-            if not self._confirmed[index] and not (holds := self._holds(index, rows)).all():
-                costs += self._weights[index] * ~holds
+        for index, false in self._falsity([index for index in due if not self._confirmed[index]], rows):
+            costs += self._weights[index] * false
         return rows
 
     def _beam(self, rows: _Rows) -> _Rows:
         """Keeps the best rows. Each further row of a class counts for less, so that the beam stays varied."""
-        if len(rows.costs) <= self._width:
+        if len(rows.costs) <= _WIDTH:
             return rows
         shuffled = self._rng.permutation(len(rows.costs))
         order = shuffled[np.argsort(rows.costs[shuffled])]
@@ -124,16 +124,22 @@ class Join:
         surprisal = self._suspects.outlook(self._false(rows.take(order[firsts])), self._tested)
         rank_in_class = np.arange(sizes.sum()) - np.repeat(firsts, sizes)
         scores = np.repeat(surprisal, sizes) + np.log1p(rank_in_class)
-        best = np.argsort(scores)[: self._width]
+        best = np.argsort(scores)[:_WIDTH]
         return rows.take(order[best[np.isfinite(scores[best])]])
 
     def _false(self, rows: _Rows) -> Flags:
         """Marks the false suspects of each row. Those that are still untested count as true."""
         false = np.zeros((len(self._variables), len(rows.costs)), dtype=np.bool_)
-        for index in self._tested:
-            false[index] = ~self._holds(index, rows)
+        for index, column in self._falsity(self._tested, rows):
+            false[index] = column
         return false.T
 
-    def _holds(self, index: int, rows: _Rows) -> Flags:
-        formula = self._suspects.formulas[index]
-        return self._pool.relations.holds(formula, self._pool.truth, rows.states, rows.binding)
+    def _falsity(self, suspects: list[int], rows: _Rows) -> Iterator[tuple[int, Flags]]:
+        """Yields each of these suspects that is false in some row, with the rows in which it is."""
+        pool = self._pool
+        holds = cache(lambda formula: pool.relations.holds(formula, pool.truth, rows.states, rows.binding))
+        for index in suspects:
+            formula = self._suspects.formulas[index]
+            false = holds(formula.part) if isinstance(formula, Not) else ~holds(formula)
+            if false.any():
+                yield index, false

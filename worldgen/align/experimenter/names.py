@@ -65,3 +65,14 @@ def likeness(one: str, other: str) -> float:
     if len(short) >= 3 and short in long:
         return 0.5
     return 0.4 if long.startswith(short) else 0.0
+
+
+def derivation(name: str, base: str, predicate: str) -> float:
+    """Returns how strongly, from 0 to 1, a name reads as "the `predicate` of `base`".
+
+    Such are `?owner-of-box` and `?obox` for `owner` and `?box`.
+    """
+    stem = base.removeprefix("?")
+    if len(stem) < 3 or stem not in name or name == base:
+        return 0.0
+    return min(1.0, 2 * likeness(name.replace(stem, "").replace("-of-", ""), predicate))

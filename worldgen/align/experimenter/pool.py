@@ -24,6 +24,8 @@ _PROBED = Atom("a probe was made")
 class Pool(NamedTuple):
     """State 0 is the present one."""
 
+    start: State
+    size: int  # the number of states that was asked for
     relations: Relations
     truth: Flags  # a row for each state, and a column for each atom
     paths: list[tuple[Step, ...]]
@@ -71,7 +73,7 @@ class StateSpace:
             row[1:][self._task.true_atoms(state)] = True
             for operator in self._derived.keys() & self._task.applicable(state) if self._derived else ():
                 row[self._relations.columns[self._derived[operator]]] = True
-        return Pool(self._relations, truth, list(paths.values()))
+        return Pool(start, size, self._relations, truth, list(paths.values()))
 
     def _search_by_novelty(
         self, paths: dict[bytes, tuple[Step, ...]], size: int, barred: set[int], rng: random.Random

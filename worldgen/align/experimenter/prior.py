@@ -5,9 +5,10 @@ The guesses only order the trials. What is learned rests on the outcomes alone.
 
 from collections.abc import Iterable
 from functools import cache
+from itertools import permutations
 
 from worldgen.align.cases import Table
-from worldgen.align.experimenter.names import Slot, Sorts, likeness
+from worldgen.align.experimenter.names import Slot, Sorts, derivation, likeness
 from worldgen.align.learner import Learner
 from worldgen.align.safe import is_blank
 from worldgen_planner import Atom
@@ -31,6 +32,7 @@ _OTHER_SORT = 0.05  # for each parameter whose name points to another sort of ob
 _SHARED = 8.0  # another action needs the same atom, under the same parameter names
 _UNUSED = 2.0  # no action that has worked needs the predicate
 _FEW = 8
+_KIN = 20.0
 _FRESHEST = 30
 _MOST = 40.0  # for all that names can say
 
@@ -49,7 +51,7 @@ class Prior:
         self._used = {atom.name for atom in self._conditions}
         self._by_names = cache(self._factor_from_names)
 
-    def odds(self, table: Table, suspects: list[Formula], trust: float) -> list[float]:
+    def odds(self, table: Table, suspects: list[Formula], trust: float = 1) -> list[float]:
         """Returns the odds that each suspect is a condition. With a `trust` of 0, names count for nothing."""
         given = set(conjuncts(table.action.precondition))
         return [_GIVEN if suspect in given else self._odds(table, suspect, trust) for suspect in suspects]
@@ -86,4 +88,6 @@ class Prior:
                     alike = max(alike, likeness(arg, atom.name))
                 factor *= _LIKE_THE_SLOT**alike
                 factor *= _OTHER_SORT ** self._sorts.mismatch(arg, Slot(atom.name, place))
+        for arg, other in permutations(atom.args, 2):
+            factor *= _KIN ** derivation(arg, other, atom.name)
         return min(factor, _MOST)
