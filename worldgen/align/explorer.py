@@ -11,7 +11,6 @@ from worldgen.align.recorder import Recorder
 from worldgen.envs.adapter import Vocabulary
 from worldgen.runs.events import Decision
 from worldgen_planner import Step
-from worldgen_planner.model import TRUE
 
 
 class Strategy(Protocol):
@@ -79,7 +78,7 @@ class TrialStrategy:
                 look := situation.lookahead.pending_look()
             ):  # a trial must not rest on what a look would correct
                 return look
-            problem = belief.problem(belief.focus(), {}, barred=())._replace(goal=TRUE)
+            problem = belief.problem(belief.focus(), {}, barred=())
             self._path = list(self._experimenter.design(problem) or ())
             self._is_exhausted = not self._path
         if not self._path:

@@ -13,7 +13,7 @@ from worldgen.align.learner import Learner
 from worldgen.align.safe import is_blank
 from worldgen_planner import Problem, State, Step
 
-_HERE, _NEAR, _FAR = 1, 60, 600  # the sizes of pools
+_HERE, _NEAR, _FAR = 0, 600, 8000  # the efforts that go into pools
 _FIRST_ALLOWANCE = 16  # the trials in an episode of an action that has never worked; it doubles with each
 _LARGEST_ALLOWANCE = 128
 _PATIENCE = 1200  # the trials after which a blank action that has never worked is given up
@@ -30,7 +30,7 @@ class Experimenter:
         self._prior = Prior(learner, ())
         self._space: StateSpace | None = None
         self._problem: Problem | None = None
-        self._pools: dict[int, Pool] = {}  # from the present state, by size
+        self._pools: dict[int, Pool] = {}  # from the present state, by effort
         self._refused: set[tuple[State, Step]] = set()  # though the rules allow them
         self._allowance = _FIRST_ALLOWANCE
         self._tries: Counter[str] = Counter()  # in this episode, of the actions that have never worked
@@ -46,11 +46,11 @@ class Experimenter:
         self._catch_up(problem)
         return self._test(problem, _HERE, _NEAR) or self._seek(problem) or self._test(problem, _FAR)
 
-    def _test(self, problem: Problem, *sizes: int) -> tuple[Step, ...] | None:
-        """Looks in pools of these sizes for a trial of an action that has worked."""
-        for size in sizes:
+    def _test(self, problem: Problem, *efforts: int) -> tuple[Step, ...] | None:
+        """Looks in the pools of these efforts for a trial of an action that has worked."""
+        for effort in efforts:
             for inquiry in [inquiry for inquiry in self._inquiries if inquiry.table.worked]:
-                if path := inquiry.test(self._pool(problem, size), self._prior):
+                if path := inquiry.test(self._pool(problem, effort), self._prior):
                     return path
                 self._inquiries.remove(inquiry)  # it waits behind those that may have a trial left
                 self._inquiries.append(inquiry)
@@ -94,8 +94,8 @@ class Experimenter:
         if problem != self._problem or refused != self._refused:
             self._problem, self._refused, self._pools = problem, refused, {}
 
-    def _pool(self, problem: Problem, size: int) -> Pool:
+    def _pool(self, problem: Problem, effort: int) -> Pool:
         assert self._space is not None
-        if size not in self._pools:
-            self._pools[size] = self._space.pool(problem.init, size, self._refused, self._rng)
-        return self._pools[size]
+        if effort not in self._pools:
+            self._pools[effort] = self._space.pool(problem.init, effort, self._refused, self._rng)
+        return self._pools[effort]

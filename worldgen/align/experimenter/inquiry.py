@@ -18,7 +18,7 @@ from worldgen_planner.model import Formula
 
 BURST = 16  # the trials that one search of a large pool serves for
 
-_DOUBT = 100  # names can mislead: after this many trials, the trust in them is halved on average
+_PATIENCE_WITH_NAMES = 100  # after this many trials, the trust in them is halved on average
 _MOST_ATTEMPTS = 3  # at one trial, which may never be reached, or may leave the suspects as they were
 _MOST_SURPRISAL = 10.0  # a less likely trial of an action that has worked is not worth a step
 _SLACK = 1.5  # how much worse than the trial that led here a further trial in the same state may be
@@ -33,8 +33,9 @@ class Inquiry:
         self._learner, self._rng = learner, rng
         self._suspects: Suspects | None = None
         self._basis: object = None  # what the suspects were worked out from
-        self._found: dict[int, Candidates] = {}  # by the size of the pool
+        self._found: dict[int, Candidates] = {}  # by the effort of the pool
         self._attempts: Counter[frozenset[Formula]] = Counter()
+        self._worked = self._trials_then = 0  # the actions that had worked at the last search, and since when
         self._burst_left = 0
         self._origin: State = frozenset()  # where the last search for a first success set out from
         self._bar = -np.inf  # the value of the last trial that it gave
@@ -42,10 +43,10 @@ class Inquiry:
     def test(self, pool: Pool, prior: Prior) -> tuple[Step, ...] | None:
         """For an action that has worked, returns the path to the trial that teaches the most for its length."""
         suspects = self._current_suspects()
-        found = self._found.get(pool.size)
+        found = self._found.get(pool.effort)
         if found is None or found.pool is not pool:
             suspects.weigh(prior.odds(self.table, suspects.formulas))
-            found = self._found[pool.size] = Join(suspects, pool, self._rng).candidates()
+            found = self._found[pool.effort] = Join(suspects, pool, self._rng).candidates()
             self._note_untested(suspects, found)
         surprisal = suspects.surprisal(found.false)
         surprisal[surprisal > _MOST_SURPRISAL] = np.inf
@@ -56,11 +57,10 @@ class Inquiry:
     def seek(self, pool: Pool, prior: Prior) -> tuple[Step, ...] | None:
         """For an action that has never worked, returns the path to the trial that is likeliest to."""
         suspects = self._current_suspects()
-        found = self._found.get(pool.size)
+        found = self._found.get(pool.effort)
         if found is None or found.pool is not pool or not self._burst_left:
-            trust = self._rng.random() ** (self.trials / _DOUBT)
-            suspects.weigh(prior.odds(self.table, suspects.formulas, trust))
-            found = self._found[pool.size] = Join(suspects, pool, self._rng).candidates()
+            suspects.weigh(prior.odds(self.table, suspects.formulas, self._doubt(prior)))
+            found = self._found[pool.effort] = Join(suspects, pool, self._rng).candidates()
             self._burst_left, self._origin = BURST, pool.start
         values = -suspects.surprisal(found.false) - np.log1p(found.distances)
         self._bar = values.max(initial=-np.inf)
@@ -71,11 +71,20 @@ class Inquiry:
         suspects = self._current_suspects()
         if not (self._burst_left and self._found) or present.start == self._origin:
             return None
-        found = self._found.get(present.size)
+        found = self._found.get(present.effort)
         if found is None or found.pool is not present:
-            found = self._found[present.size] = Join(suspects, present, self._rng).candidates()
+            found = self._found[present.effort] = Join(suspects, present, self._rng).candidates()
         values = -suspects.surprisal(found.false)
         return self._take_best(suspects, found, np.where(values > self._bar - _SLACK, values, -np.inf))
+
+    def _doubt(self, prior: Prior) -> float:
+        """Draws how far, from 0 to 1, the next search should doubt the names. Names can mislead.
+
+        The doubt tends to grow with each refusal, until another action works and gives the names new meaning.
+        """
+        if prior.worked != self._worked:
+            self._worked, self._trials_then = prior.worked, self.trials
+        return 1 - self._rng.random() ** min((self.trials - self._trials_then) / _PATIENCE_WITH_NAMES, 2)
 
     def _take_best(self, suspects: Suspects, found: Candidates, values: Scores) -> tuple[Step, ...] | None:
         if not np.isfinite(values).any():

@@ -62,9 +62,13 @@ def likeness(one: str, other: str) -> float:
         return 0.0
     if short == long:
         return 0.9
-    if len(short) >= 3 and short in long:
+    if (len(short) >= 3 and short in long) or _words(one) & _words(other):
         return 0.5
     return 0.4 if long.startswith(short) else 0.0
+
+
+def _words(name: str) -> set[str]:
+    return set(re.findall(r"[a-z]{4,}", name))
 
 
 def derivation(name: str, base: str, predicate: str) -> float:

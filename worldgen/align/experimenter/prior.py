@@ -48,15 +48,16 @@ class Prior:
             if table.worked:
                 precondition = learner.domain.actions[name].precondition
                 self._conditions.update(atom for atom, positive in literals(precondition) if positive)
+        self.worked = len(learner.tables) - len(learner.unexercised())  # the number of such actions
         self._used = {atom.name for atom in self._conditions}
         self._by_names = cache(self._factor_from_names)
 
-    def odds(self, table: Table, suspects: list[Formula], trust: float = 1) -> list[float]:
-        """Returns the odds that each suspect is a condition. With a `trust` of 0, names count for nothing."""
+    def odds(self, table: Table, suspects: list[Formula], doubt: float = 0) -> list[float]:
+        """Returns the odds that each suspect is a condition. With a `doubt` of 1, names count for nothing."""
         given = set(conjuncts(table.action.precondition))
-        return [_GIVEN if suspect in given else self._odds(table, suspect, trust) for suspect in suspects]
+        return [_GIVEN if suspect in given else self._odds(table, suspect, doubt) for suspect in suspects]
 
-    def _odds(self, table: Table, suspect: Formula, trust: float) -> float:
+    def _odds(self, table: Table, suspect: Formula, doubt: float) -> float:
         if isinstance(suspect, Not):
             is_inequality = isinstance(suspect.part, Atom) and suspect.part.name == EQUALS
             return _INEQUALITY if is_inequality else _NEGATIVE
@@ -76,7 +77,7 @@ class Prior:
         refusals, tried = len(table.cases), table.truth(suspect).true.bit_count()
         odds *= min((refusals + _FEW) / (tried + _FEW), _FRESHEST)
         named = max(likeness(table.action.name, word) for word in (suspect.name, *suspect.args))
-        return float(odds * (self._by_names(suspect) * _LIKE_THE_ACTION**named) ** trust)
+        return float(odds * (self._by_names(suspect) * _LIKE_THE_ACTION**named) ** (1 - doubt))
 
     def _factor_from_names(self, atom: Atom) -> float:
         factor = _SHARED if atom.args and atom in self._conditions else 1.0
