@@ -5,9 +5,10 @@ The guesses only order the trials. What is learned rests on the outcomes alone.
 
 from collections.abc import Iterable
 from functools import cache
+from itertools import permutations
 
 from worldgen.align.cases import Table
-from worldgen.align.experimenter.names import Slot, Sorts, likeness
+from worldgen.align.experimenter.names import Slot, Sorts, derivation, likeness
 from worldgen.align.learner import Learner
 from worldgen.align.safe import is_blank
 from worldgen_planner import Atom
@@ -31,6 +32,7 @@ _OTHER_SORT = 0.05  # for each parameter whose name points to another sort of ob
 _SHARED = 8.0  # another action needs the same atom, under the same parameter names
 _UNUSED = 2.0  # no action that has worked needs the predicate
 _FEW = 8
+_KIN = 20.0
 _FRESHEST = 30
 _MOST = 40.0  # for all that names can say
 
@@ -46,15 +48,16 @@ class Prior:
             if table.worked:
                 precondition = learner.domain.actions[name].precondition
                 self._conditions.update(atom for atom, positive in literals(precondition) if positive)
+        self.worked = len(learner.tables) - len(learner.unexercised())  # the number of such actions
         self._used = {atom.name for atom in self._conditions}
         self._by_names = cache(self._factor_from_names)
 
-    def odds(self, table: Table, suspects: list[Formula], trust: float) -> list[float]:
-        """Returns the odds that each suspect is a condition. With a `trust` of 0, names count for nothing."""
+    def odds(self, table: Table, suspects: list[Formula], doubt: float = 0) -> list[float]:
+        """Returns the odds that each suspect is a condition. With a `doubt` of 1, names count for nothing."""
         given = set(conjuncts(table.action.precondition))
-        return [_GIVEN if suspect in given else self._odds(table, suspect, trust) for suspect in suspects]
+        return [_GIVEN if suspect in given else self._odds(table, suspect, doubt) for suspect in suspects]
 
-    def _odds(self, table: Table, suspect: Formula, trust: float) -> float:
+    def _odds(self, table: Table, suspect: Formula, doubt: float) -> float:
         if isinstance(suspect, Not):
             is_inequality = isinstance(suspect.part, Atom) and suspect.part.name == EQUALS
             return _INEQUALITY if is_inequality else _NEGATIVE
@@ -74,7 +77,7 @@ class Prior:
         refusals, tried = len(table.cases), table.truth(suspect).true.bit_count()
         odds *= min((refusals + _FEW) / (tried + _FEW), _FRESHEST)
         named = max(likeness(table.action.name, word) for word in (suspect.name, *suspect.args))
-        return float(odds * (self._by_names(suspect) * _LIKE_THE_ACTION**named) ** trust)
+        return float(odds * (self._by_names(suspect) * _LIKE_THE_ACTION**named) ** (1 - doubt))
 
     def _factor_from_names(self, atom: Atom) -> float:
         factor = _SHARED if atom.args and atom in self._conditions else 1.0
@@ -86,4 +89,6 @@ class Prior:
                     alike = max(alike, likeness(arg, atom.name))
                 factor *= _LIKE_THE_SLOT**alike
                 factor *= _OTHER_SORT ** self._sorts.mismatch(arg, Slot(atom.name, place))
+        for arg, other in permutations(atom.args, 2):
+            factor *= _KIN ** derivation(arg, other, atom.name)
         return min(factor, _MOST)
