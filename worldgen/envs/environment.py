@@ -95,6 +95,10 @@ class BaseEnvironment(ABC):
         """Returns what a run records of the environment. A run is resumed only with the same."""
         return {"environment": self.name, "split": split}
 
+    def run_name(self, policy: str, split: str) -> str:
+        """Returns the name of a run's folder, where the user gives none."""
+        return f"{policy}-{split}"
+
     def adapter_for(self, world: World, client: "Client | None") -> Adapter:
         """Returns an adapter that may use the world's wording, or a model, to read the task."""
         return self.adapter()

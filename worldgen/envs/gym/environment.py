@@ -37,7 +37,7 @@ class GymEnvironment(BaseEnvironment):
             self._threshold = env.spec.reward_threshold if env.spec else None
             idle = json.dumps(random_policy(env, 0)(None))  # no action is harmless, so any fixed one will do
             self._adapter = FactlessAdapter(_instructions(env), idle)
-        self.name, self.default_split = f"gym:{self._id}", self._id
+        self.name = f"gym:{self._id}"
         self.why_lost = "it sets no return that counts as a win"
         if self._threshold is not None:
             self.why_lost = f"the return is below {self._threshold:g}"
@@ -78,6 +78,9 @@ class GymEnvironment(BaseEnvironment):
             "steps": self.max_steps,
             "budget": self._budget,
         }
+
+    def run_name(self, policy: str, split: str) -> str:
+        return self._id
 
     def random_returns(self) -> list[float]:
         """Returns what random actions earn from the same first states."""
