@@ -41,7 +41,7 @@ class Lookahead:
         self.answer: Answer | None = None  # to the latest command
         self._adapter, self._rule_checker = adapter, rule_checker
         self._rng = random.Random(seed)
-        self._choice = PlanChoice(belief)
+        self.choice = PlanChoice(belief)
         self._meant: dict[str, Step] = {}  # the step that a command was written for, since the last answer
         self._looks: dict[str, str] = {}  # likewise, the place that a command is to show
         self._looked: set[str] = set()  # the places that have been looked at since a step last worked
@@ -67,10 +67,10 @@ class Lookahead:
             self._looked.clear()
         if looked_at:
             self._looked.add(looked_at)
-            self._choice.frontier.note_look(looked_at)
+            self.choice.frontier.note_look(looked_at)
             if belief.vocabulary.hiding and (after.facts, after.denied) == (before.facts, before.denied):
                 belief.give_up_place(looked_at)
-        self._choice.advance(before, worked)
+        self.choice.advance(before, worked)
         self.answer = Answer(before, belief.scene, said, worked, tuple(refused))
         return self.answer
 
@@ -81,7 +81,7 @@ class Lookahead:
         """
         for _ in range(_MOST_OBJECTIONS):
             try:
-                plan = self._choice.choose(recovering)
+                plan = self.choice.choose(recovering)
             except LimitExceeded as error:
                 raise Stuck(f"the search gave up: {error}") from None
             if isinstance(plan, str):
@@ -92,12 +92,12 @@ class Lookahead:
             if not (self._objection(first) or self.repeats_a_refusal(first)):
                 return [self.command_for(first), *map(self._adapter.command_for, rest)]
             self.belief.refuse(first)  # at no cost in the game
-            self._choice.plan = None
+            self.choice.plan = None
         raise Stuck(f"{_MOST_OBJECTIONS} plans in a row began with a step that would be refused")
 
     def pending_look(self) -> str | None:
         """Returns the command to look at an unexplored place that needs no step first, if there is one."""
-        move = self._choice.frontier.next_move(self.belief)
+        move = self.choice.frontier.next_move(self.belief)
         return self._look_at(move) if isinstance(move, str) else None
 
     def command_for(self, step: Step) -> str:
@@ -133,7 +133,7 @@ class Lookahead:
         if self.belief.unmet_objects():
             return costs
         steps = {command: self._adapter.step_for(command) for command in commands if not self.veto(command)}
-        task = self._choice.determinize([arg for step in steps.values() if step for arg in step.args])
+        task = self.choice.determinize([arg for step in steps.values() if step for arg in step.args])
         states = [task.state(placement) for placement in task.samples(SAMPLES, self._rng)]
         for command, step in steps.items():
             lengths = {state: _length_after(task, step, state) for state in set(states)}
@@ -143,7 +143,7 @@ class Lookahead:
 
     def task(self) -> Aim | None:
         """Returns the aim of the scene's that is being pursued or, while the agent explores, the best one."""
-        aims = self._choice.aims()
+        aims = self.choice.aims()
         return self.belief.aim if self.belief.aim in aims else next(iter(aims), None)
 
     def _look_at(self, place: str) -> str:
@@ -159,10 +159,10 @@ class Lookahead:
 
     def _dead_end(self, step: Step) -> str:
         """Objects to a step after which the task, which has a plan now, is proved to have none."""
-        plan = self._choice.plan
+        plan = self.choice.plan
         if not plan or plan.placement or plan.steps[0] == step or self.belief.aim != self.task():
             return ""
-        task = self._choice.determinize(step.args)
+        task = self.choice.determinize(step.args)
         with suppress(LimitExceeded, ValueError):  # undecided, or a step that only an optimist would try
             after = task.planner.apply(step, task.problem.init)
             if task.planner.solve(after, limits=Limits(work=QUICK_WORK)) is None:

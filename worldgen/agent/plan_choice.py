@@ -20,6 +20,7 @@ class PlanChoice:
     def __init__(self, belief: Belief) -> None:
         self.frontier = Frontier(belief.scene)
         self.plan: Plan | None = None
+        self.always_explores = False  # set while the world is being learned, when stand-ins are of no use
         self._belief = belief
         self._given_up: set[Aim] = set()
         self._latest: Determinization | None = None
@@ -64,7 +65,8 @@ class PlanChoice:
         That is not so where the places are known from the start and stand-ins take the unseen things' part.
         """
         belief = self._belief
-        return belief.vocabulary.hiding is None or self.frontier.has_grown or bool(belief.unmet_objects())
+        has_stand_ins = belief.vocabulary.hiding is not None and not self.always_explores
+        return not has_stand_ins or self.frontier.has_grown or bool(belief.unmet_objects())
 
     def _in_open_world(self, recovering: bool) -> Iterator[Plan | str | None]:
         """Tries every aim, then the frontier, and only then doubts the world."""
@@ -73,11 +75,16 @@ class PlanChoice:
             if plan and not plan.steps and len(self.aims()) > 1:
                 self._given_up.add(aim)  # it holds and the game goes on, so it was not the task
             yield plan
-        move = self.frontier.next_move(self._belief)
-        yield self._search(move) if isinstance(move, Aim) else move
+        yield from self._exploring()
         for aim in self.aims() if recovering else ():
             if self._search(aim) is None and not self._belief.unmet_objects():
                 yield recover(self._belief)
+
+    def _exploring(self) -> Iterator[Plan | str | None]:
+        move = self.frontier.next_move(self._belief)
+        yield self._search(move) if isinstance(move, Aim) else move
+        self._belief.aim = next(iter(self.aims()), None)
+        yield from map(self._search, self.frontier.novelties(self._belief))
 
     def _by_reading(self, recovering: bool) -> Iterator[Plan | None]:
         """Does all that it can for one reading of the task before it gives that up for the next."""

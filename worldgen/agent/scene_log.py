@@ -34,10 +34,12 @@ class SceneLog:
 
 def outcome_fields(before: Scene, step: Step | None, after: Scene, vocabulary: Vocabulary) -> dict[str, Any]:
     """Returns the fields of a Decision that say what came of its command."""
-    effects = observed_effects(before, after, vocabulary) if after.outcome == "done" else ()
+    changed = observed_effects(before, after, vocabulary) if after.outcome == "done" else ()
+    effects = {str(atom): atom in after.facts for atom in sorted(changed)}
+    has_lost_sight = any(before.objects.keys() >= set(atom.args) for atom in after.unseen - before.unseen)
     return {
         "refused": after.outcome != "done",
         "excused": after.outcome == "excused",
         "action": str(step or ""),
-        "effects": {str(atom): atom in after.facts for atom in sorted(effects)},
+        "effects": None if has_lost_sight else effects,
     }

@@ -3,7 +3,7 @@
 import copy
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from itertools import combinations, permutations, product
 from operator import and_, or_
@@ -100,6 +100,13 @@ class Table:
             if left < right and binding[left] == binding[right]:
                 self._true[Atom(EQUALS, (left, right))] |= bit
         return bit
+
+    def forget(self, index: int, atoms: State) -> None:
+        """Takes the atoms' values after the step of a case to be unknown."""
+        if atoms:
+            case = self.cases[index]
+            self._interpreters.pop(id(case), None)
+            self.cases[index] = replace(case, unknown=case.unknown | atoms)
 
     def atoms(self) -> list[Atom]:
         """Returns the atoms of which a repair may make a condition."""

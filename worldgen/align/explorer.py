@@ -4,11 +4,9 @@ import random
 from typing import Protocol
 
 from worldgen.agent.loop import Situation
-from worldgen.align.by_kind.strategy import KindStrategy
 from worldgen.align.experimenter import Experimenter
 from worldgen.align.learner import Learner
 from worldgen.align.recorder import Recorder
-from worldgen.envs.adapter import Vocabulary
 from worldgen.runs.events import Decision
 from worldgen_planner import Step
 
@@ -33,11 +31,6 @@ class Strategy(Protocol):
         """Returns why a long enough streak ends the training, or nothing if it should go on."""
 
 
-def strategy_for(learner: Learner, vocabulary: Vocabulary, seed: int, survey: bool) -> Strategy:
-    rng = random.Random(seed)
-    return KindStrategy(learner, rng, survey=survey) if vocabulary.hiding else TrialStrategy(learner, rng)
-
-
 class Explorer:
     def __init__(self, recorder: Recorder, strategy: Strategy) -> None:
         self._recorder, self._strategy = recorder, strategy
@@ -54,7 +47,7 @@ class Explorer:
 
 
 class TrialStrategy:
-    """Walks to each trial that the experimenter asks for. It is for a vocabulary with no hidden things."""
+    """Walks to each trial that the experimenter asks for."""
 
     def __init__(self, learner: Learner, rng: random.Random) -> None:
         self._experimenter = Experimenter(learner, rng)
@@ -70,6 +63,7 @@ class TrialStrategy:
 
     def next_command(self, situation: Situation) -> str | None:
         belief = situation.lookahead.belief
+        situation.lookahead.choice.always_explores = True
         if belief.scene.revealed or belief.scene.outcome != "done":
             self._path, self._is_exhausted = [], False
         # Steps that go as foreseen lead to no trial that was out of reach before them.
@@ -78,7 +72,7 @@ class TrialStrategy:
                 look := situation.lookahead.pending_look()
             ):  # a trial must not rest on what a look would correct
                 return look
-            problem = belief.problem(belief.focus(), {}, barred=())
+            problem = belief.problem(belief.focus(belief.scene.objects), {}, barred=())
             self._path = list(self._experimenter.design(problem) or ())
             self._is_exhausted = not self._path
         if not self._path:

@@ -29,7 +29,8 @@ class PriorEstimator:
             if atom.name in self._vocabulary.kind_level:
                 self._shown[about_kinds(atom, kinds)] = True
         for atom in sorted(before.unseen - after.unseen):
-            self._starts[about_kinds(atom, kinds)][atom in after.facts] += 1
+            if atom.args and kinds.keys() >= set(atom.args):
+                self._starts[about_kinds(atom, kinds)][atom in after.facts] += 1
         if hiding:
             for place in set(before.unexplored) - set(after.unexplored):
                 lying = [atom.args for atom in after.facts if atom.name == hiding.predicate]

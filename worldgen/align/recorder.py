@@ -5,6 +5,7 @@ from worldgen.agent.lookahead import Answer, Lookahead
 from worldgen.agent.rules import Rules
 from worldgen.align.cases import Case
 from worldgen.align.changes import sole_cause
+from worldgen.align.hindsight import Hindsight
 from worldgen.align.learner import Learner
 from worldgen.align.prior_estimator import PriorEstimator
 from worldgen.envs.adapter import Scene, Vocabulary, observed_effects
@@ -16,12 +17,14 @@ from worldgen_planner.model import Formula, conjuncts, literals, substitute
 class Recorder:
     """Call `begin` before each episode, `catch_up` before each choice, and `end` after the last answer."""
 
-    def __init__(self, rules: Rules, vocabulary: Vocabulary) -> None:
+    def __init__(self, rules: Rules, vocabulary: Vocabulary, *, has_sites: bool) -> None:
+        """With `has_sites`, games with the same places are one site, whose quirks count only once."""
+        self._has_sites = has_sites
         self.learner = Learner(rules.domain, vocabulary, rules.knowledge.facts, acting=True)
         self.surprises = 0  # the steps of the present episode that the world mispredicted
         self.steps = 0  # of the present episode
         self._first, self._vocabulary = rules.knowledge, vocabulary
-        self._estimator = PriorEstimator(vocabulary)
+        self._estimator, self._hindsight = PriorEstimator(vocabulary), Hindsight(self.learner)
         self._priors = rules.knowledge.priors
         self._game = self._site = ""
         self._lookahead: Lookahead | None = None
@@ -36,12 +39,13 @@ class Recorder:
 
     def begin(self, game: str) -> None:
         self._game, self.steps, self.surprises, self._lookahead = game, 0, 0, None
+        self._hindsight.begin_episode()
 
     def catch_up(self, lookahead: Lookahead) -> bool:
         """Learns from the answer to the last command. Returns whether the domain changed."""
         learner, belief = self.learner, lookahead.belief
-        if self._lookahead is None and self._vocabulary.hiding:
-            self._site = " ".join(sorted(belief.scene.unexplored))  # games with the same places are one site
+        if self._lookahead is None and self._has_sites:
+            self._site = " ".join(sorted(belief.scene.unexplored))
         self._lookahead = lookahead
         answer, lookahead.answer = lookahead.answer, None
         if answer is None:
@@ -50,6 +54,7 @@ class Recorder:
         domain = learner.domain
         self._estimator.note(answer.before, answer.after)
         learner.see(self._estimator.facts(self._first.facts))
+        self._hindsight.note_scene(answer.before, answer.after)
         surprises = []
         if answer.worked and self._is_well_formed(answer.worked, answer.before):
             self._infer_kinds(answer.worked, answer.after)
@@ -92,7 +97,7 @@ class Recorder:
 
     def _has_unseen_condition(self, step: Step, answer: Answer) -> bool:
         """A refusal is no evidence if the given rule needs something that the text has still not settled."""
-        unseen = answer.before.unseen & answer.after.unseen
+        unseen = (answer.before.unseen & answer.after.unseen) | self._hindsight.stale()
         return any(atom in unseen for atom, _ in literals(self._given_precondition(step)))
 
     def _given_precondition(self, step: Step) -> Formula:
@@ -123,6 +128,8 @@ class Recorder:
         table = self.learner.tables[step.name]
         is_first_success = step == answer.worked and not table.worked
         is_surprise = self.learner.add(self._case(answer, step, belief))
+        if step == answer.worked:
+            self._hindsight.note_success(table, answer.before, answer.after)
         # Until an action has worked once, any condition at all would explain its refusals.
         if (is_surprise or is_first_success) and table.worked:
             self.learner.fit(step.name)

@@ -8,7 +8,8 @@ from itertools import cycle
 
 from worldgen.agent.episode import play_episode
 from worldgen.agent.loop import Agent
-from worldgen.align.explorer import Explorer, strategy_for
+from worldgen.align.by_kind.strategy import KindStrategy
+from worldgen.align.explorer import Explorer, Strategy, TrialStrategy
 from worldgen.align.recorder import Recorder
 from worldgen.envs.environment import BaseEnvironment, Task, across_types
 from worldgen.errors import InputError
@@ -35,7 +36,12 @@ class Training:
         self.steps = 0
         self._environment, self._recorder, self._seed = environment, recorder, seed
         self._adapter = environment.adapter()
-        self._strategy = strategy_for(recorder.learner, self._adapter.vocabulary, seed, survey)
+        self._survey, learner, rng = survey, recorder.learner, random.Random(seed)
+        self._strategy: Strategy = (
+            KindStrategy(learner, rng, survey=survey)
+            if environment.is_learned_by_kind
+            else TrialStrategy(learner, rng)
+        )
         self._max_steps = environment.max_steps * (_SURVEY_FACTOR if survey else 1)
 
     def run(self, tasks: Sequence[Task], allowance: Allowance, keep: Callable[[Episode], None]) -> str:
@@ -58,7 +64,8 @@ class Training:
             keep(episode)
             streak = self._strategy.quiet_streak(streak, episode.won) if learner.domain == domain else 0
             empty = 0 if episode.steps else empty + 1
-            if streak >= self._environment.quiet_episodes and (reason := self._strategy.why_finished(streak)):
+            is_quiet = streak >= self._environment.quiet_episodes and not self._survey
+            if is_quiet and (reason := self._strategy.why_finished(streak)):
                 return reason
             if empty >= len(tasks):
                 return f"the agent found no step to take: {episode.reason or 'every game is won at once'}"

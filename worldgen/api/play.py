@@ -58,7 +58,9 @@ def play_environment(
         started = Started(
             kind="play", evaluation=any(task.evaluation for task in tasks.values()), settings=recorded
         )
-        folder = Path(settings.out or default_folder(opened.run_name(recorded["policy"], split), tasks, started))
+        folder = Path(
+            settings.out or default_folder(opened.run_name(recorded["policy"], split), tasks, started)
+        )
         with open_pool(settings.workers, settings.ray) as pool:
             player = _Player(opened, replace(settings, model=model and with_shared_budget(model, pool)))
             return play_into_run(pool, player, tasks, started, folder, progress=progress)

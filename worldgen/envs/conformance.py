@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from worldgen.envs.adapter import Adapter, Scene, idle_command, observed_effects
 from worldgen.envs.environment import BaseEnvironment, Task, playing
-from worldgen.envs.scene_faults import scene_faults
+from worldgen.envs.scene_faults import Fault, scene_faults
 from worldgen.findings import Finding
 from worldgen_planner import Atom, Problem, State, Step
 from worldgen_planner.model import TRUE, objects_by_type
@@ -16,7 +16,6 @@ Predictor: TypeAlias = Callable[[Scene], tuple[Sequence[Step], Callable[[Step], 
 
 CHECKS = ("interface", "vocabulary", "commands", "effects", "repeatability")
 
-_Fault: TypeAlias = tuple[str, str]  # a code and a message
 _WARNINGS = ("unforeseen-effect", "game-not-repeatable")  # a wrong world or a random game can cause these
 _RANDOM_STEPS = 30
 _STEPS_READ_BACK = 20  # in each scene
@@ -47,7 +46,7 @@ class Conformance:
         for count, (code, message) in self._repeat(task, moves):
             yield _finding(code, message, task, moves[:count])
 
-    def _walk(self, task: Task, commands: Sequence[str | None], moves: list[_Move]) -> Iterator[_Fault]:
+    def _walk(self, task: Task, commands: Sequence[str | None], moves: list[_Move]) -> Iterator[Fault]:
         """Appends to `moves` as it plays."""
         adapter = self._adapter
         with playing(self._environment, task) as game:
@@ -76,7 +75,7 @@ class Conformance:
                 foreseen = changes_of(said) if changes_of and said and said in allowed else None
                 yield from _effect_faults(adapter, before, moves[-1], foreseen)
 
-    def _repeat(self, task: Task, moves: list[_Move]) -> Iterator[tuple[int, _Fault]]:
+    def _repeat(self, task: Task, moves: list[_Move]) -> Iterator[tuple[int, Fault]]:
         """Plays the moves again, and yields each fault with the number of moves that lead to it."""
         for adapter in (self._adapter, self._environment.adapter()):  # one that has been used, and a new one
             for count, (command, observation, scene) in enumerate(moves, 1):
@@ -110,7 +109,7 @@ class Conformance:
         )
 
 
-def _effect_faults(adapter: Adapter, before: Scene, move: _Move, foreseen: State | None) -> Iterator[_Fault]:
+def _effect_faults(adapter: Adapter, before: Scene, move: _Move, foreseen: State | None) -> Iterator[Fault]:
     effects = observed_effects(before, move.scene, adapter.vocabulary)
     advice = "if that was only shown, list it in the scene's `revealed`"
     if effects and move.scene.outcome == "refused":
@@ -121,7 +120,7 @@ def _effect_faults(adapter: Adapter, before: Scene, move: _Move, foreseen: State
         yield "unforeseen-effect", f"the world does not foresee that {min(extra)} changes; {advice}"
 
 
-def _command_faults(adapter: Adapter, step: Step) -> Iterator[_Fault]:
+def _command_faults(adapter: Adapter, step: Step) -> Iterator[Fault]:
     command = adapter.command_for(step)
     if (said := adapter.step_for(command)) != step:
         yield _came_back(step, command, said)
@@ -129,7 +128,7 @@ def _command_faults(adapter: Adapter, step: Step) -> Iterator[_Fault]:
         yield "command-not-found", f"commands_in() does not find {command!r}, so a model could never give it"
 
 
-def _came_back(step: Step, command: str, said: Step | None) -> _Fault:
+def _came_back(step: Step, command: str, said: Step | None) -> Fault:
     return "command-round-trip", f"{step} is written as {command!r}, which step_for() reads as {said}"
 
 

@@ -77,6 +77,7 @@ class BaseEnvironment(ABC):
     world: Location | None = None  # the one to plan in, where the user names none
     default_split = "test"  # for `play`
     quiet_episodes = 10  # `align` stops after this many in a row that taught nothing
+    is_learned_by_kind = False  # True if its scenes are too full to experiment with every object
     credit = ""  # for what is learned from its games
     why_lost = "the game ended without a win"
     has_goal = True  # False if only the return counts, so that a short episode is no failure

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from worldgen.envs.adapter import Adapter, Scene, Vocabulary, idle_command
 from worldgen.envs.environment import BaseEnvironment, Feedback, Game, Task
-from worldgen.envs.scene_faults import scene_faults
+from worldgen.envs.scene_faults import scene_faults, vocabulary_faults
 from worldgen.errors import InputError, WorldgenError
 from worldgen.findings import Finding
 from worldgen_planner import Atom, Step
@@ -117,6 +117,8 @@ class _PluginAdapter(_Wrapper):
         self.vocabulary = self._require(inner.vocabulary, Vocabulary, "the vocabulary")
         self.instructions = self._require(inner.instructions, str, "the instructions")
         self.idle_command = idle_command(inner)
+        for code, message in vocabulary_faults(self.vocabulary):
+            raise PluginError(f"{name}: {message}", code)
 
     def observe(self, observation: str, command: str | None) -> Scene:
         scene = self._call("observe", Scene, observation, command)

@@ -1,25 +1,73 @@
-"""Finds where one scene departs from its adapter's vocabulary."""
+"""Finds where an adapter's vocabulary does not hang together, or one of its scenes departs from it."""
 
-from collections.abc import Iterator
-from typing import get_args
+from collections.abc import Iterator, Mapping
+from typing import TypeAlias, get_args
 
-from worldgen.envs.adapter import Aim, CommandOutcome, Scene, Vocabulary
+from worldgen.envs.adapter import Aim, CommandOutcome, Hiding, Scene, Vocabulary
 from worldgen_planner import Atom, Domain
 from worldgen_planner.diagnostics import did_you_mean
-from worldgen_planner.model import EQUALS, ROOT_TYPE, literals
+from worldgen_planner.model import EQUALS, ROOT_TYPE, Formula, literals
+
+Fault: TypeAlias = tuple[str, str]  # a code and a message
 
 
-def scene_faults(scene: Scene, vocabulary: Vocabulary) -> Iterator[tuple[str, str]]:
-    """Yields the code and the message of each fault."""
+def vocabulary_faults(vocabulary: Vocabulary) -> Iterator[Fault]:
+    declarations, hiding = vocabulary.declarations, vocabulary.hiding
+    if not isinstance(declarations, Domain):
+        yield (
+            "wrong-interface",
+            "a vocabulary's declarations must be a Domain, as parse_domain(text).value is",
+        )
+        return
+    if hiding is not None and not (isinstance(hiding, Hiding) and vocabulary.kind_predicate):
+        yield "wrong-interface", "hiding must be a Hiding(predicate, thing_type), and needs a kind_predicate"
+        return
+    pairs = [name for name in (vocabulary.kind_predicate, hiding and hiding.predicate) if name]
+    for name in [*pairs, *sorted(vocabulary.kind_level)]:
+        if name not in declarations.predicates:
+            yield "outside-vocabulary", f"the vocabulary names the predicate {name}, and does not declare it"
+        elif name in pairs and len(declarations.predicates[name]) != 2:
+            yield "outside-vocabulary", f"the predicate {name} must take a thing, and then its kind or place"
+    if hiding and hiding.thing_type not in (ROOT_TYPE, *declarations.types):
+        yield (
+            "outside-vocabulary",
+            f"the vocabulary names the type {hiding.thing_type}, and does not declare it",
+        )
+
+
+def scene_faults(scene: Scene, vocabulary: Vocabulary) -> Iterator[Fault]:
     declarations = vocabulary.declarations
     if scene.outcome not in get_args(CommandOutcome):
         yield "wrong-interface", f"a scene's outcome is done, refused or excused, not {scene.outcome!r}"
-    objects = {**declarations.constants, **scene.objects}
     for name, types in scene.objects.items():
         if unknown := set(types) - {ROOT_TYPE, *declarations.types}:
             yield "outside-vocabulary", f"the object {name} has the undeclared type {min(unknown)}"
+    objects = {**declarations.constants, **scene.objects}
+    yield from sorted(_fact_faults(scene, declarations, objects))
+    for thing, kind in scene.kinds.items() if vocabulary.kind_predicate else ():
+        if kind not in objects:
+            fact = Atom(vocabulary.kind_predicate, (thing, kind))
+            yield (
+                "unknown-object",
+                f"the kind {kind} must be among the scene's objects, and {fact} among its facts",
+            )
+    for aim in scene.aims:
+        if not (isinstance(aim, Aim) and isinstance(aim.goal, Formula)):
+            yield (
+                "wrong-interface",
+                f"an aim must be an Aim of a formula, such as an Atom, and one is {aim!r:.80}",
+            )
+            continue
+        for atom, _ in literals(aim.goal):
+            if atom.name != EQUALS and (reason := _why_undeclared(atom, declarations)):
+                yield "outside-vocabulary", f"the goal's {atom} {reason}"
+
+
+def _fact_faults(
+    scene: Scene, declarations: Domain, objects: Mapping[str, tuple[str, ...]]
+) -> Iterator[Fault]:
     supertypes = {types: declarations.supertypes(*types) for types in set(objects.values())}
-    for fact in sorted(scene.facts, key=str):
+    for fact in scene.facts:
         if not isinstance(fact, Atom):
             yield "wrong-interface", f"a fact must be a worldgen_planner.Atom, and one is {fact!r:.80}"
         elif reason := _why_undeclared(fact, declarations):
@@ -30,13 +78,6 @@ def scene_faults(scene: Scene, vocabulary: Vocabulary) -> Iterator[tuple[str, st
                     yield "unknown-object", f"the fact {fact} names {arg}, which the scene's objects lack"
                 elif supertypes[objects[arg]].isdisjoint(slot.types):
                     yield "outside-vocabulary", f"in the fact {fact}, {arg} is no {' or '.join(slot.types)}"
-    for aim in scene.aims:
-        if not isinstance(aim, Aim):
-            yield "wrong-interface", f"each of a scene's aims must be an Aim, and one is {aim!r:.80}"
-            continue
-        for atom, _ in literals(aim.goal):
-            if atom.name != EQUALS and (reason := _why_undeclared(atom, declarations)):
-                yield "outside-vocabulary", f"the goal's {atom} {reason}"
 
 
 def _why_undeclared(atom: Atom, declarations: Domain) -> str:

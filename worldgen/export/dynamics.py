@@ -24,6 +24,8 @@ def dynamics(played: Played, started: Started) -> Iterator[Exported]:
     for step, facts in played.with_facts():
         if step.refused:
             yield LeftOut("refused steps, whose cause the facts may not show")
+        elif step.effects is None:
+            yield LeftOut("steps that may have changed something out of sight")
         elif not (step.action and step.effects):
             yield LeftOut("steps that changed no known fact")
         else:

@@ -94,7 +94,8 @@ class Decision(Record):
     calls: list[ModelCall] = []
     unusable_replies: int = 0  # of the calls, those in which no command was found
     action: str = ""  # the ground action that the command was read as, such as "(go-to desk-1)"
-    # What the command made true or false, without what it only showed. None in a run of release 0.1.
+    # What the command made true or false, without what it only showed. None if that is not all known:
+    # the step put something out of sight, or release 0.1 logged it.
     effects: dict[str, bool] | None = None
     reward: float = 0
 

@@ -1,1 +1,1 @@
-"""Experiments for a vocabulary with hidden things: the agent must find a thing before it can try it."""
+"""Experiments for scenes full of hidden things: find one thing, and let it stand for its kind."""

@@ -46,7 +46,7 @@ class KindStrategy:
         return so_far + won
 
     def why_finished(self, streak: int) -> str:
-        if self._survey or self._learner.unexercised():
+        if self._learner.unexercised():
             return ""
         return f"every action has worked, and no rule has had to change for {streak} won episodes"
 

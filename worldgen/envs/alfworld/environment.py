@@ -36,6 +36,7 @@ class AlfworldEnvironment(BaseEnvironment):
     max_steps = 50
     default_split = "valid_unseen"
     quiet_episodes = 3 * len(TASK_TYPES)
+    is_learned_by_kind = True
     credit = f" in ALFWorld's format ({_AUTHORS})"
 
     def __init__(

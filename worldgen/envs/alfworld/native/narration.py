@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TypeAlias
 
 from worldgen.envs.alfworld.native.entities import Entity
-from worldgen.envs.alfworld.native.facts import TypedPredicate, Facts
+from worldgen.envs.alfworld.native.facts import Facts, TypedPredicate
 from worldgen.envs.alfworld.native.grammar import Rule
 from worldgen.envs.alfworld.native.templates import GrammarError, Placeholder, Slot, Symbol, Template
 
