@@ -5,20 +5,23 @@ every row by each object for one more parameter, and tests the suspects whose pa
 Rows with the same false suspects form a class, and the beam is shared out among the likeliest classes.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
+from worldgen.align.experimenter.ordering import join_order
 from worldgen.align.experimenter.pool import Pool
 from worldgen.align.experimenter.relations import Flags, Numbers, Scores
 from worldgen.align.experimenter.suspects import Suspects
 from worldgen_planner import Atom, Step
-from worldgen_planner.model import Not, Variable, free_variables
+from worldgen_planner.model import Not, free_variables
 
 _JITTER = 0.3  # varies the weights, so that each search looks elsewhere and no two classes cost the same
-_WIDTH = 1500  # the rows that are kept after each round
+_CELLS = 6_000_000  # the work of one round: rows, times objects, times suspects tested
+_TESTS_A_SORT = 20  # sorting a row takes as long as this many tests
+_NARROWEST, _WIDEST = 500, 10_000  # of the beam
 _MOST_CLASSES = 1500
 _MOST_CANDIDATES = 200
 
@@ -63,11 +66,10 @@ class Join:
         parameters = self._suspects.table.action.parameters
         count = len(self._pool.paths)
         rows = self._test(_Rows(np.arange(count), {}, np.zeros(count)))
-        for round_number in range(len(parameters)):
-            if round_number:
-                rows = self._beam(rows)
-            unbound = [parameter for parameter in parameters if parameter.name not in rows.binding]
-            rows = self._test(self._extend(rows, max(unbound, key=lambda one: self._selectivity(one, rows))))
+        for parameter, objects in join_order(self._suspects, self._pool):
+            tests = len(self._due({*rows.binding, parameter})) + _TESTS_A_SORT
+            width = int(np.clip(_CELLS // (tests * len(objects) + 1), _NARROWEST, _WIDEST))
+            rows = self._test(self._extend(self._beam(rows, width), parameter, objects))
         distances = np.array([len(path) for path in self._pool.paths])
         rows = rows.take(np.flatnonzero(rows.costs > 0))
         rows = rows.take(np.lexsort((self._rng.random(len(rows.costs)), distances[rows.states])))
@@ -80,28 +82,22 @@ class Join:
         binding = {parameter.name: rows.binding[parameter.name] for parameter in parameters}
         return Candidates(self._pool, rows.states, binding, false[best], distances[rows.states])
 
-    def _selectivity(self, parameter: Variable, rows: _Rows) -> float:
-        """Says how much binding this parameter next would narrow the rows down."""
-        bound, total = {*rows.binding, parameter.name}, 0.0
-        for index, variables in enumerate(self._variables):
-            if parameter.name in variables and isinstance(self._suspects.formulas[index], Atom):
-                weight = self._weights[index] + self._confirmed[index]
-                total += weight * len(variables) if variables <= bound else weight / 10
-        return total
+    def _due(self, bound: Set[str]) -> list[int]:
+        """Returns the untested suspects that can be tested once these parameters are bound."""
+        tested = set(self._tested)
+        return [
+            index for index, names in enumerate(self._variables) if index not in tested and names <= bound
+        ]
 
-    def _extend(self, rows: _Rows, parameter: Variable) -> _Rows:
+    def _extend(self, rows: _Rows, parameter: str, objects: Numbers) -> _Rows:
         """Returns a grid of rows: a line for each old row, and a column for each object."""
-        objects = self._pool.relations.of_type(parameter.types)
         binding = {name: bound[:, None] for name, bound in rows.binding.items()}
         costs = np.repeat(rows.costs[:, None], len(objects), axis=1)
-        return _Rows(rows.states[:, None], {**binding, parameter.name: objects[None, :]}, costs)
+        return _Rows(rows.states[:, None], {**binding, parameter: objects[None, :]}, costs)
 
     def _test(self, grid: _Rows) -> _Rows:
         """Drops the rows in which a confirmed suspect is false, and charges the rest for the other ones."""
-        tested = set(self._tested)
-        due = [
-            i for i, names in enumerate(self._variables) if i not in tested and names <= grid.binding.keys()
-        ]
+        due = self._due(grid.binding.keys())
         self._tested += due
         alive = np.ones(grid.costs.shape, dtype=np.bool_)
         for _, false in self._falsity([index for index in due if self._confirmed[index]], grid):
@@ -113,9 +109,9 @@ class Join:
             costs += self._weights[index] * false
         return rows
 
-    def _beam(self, rows: _Rows) -> _Rows:
+    def _beam(self, rows: _Rows, width: int) -> _Rows:
         """Keeps the best rows. Each further row of a class counts for less, so that the beam stays varied."""
-        if len(rows.costs) <= _WIDTH:
+        if len(rows.costs) <= width:
             return rows
         shuffled = self._rng.permutation(len(rows.costs))
         order = shuffled[np.argsort(rows.costs[shuffled])]
@@ -124,7 +120,7 @@ class Join:
         surprisal = self._suspects.outlook(self._false(rows.take(order[firsts])), self._tested)
         rank_in_class = np.arange(sizes.sum()) - np.repeat(firsts, sizes)
         scores = np.repeat(surprisal, sizes) + np.log1p(rank_in_class)
-        best = np.argsort(scores)[:_WIDTH]
+        best = np.argsort(scores)[:width]
         return rows.take(order[best[np.isfinite(scores[best])]])
 
     def _false(self, rows: _Rows) -> Flags:

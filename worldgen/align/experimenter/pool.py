@@ -1,7 +1,8 @@
 """A pool of states that the learned rules can reach, in the form that a join can search."""
 
 import random
-from collections.abc import Container
+from collections import defaultdict
+from collections.abc import Container, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ class Pool(NamedTuple):
 
     start: State
     effort: int  # that went into finding the states
+    counts: Mapping[str, float]  # how many atoms of each predicate are true in a state, on average
     relations: Relations
     truth: Flags  # a row for each state, and a column for each atom
     paths: list[tuple[Step, ...]]
@@ -75,7 +77,10 @@ class StateSpace:
             if self._derived:
                 for probe in self._derived.keys() & task.applicable(state):
                     row[self._relations.columns[self._derived[probe]]] = True
-        return Pool(start, effort, self._relations, truth, list(reach.paths.values()))
+        counts: dict[str, float] = defaultdict(float)
+        for atom, share in zip(self.atoms, truth[:, 1:].mean(axis=0).tolist(), strict=True):
+            counts[atom.name] += share
+        return Pool(start, effort, counts, self._relations, truth, list(reach.paths.values()))
 
 
 def _ground(domain: Domain, problem: Problem, limits: Limits) -> GroundTask:
