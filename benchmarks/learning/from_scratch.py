@@ -65,7 +65,7 @@ def _measure(tasks: list[Task], out: Path, args: argparse.Namespace) -> tuple[st
 
 
 def _within_reach(truth: Domain, task: Task) -> Domain:
-    """Returns the domain without the actions that cannot be taken in the task, even if deletes are ignored."""
+    """Returns the domain without the actions that the task never allows, even if deletes are ignored."""
     ground = GroundTask(truth, read_problem(task.problem, truth).value)
     names = {ground.step(operator).name for operator in range(ground.operator_count)}
     return truth._replace(actions={name: action for name, action in truth.actions.items() if name in names})

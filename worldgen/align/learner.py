@@ -123,7 +123,7 @@ class Learner:
         return not table.worked and (self._acting or self._is_learned_safely(table))
 
     def _start(self, table: Table) -> Action:
-        """Returns the rule from which a repair starts. A blank action that predicts all its cases is right."""
+        """Returns the rule from which a repair starts. A blank action that predicts its cases is right."""
         name = table.action.name
         if not self._is_learned_safely(table):
             return table.action

@@ -14,7 +14,7 @@ from worldgen_planner.model import Action, Formula, all_of, conjuncts, free_vari
 
 
 def is_presumed(condition: Formula) -> bool:
-    """Says whether the condition stays until a success refutes it: it is an atom, and not about constants only."""
+    """Says whether the condition stays until it is refuted: it is an atom, and not about constants only."""
     return isinstance(condition, Atom) and (not condition.args or bool(free_variables(condition)))
 
 

@@ -1,10 +1,10 @@
 """Learning by acting: chooses the steps that teach the most about each action's rule.
 
+- `design` decides which action to try next, and when to stop. `inquiry` chooses that action's trial.
 - `suspects` keeps what may still be a condition of an action, and says how likely a step is to work.
-- `prior` guesses from the names which literals are conditions.
-- `pool` finds states that the present rules can reach, and `relations` evaluates formulas in them.
-- `join` finds the promising steps in those states.
-- `design` decides which action to try next, and when to stop.
+- `prior`, `names` and `plausibility` guess at the conditions of an action that has never worked.
+- `reach` and `pool` find states that the present rules lead to, and `relations` evaluates formulas in them.
+- `join` finds the promising steps in those states, binding the parameters in the order that `ordering` gives.
 """
 
 from worldgen.align.experimenter.design import Experimenter

@@ -42,7 +42,11 @@ class Experimenter:
         self._tries, self._problem = Counter(), None
 
     def design(self, problem: Problem) -> tuple[Step, ...] | None:
-        """Returns a path from the problem's initial state whose last step is a trial, if one is worth making."""
+        """Returns a path from the problem's initial state whose last step is a trial, or None if none is left.
+
+        Cheap tests of the actions that have worked come first, since each may widen what can be reached. The
+        goal only tells where an episode would end, and points the way to states that lie deep.
+        """
         self._catch_up(problem)
         return self._test(problem, _HERE, _NEAR) or self._seek(problem) or self._test(problem, _FAR)
 
@@ -78,8 +82,8 @@ class Experimenter:
 
     def _catch_up(self, problem: Problem) -> None:
         """Forgets what no longer fits the rules or the present state."""
-        learner, usable = self._learner, {}
-        refused = set()
+        learner, usable = self._learner, {}  # the actions on which a path may rely
+        refused: set[tuple[State, Step]] = set()
         for name, table in learner.tables.items():
             action = learner.domain.actions[name]
             if action.effects:

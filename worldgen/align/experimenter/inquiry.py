@@ -14,12 +14,12 @@ from worldgen.align.learner import Learner
 from worldgen.align.pruning import is_presumed
 from worldgen.align.safe import is_blank
 from worldgen_planner import State, Step
-from worldgen_planner.model import Formula
+from worldgen_planner.model import Formula, conjuncts
 
 BURST = 16  # the trials that one search of a large pool serves for
 
 _PATIENCE_WITH_NAMES = 100  # after this many trials, the trust in them is halved on average
-_MOST_ATTEMPTS = 3  # at one trial, which may never be reached, or may leave the suspects as they were
+_MOST_ATTEMPTS = 4  # at one trial, which may never be reached, or may leave the suspects as they were
 _MOST_SURPRISAL = 10.0  # a less likely trial of an action that has worked is not worth a step
 _SLACK = 1.5  # how much worse than the trial that led here a further trial in the same state may be
 
@@ -32,7 +32,7 @@ class Inquiry:
         self.trials = 0
         self._learner, self._rng = learner, rng
         self._suspects: Suspects | None = None
-        self._basis: object = None  # what the suspects were worked out from
+        self._basis = 0, self.table.action  # the successes and the rule from which the suspects come
         self._found: dict[int, Candidates] = {}  # by the effort of the pool
         self._attempts: Counter[frozenset[Formula]] = Counter()
         self._worked = self._trials_then = 0  # the actions that had worked at the last search, and since when
@@ -41,7 +41,7 @@ class Inquiry:
         self._bar = -np.inf  # the value of the last trial that it gave
 
     def test(self, pool: Pool, prior: Prior) -> tuple[Step, ...] | None:
-        """For an action that has worked, returns the path to the trial that teaches the most for its length."""
+        """For an action that has worked, returns the path to the trial that teaches the most a step."""
         suspects = self._current_suspects()
         found = self._found.get(pool.effort)
         if found is None or found.pool is not pool:
@@ -67,7 +67,7 @@ class Inquiry:
         return self._take_best(suspects, found, values)
 
     def follow_up(self, present: Pool) -> tuple[Step, ...] | None:
-        """Returns another good trial in the state to which `seek` has led, which saves a walk and a search."""
+        """Returns another good trial in the state to which `seek` has led, to save a walk and a search."""
         suspects = self._current_suspects()
         if not (self._burst_left and self._found) or present.start == self._origin:
             return None
@@ -93,20 +93,24 @@ class Inquiry:
         self.trials += 1
         self._burst_left = max(self._burst_left - 1, 0)
         tested = frozenset(compress(suspects.formulas, found.false[best]))
+        if not self.table.worked:  # trials that break a given rule in the same way count as one
+            tested = tested.intersection(conjuncts(self.table.action.precondition)) or tested
         self._attempts[tested] += 1
         if self._attempts[tested] >= _MOST_ATTEMPTS:
-            suspects.rule_out(found.false[best])
+            suspects.give_up(tested)
         return found.path(self.name, best)
 
     def _current_suspects(self) -> Suspects:
         table, rule = self.table, self._learner.domain.actions[self.name]
         if self._suspects is None or (table.worked, rule) != self._basis:
+            if table.worked and not self._basis[0]:
+                self._attempts.clear()
             self._basis, formulas = (table.worked, rule), suspects_of(table, rule)
             if self._suspects is None or formulas != self._suspects.formulas:
                 self._suspects, self._found = Suspects(table, formulas), {}
                 for tested, count in self._attempts.items():
                     if count >= _MOST_ATTEMPTS:
-                        self._suspects.rule_out(np.array([one in tested for one in formulas], dtype=np.bool_))
+                        self._suspects.give_up(tested)
         self._suspects.catch_up()
         return self._suspects
 

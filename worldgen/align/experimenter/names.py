@@ -19,9 +19,9 @@ class Slot(NamedTuple):
 
 
 class Sorts:
-    """Stands in for the types that a domain may not declare. Slots that share an object are of one sort.
+    """Stands in for the types that a domain may not declare. The objects that fill a slot are its sort.
 
-    A sort goes by the names of its slots, and of the parameters that have worked with its objects.
+    An object goes by the names of the slots that it fills, and of the parameters as which it has worked.
     """
 
     def __init__(self, learner: Learner, atoms: Iterable[Atom]) -> None:
@@ -47,7 +47,7 @@ class Sorts:
         self._all_names = set[str]().union(*self._names.values())
 
     def mismatch(self, parameter: str, slot: Slot) -> float:
-        """Returns how much better, from 0 to 1, the parameter's name suits some other sort than the slot's."""
+        """Returns how much better, from 0 to 1, the parameter's name suits another sort than the slot's."""
         best = max((likeness(parameter, name) for name in self._all_names), default=0.0)
         return best - max((likeness(parameter, name) for name in self._names[slot]), default=0.0)
 

@@ -5,6 +5,7 @@ true atoms look like a precondition: they use several predicates, and tie every 
 """
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from worldgen.align.experimenter.relations import Flags, Scores
 from worldgen_planner import Atom
@@ -13,11 +14,10 @@ from worldgen_planner.model import EQUALS, Action, Formula, Not, free_variables
 _UNCONSTRAINED = 0.03  # the chance that no condition mentions a parameter
 _UNRELATED = 0.15  # the chance that no condition relates a parameter to another
 _ALIASING = 1.0  # the cost of giving one object to two parameters, which makes many atoms true for nothing
-_VARIETY = 1.0  # the worth of one more predicate with true atoms
-_SAT = 3.0
-_REST = 0.5
-_HIGH = 0.5
-_KAPPA = 10.0  # a precondition holds most of the atoms that are true of its steps, not just a few of them
+_SATURATION = 3.0  # the higher it is, the less a second true atom of a predicate adds to the first
+_LIKELY = 0.5  # an atom with higher odds than this is missed when it is false, whatever else is true
+_MISSED = 0.5  # the share of its weight that it then costs
+_THOROUGHNESS = 10.0  # a precondition has most of the atoms that are true of its steps, not just a few
 
 
 class Plausibility:
@@ -27,29 +27,35 @@ class Plausibility:
         predicates = np.array([_predicate(suspect) for suspect in suspects], dtype=np.str_)
         positive = predicates != ""
         aliasing = _ALIASING * np.array([_is_distinctness(suspect) for suspect in suspects])
-        self.costs: Scores = np.log1p(odds) + aliasing
-        self.weights: Scores = np.log1p(np.where(positive, _KAPPA * odds, odds))
-        self._other_costs = np.where(positive, _REST * np.log1p(odds) * (odds > _HIGH), self.costs)
-        members = predicates[:, None] == np.unique(predicates[positive])
-        self._by_predicate = (members * odds[:, None]).astype(np.float32)
+        self.costs: Scores = np.log1p(odds) + aliasing  # a quick stand-in for `cost`, summed over the false
+        self.weights: Scores = np.log1p(np.where(positive, _THOROUGHNESS * odds, odds))  # within a clause
+        self._if_false = self.costs * np.where(positive, _MISSED * (odds > _LIKELY), 1)
+        by_predicate = predicates[:, None] == np.unique(predicates[positive])
+        self._odds_by_predicate = (by_predicate * odds[:, None]).astype(np.float32)
+
         variables = [free_variables(suspect) for suspect in suspects]
         relating = np.array([len(names) > 1 for names in variables], dtype=np.bool_)
-        groups, exceptions = [], []  # one suspect of each group is usually a condition
+        groups, exceptions = [], []  # one suspect of each group is a condition, but for the exceptions
         for parameter in action.parameters:
             mentions = positive & np.array([parameter.name in names for names in variables], dtype=np.bool_)
             groups += [mentions, mentions & relating]
             exceptions += [_UNCONSTRAINED, _UNRELATED]
-        members = np.reshape(groups, (len(groups), len(suspects))).T
-        self._groups = (members * self.weights[:, None]).astype(np.float32)
+        by_group = np.reshape(groups, (len(groups), len(suspects))).T
+        self._weights_by_group = (by_group * self.weights[:, None]).astype(np.float32)
         self._exceptions = np.array(exceptions)
 
     def cost(self, false: Flags) -> Scores:
         """Returns a cost for each row of false suspects, on the scale of minus the log of a chance."""
         true = (~false).astype(np.float32)
-        variety = np.log1p(_SAT * (true @ self._by_predicate)).sum(axis=1)
-        met = -np.expm1(-(true @ self._groups))
+        variety = np.log1p(_SATURATION * (true @ self._odds_by_predicate)).sum(axis=1)
+        met = chance_of_any(true @ self._weights_by_group)
         loose_ends = -np.log(met + self._exceptions * (1 - met)).sum(axis=1)
-        return np.asarray(false @ self._other_costs + loose_ends - _VARIETY * variety)
+        return np.asarray(false @ self._if_false + loose_ends - variety)
+
+
+def chance_of_any(summed_weights: ArrayLike) -> Scores:
+    """Returns the chance that at least one of some suspects is a condition, from the sum of their weights."""
+    return np.asarray(-np.expm1(np.negative(summed_weights)))
 
 
 def _predicate(suspect: Formula) -> str:

@@ -68,7 +68,9 @@ class Relations:
             return np.asarray(args[0] == args[1])
         if atom.name not in self._tries:
             return np.array(False)
-        node = np.array(1 if args else self.columns[atom])
+        if binding.keys().isdisjoint(atom.args):
+            return truth[:, self.columns[atom]].take(states) if atom in self.columns else np.array(False)
+        node: Numbers = np.array(1)
         for level, arg in zip(self._tries[atom.name], args, strict=True):
             node = _cells(level, node, arg)
             if not node.any():

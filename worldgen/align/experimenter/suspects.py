@@ -4,19 +4,18 @@ The suspects are the formulas that held whenever the action worked. A refusal gi
 the suspects that were false is a condition. A step is described by the suspects that are false for it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 import numpy as np
 
 from worldgen.align.cases import Cases, Table, indices
-from worldgen.align.experimenter.plausibility import Plausibility
+from worldgen.align.experimenter.plausibility import Plausibility, chance_of_any
 from worldgen.align.experimenter.relations import Flags, Scores
 from worldgen.align.safe import always_held, is_blank, lifted_effects
 from worldgen_planner.model import TRUE, Action, Formula, Junction, Not, Quantified, all_of, conjuncts
 
 # Clauses overlap, so their joint effect lies between that of the strongest and the sum of all.
 _INDEPENDENCE = 0.05
-_WEARINESS = 1.0
 
 
 def suspects_of(table: Table, rule: Action) -> list[Formula]:
@@ -60,10 +59,14 @@ class Suspects:
             truths = [table.truth(formula).true for formula in self.formulas]
             for index in indices(new):
                 case = 1 << index
-                self.rule_out(np.array([not true & case for true in truths], dtype=np.bool_))
+                self._add_clause(np.array([not true & case for true in truths], dtype=np.bool_))
 
-    def rule_out(self, clause: Flags) -> None:
+    def give_up(self, false: Container[Formula]) -> None:
         """Takes any step for which all these suspects are false to be refused."""
+        self._add_clause(np.array([formula in false for formula in self.formulas], dtype=np.bool_))
+
+    def _add_clause(self, clause: Flags) -> None:
+        """Keeps only the clauses that contain no other."""
         is_implied = (~(self._clauses & ~clause).any(axis=1)).any()
         if clause.any() and not is_implied:
             weaker = ~(clause & ~self._clauses).any(axis=1)
@@ -78,12 +81,12 @@ class Suspects:
         if not len(self._clauses):
             return result
         weights, clauses = self._weights.astype(np.float32), self._clauses.T.astype(np.float32)
-        met_before, met = -np.expm1(-(weights @ clauses)), -np.expm1(-((~false * weights) @ clauses))
+        met_before = chance_of_any(weights @ clauses)
+        met = chance_of_any((~false * weights) @ clauses)
         with np.errstate(divide="ignore"):
             drops = -np.log(met / met_before)
-        return np.asarray(
-            result + (1 - _INDEPENDENCE) * drops.max(axis=1) + _INDEPENDENCE * drops.sum(axis=1)
-        )
+        joint_drop = (1 - _INDEPENDENCE) * drops.max(axis=1) + _INDEPENDENCE * drops.sum(axis=1)
+        return np.asarray(result + joint_drop)
 
     def outlook(self, false: Flags, tested: list[int]) -> Scores:
         """Returns the surprisal of steps whose arguments are only partly chosen, given the tested suspects.
@@ -94,7 +97,7 @@ class Suspects:
             return self.surprisal(false)
         true = (~false[:, tested]).astype(np.float32)
         alike = (true @ self._clauses[:, tested].T.astype(np.float32) == 0).sum(axis=1)
-        return np.asarray(self._plausibility.cost(false) + _WEARINESS * np.log1p(alike))
+        return np.asarray(self._plausibility.cost(false) + np.log1p(alike))
 
 
 def _situations(rule: Action) -> Iterator[Formula]:
