@@ -9,6 +9,7 @@ from worldgen.align.learner import Learner
 from worldgen.align.recorder import Recorder
 from worldgen.runs.events import Decision
 from worldgen_planner import Step
+from worldgen_planner.model import TRUE
 
 
 class Strategy(Protocol):
@@ -73,6 +74,8 @@ class TrialStrategy:
             ):  # a trial must not rest on what a look would correct
                 return look
             problem = belief.problem(belief.focus(belief.scene.objects), {}, barred=())
+            if belief.unmet_objects():
+                problem = problem._replace(goal=TRUE)
             self._path = list(self._experimenter.design(problem) or ())
             self._is_exhausted = not self._path
         if not self._path:

@@ -22,8 +22,8 @@ from worldgen_planner.model import Action, Formula, conjuncts, literals
 class Learner:
     """Fits each action's rule to its cases.
 
-    Each fit starts again from the first domain, so an early guess leaves no trace. Where things have no
-    kinds, an action without a rule starts from its safe rule instead. Set `acting` if an `Experimenter`
+    Each fit starts again from the first domain, so an early guess leaves no trace. An action without a rule
+    starts from its safe rule instead, unless it is being learned by kind. Set `acting` if an `Experimenter`
     chooses the steps: a safe rule then keeps only the negative conditions for which there is a reason.
     """
 
@@ -113,7 +113,7 @@ class Learner:
                 yield why_unexplained(table, self.domain.actions[name], index)
 
     def _is_learned_safely(self, table: Table) -> bool:
-        return is_blank(table.action) and not self._vocabulary.kind_predicate
+        return is_blank(table.action) and (self._acting or not self._vocabulary.kind_predicate)
 
     def _awaits_success(self, table: Table) -> bool:
         """Says whether the rule must stay as it is for now, since any condition would explain the refusals.

@@ -17,10 +17,10 @@ from worldgen_planner.model import Formula, conjuncts, literals, substitute
 class Recorder:
     """Call `begin` before each episode, `catch_up` before each choice, and `end` after the last answer."""
 
-    def __init__(self, rules: Rules, vocabulary: Vocabulary, *, has_sites: bool) -> None:
-        """With `has_sites`, games with the same places are one site, whose quirks count only once."""
-        self._has_sites = has_sites
-        self.learner = Learner(rules.domain, vocabulary, rules.knowledge.facts, acting=True)
+    def __init__(self, rules: Rules, vocabulary: Vocabulary, *, by_kind: bool) -> None:
+        """When learning `by_kind`, games with the same places are one site, whose quirks count once."""
+        self._by_kind = by_kind
+        self.learner = Learner(rules.domain, vocabulary, rules.knowledge.facts, acting=not by_kind)
         self.surprises = 0  # the steps of the present episode that the world mispredicted
         self.steps = 0  # of the present episode
         self._first, self._vocabulary = rules.knowledge, vocabulary
@@ -44,7 +44,7 @@ class Recorder:
     def catch_up(self, lookahead: Lookahead) -> bool:
         """Learns from the answer to the last command. Returns whether the domain changed."""
         learner, belief = self.learner, lookahead.belief
-        if self._lookahead is None and self._has_sites:
+        if self._lookahead is None and self._by_kind:
             self._site = " ".join(sorted(belief.scene.unexplored))
         self._lookahead = lookahead
         answer, lookahead.answer = lookahead.answer, None
@@ -137,21 +137,20 @@ class Recorder:
 
     def _case(self, answer: Answer, step: Step, belief: Belief) -> Case:
         """What the step only showed was so before it, though the agent did not know."""
-        before, after, kind_level = answer.before, answer.after, self._vocabulary.kind_level
+        after, kind_level = answer.after, self._vocabulary.kind_level
+        # A refusal changes nothing, so the scene after it is the best account of the state before it.
+        before = answer.before if after.outcome == "done" else after
         ok = step == answer.worked
         objects = {**self._vocabulary.declarations.constants, **before.objects}
         shown = frozenset(
             atom
-            for atom in after.revealed & (before.facts ^ after.facts | before.unseen)
+            for atom in after.revealed & (before.facts ^ after.facts)
             if atom.name not in kind_level and objects.keys() >= set(atom.args)
         )
         believed = belief.problem({*step.args} & objects.keys(), {}).init
         assumed = frozenset(atom for atom in believed if atom.name in kind_level)
-        if after.outcome == "done":
-            state, unknown = before.facts - shown, before.unseen | after.unseen | shown
-            assumed |= (shown - before.unseen) & after.facts
-        else:  # nothing changed, so what was shown can explain the refusal
-            state, unknown = (before.facts - shown) | (shown & after.facts), before.unseen - shown
+        assumed |= (shown - before.unseen) & after.facts
+        state, unknown = before.facts - shown, before.unseen | after.unseen | shown
         return Case(
             source=f"{self._game}, step {self.steps}",
             objects=objects,

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 
 from worldgen.align.cases import Case, Table, indices
 from worldgen_planner import Atom
-from worldgen_planner.model import EQUALS, Action, Effect, Formula, Junction, Not, all_of, conjuncts
+from worldgen_planner.model import EQUALS, Action, Effect, Formula, Junction, Not, all_of, conjuncts, literals
 
 
 def is_blank(action: Action) -> bool:
@@ -21,9 +21,14 @@ def safe_rule(table: Table) -> Action:
     """Returns the safe rule of an action that has worked at least once.
 
     A literal that was unknown in a step that worked is left out: no plan could have known it to hold.
+    So is one that names a kind, which would shut out every kind that has not been tried.
     """
     effects, guards = lifted_effects(table)
-    known = [literal for literal in always_held(table) if not table.worked & ~table.truth(literal).true]
+    known = []
+    for literal in always_held(table):
+        ((atom, _),) = literals(literal)
+        if atom.name != table.vocabulary.kind_predicate and not table.worked & ~table.truth(literal).true:
+            known.append(literal)
     return table.action._replace(precondition=all_of(*known, *guards), effects=effects)
 
 

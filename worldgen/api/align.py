@@ -89,7 +89,7 @@ def _align(
     recorded |= {"seed": settings.seed, "survey": settings.survey}
 
     allowance = Allowance(settings.episodes or (None if settings.steps else DEFAULT_EPISODES), settings.steps)
-    recorder = Recorder(rules, vocabulary, has_sites=environment.is_learned_by_kind)
+    recorder = Recorder(rules, vocabulary, by_kind=environment.is_learned_by_kind)
     tracker = Progress(allowance.episodes, 0)
     training = Training(environment, recorder, settings.seed, settings.survey)
 
