@@ -11,6 +11,10 @@ BROKEN = [
     ("wrong-interface", "def commands_in", "def other"),
     ("wrong-interface", 'Feedback("Your lamp is lit.")', 'Feedback("Your lamp is lit.", float("nan"))'),
     ("wrong-interface", 'f"house-{seed}"', '"house"'),
+    ("wrong-interface", "parse_domain(NAMES).value", "parse_domain(NAMES)"),
+    ("wrong-interface", "(NAMES).value)", '(NAMES).value, hiding="in")'),
+    ("wrong-interface", 'Aim(Atom("informed"))', 'Aim("(informed)")'),
+    ("outside-vocabulary", "(NAMES).value)", '(NAMES).value, kind_predicate="is-a")'),
     ("code-exception", "self.lit = True", "self.lit = self.lamp"),
     ("outside-vocabulary", 'Atom("lit")', 'Atom("light")'),
     ("outside-vocabulary", 'Atom("in", (gem, room)), *', 'Atom("in", (room, gem)), *'),
@@ -39,7 +43,7 @@ def test_a_broken_environment_is_named(house, case):
 
 def test_the_command_exits_with_1_and_shows_the_commands(house, command):
     assert command("check", house(), "--world", "right")[0] == 0
-    code, result = command("check", house(BROKEN[9][1:]), "--world", "right")
+    code, result = command("check", house(("split()[1:])", "split()[:0:-1])")), "--world", "right")
     assert code == 1
     assert result["findings"][0]["counterexample"]["task"] == "house-0"
 
