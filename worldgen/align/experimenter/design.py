@@ -32,6 +32,7 @@ class Experimenter:
         self._problem: Problem | None = None
         self._pools: dict[int, Pool] = {}  # from the present state, by effort
         self._refused: set[tuple[State, Step]] = set()  # though the rules allow them
+        self._settled: set[str] = set()  # the actions for which a large pool has held no test
         self._allowance = _FIRST_ALLOWANCE
         self._tries: Counter[str] = Counter()  # in this episode, of the actions that have never worked
 
@@ -40,22 +41,31 @@ class Experimenter:
         if self._tries:
             self._allowance = min(2 * self._allowance, _LARGEST_ALLOWANCE)
         self._tries, self._problem = Counter(), None
+        self._settled.clear()
 
     def design(self, problem: Problem) -> tuple[Step, ...] | None:
-        """Returns a path from the problem's initial state whose last step is a trial, or None if none is left.
+        """Returns a path from the problem's initial state whose last step is a trial, if any is left.
 
         Cheap tests of the actions that have worked come first, since each may widen what can be reached. The
         goal only tells where an episode would end, and points the way to states that lie deep.
         """
         self._catch_up(problem)
-        return self._test(problem, _HERE, _NEAR) or self._seek(problem) or self._test(problem, _FAR)
+        path = self._test(problem, _HERE, _NEAR) or self._seek(problem) or self._test(problem, _FAR)
+        if path is None:  # a last look, since the agent has moved on from where some actions were settled
+            self._settled.clear()
+            path = self._test(problem, _FAR)
+        return path
 
     def _test(self, problem: Problem, *efforts: int) -> tuple[Step, ...] | None:
         """Looks in the pools of these efforts for a trial of an action that has worked."""
         for effort in efforts:
-            for inquiry in [inquiry for inquiry in self._inquiries if inquiry.table.worked]:
+            for inquiry in list(self._inquiries):
+                if not inquiry.table.worked or inquiry.name in self._settled:
+                    continue
                 if path := inquiry.test(self._pool(problem, effort), self._prior):
                     return path
+                if effort == _FAR:
+                    self._settled.add(inquiry.name)
                 self._inquiries.remove(inquiry)  # it waits behind those that may have a trial left
                 self._inquiries.append(inquiry)
         return None
@@ -95,6 +105,7 @@ class Experimenter:
         if self._space is None or not self._space.covers(domain, problem):
             self._space, self._pools = StateSpace(domain, problem), {}
             self._prior = Prior(learner, self._space.atoms)
+            self._settled.clear()
         if problem != self._problem or refused != self._refused:
             self._problem, self._refused, self._pools = problem, refused, {}
 

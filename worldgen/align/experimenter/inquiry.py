@@ -84,7 +84,8 @@ class Inquiry:
         """
         if prior.worked != self._worked:
             self._worked, self._trials_then = prior.worked, self.trials
-        return 1 - self._rng.random() ** min((self.trials - self._trials_then) / _PATIENCE_WITH_NAMES, 2)
+        weariness = min((self.trials - self._trials_then) / _PATIENCE_WITH_NAMES, 2)
+        return float(1 - self._rng.random() ** weariness)
 
     def _take_best(self, suspects: Suspects, found: Candidates, values: Scores) -> tuple[Step, ...] | None:
         if not np.isfinite(values).any():

@@ -60,6 +60,7 @@ class Join:
         self._confirmed = suspects.confirmed
         self._weights = suspects.costs * rng.lognormal(0, _JITTER, len(suspects.formulas))
         self._tested: list[int] = []  # the suspects whose parameters are bound
+        self._failed: list[int] = []  # those of them that were false in some row that was kept
 
     def candidates(self) -> Candidates:
         """Returns the steps found. Some suspect is false for each, and no refusal rules it out."""
@@ -102,11 +103,14 @@ class Join:
         alive = np.ones(grid.costs.shape, dtype=np.bool_)
         for _, false in self._falsity([index for index in due if self._confirmed[index]], grid):
             alive &= ~false
+            if not alive.any():
+                break
         binding = {name: np.broadcast_to(bound, alive.shape)[alive] for name, bound in grid.binding.items()}
         rows = _Rows(np.broadcast_to(grid.states, alive.shape)[alive], binding, grid.costs[alive])
         costs = rows.costs
         for index, false in self._falsity([index for index in due if not self._confirmed[index]], rows):
             costs += self._weights[index] * false
+            self._failed.append(index)
         return rows
 
     def _beam(self, rows: _Rows, width: int) -> _Rows:
@@ -126,12 +130,14 @@ class Join:
     def _false(self, rows: _Rows) -> Flags:
         """Marks the false suspects of each row. Those that are still untested count as true."""
         false = np.zeros((len(self._variables), len(rows.costs)), dtype=np.bool_)
-        for index, column in self._falsity(self._tested, rows):
+        for index, column in self._falsity(self._failed, rows):
             false[index] = column
         return false.T
 
     def _falsity(self, suspects: list[int], rows: _Rows) -> Iterator[tuple[int, Flags]]:
         """Yields each of these suspects that is false in some row, with the rows in which it is."""
+        if not rows.costs.size:
+            return
         pool = self._pool
         holds = cache(lambda formula: pool.relations.holds(formula, pool.truth, rows.states, rows.binding))
         for index in suspects:
