@@ -47,9 +47,11 @@ MILL = """(define (domain mill) (:requirements :negative-preconditions :equality
   (:action fill :parameters (?cart ?yard ?stock ?less ?load ?more)
     :precondition (and (at ?cart ?yard) (stock ?yard ?stock) (above ?stock ?less) (load ?cart ?load)
                        (above ?more ?load))
-    :effect (and (not (stock ?yard ?stock)) (stock ?yard ?less) (not (load ?cart ?load)) (load ?cart ?more))))"""
+    :effect (and (not (stock ?yard ?stock)) (stock ?yard ?less)
+                 (not (load ?cart ?load)) (load ?cart ?more))))"""
 HARVEST = """(define (problem harvest) (:domain mill) (:objects ox mule farm ford barn weir n0 n1 n2 n3)
-  (:init (at ox farm) (at mule weir) (load ox n0) (load mule n1) (stock barn n3) (stock weir n1) (flooded ford)
+  (:init (at ox farm) (at mule weir) (load ox n0) (load mule n1) (stock barn n3) (stock weir n1)
+         (flooded ford)
          (lane farm ford) (lane farm barn) (lane barn farm) (lane barn weir) (lane weir barn) (lane weir farm)
          (above n1 n0) (above n2 n1) (above n3 n2))
   (:goal (and (load ox n3) (greeted ox) (greeted mule) (at ox farm) (at mule farm))))"""

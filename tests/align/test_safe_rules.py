@@ -26,7 +26,7 @@ from worldgen_planner.model import TRUE, Effect, Problem
 
 DOMAINS = Path(__file__).parents[2] / "domains"
 MARKS = parse_domain(
-    "(define (domain marks) (:predicates (red ?x) (wet ?x)) (:action paint :parameters (?a ?b) :effect (and)))"
+    "(define (domain marks) (:predicates (red ?x) (wet ?x)) (:action paint :parameters (?a ?b)))"
 ).value
 OBJECTS = dict.fromkeys("xyz", ("object",))
 

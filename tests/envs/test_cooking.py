@@ -96,6 +96,18 @@ def test_it_conforms_and_aligning_changes_no_rule(games, tmp_path):
     assert (alignment.changes, alignment.unexplained) == ([], [])
 
 
+def test_a_missing_condition_is_not_blamed_on_a_kind_of_food(games, tmp_path):
+    world = shutil.copytree(shipped_world("cooking").folder, tmp_path / "w")
+    text = (world / "domain.pddl").read_text()
+    (world / "domain.pddl").write_text(
+        text.replace("(holding ?i) (food ?i) (here ?f)", "(food ?i) (here ?f)")
+    )
+    settings = worldgen.AlignSettings(data=games, world=world, episodes=4)
+    alignment = worldgen.align_environment("cooking", tmp_path / "aligned", settings)
+    assert [(change.action, change.text) for change in alignment.changes] == [("cook", "(holding ?i)")]
+    assert play(games, tmp_path / "run", world=alignment.world)[0].won == 1
+
+
 def test_the_rules_of_the_kitchen_are_in_the_world_alone(games, tmp_path):
     world = shutil.copytree(shipped_world("cooking").folder, tmp_path / "w")
     text = (world / "domain.pddl").read_text()

@@ -95,6 +95,12 @@ class Lookahead:
             self.choice.plan = None
         raise Stuck(f"{_MOST_OBJECTIONS} plans in a row began with a step that would be refused")
 
+    def has_plan(self) -> bool:
+        """Says whether there is a way on that needs no doubt of the world."""
+        with suppress(Stuck):
+            return bool(self.plan(recovering=False))
+        return False
+
     def pending_look(self) -> str | None:
         """Returns the command to look at an unexplored place that needs no step first, if there is one."""
         move = self.choice.frontier.next_move(self.belief)

@@ -19,6 +19,8 @@ class Strategy(Protocol):
 
     def rules_changed(self) -> None: ...
 
+    def game_lost(self) -> None: ...
+
     def next_command(self, situation: Situation) -> str | None:
         """Returns a command that is given in order to learn. None leaves the choice to the planner."""
 
@@ -48,16 +50,25 @@ class Explorer:
 
 
 class TrialStrategy:
-    """Walks to each trial that the experimenter asks for."""
+    """Walks to each experiment that the experimenter asks for.
+
+    An experiment can lose the game before the agent has seen the most of it. So the episode after such a loss
+    follows the task for as long as there is a plan.
+    """
 
     def __init__(self, learner: Learner, rng: random.Random) -> None:
         self._experimenter = Experimenter(learner, rng)
+        self._lost_by_experiment = False
         self.begin_episode()
 
     def begin_episode(self) -> None:
         self._experimenter.reset()
         self._path: list[Step] = []
+        self._task_comes_first, self._lost_by_experiment = self._lost_by_experiment, False
         self._has_experimented = self._is_exhausted = False
+
+    def game_lost(self) -> None:
+        self._lost_by_experiment = self._has_experimented
 
     def rules_changed(self) -> None:
         self._path, self._is_exhausted = [], False
@@ -65,13 +76,15 @@ class TrialStrategy:
     def next_command(self, situation: Situation) -> str | None:
         belief = situation.lookahead.belief
         situation.lookahead.choice.always_explores = True
+        if self._task_comes_first and situation.lookahead.has_plan():
+            return None
+        self._task_comes_first = False
         if belief.scene.revealed or belief.scene.outcome != "done":
             self._path, self._is_exhausted = [], False
-        # Steps that go as foreseen lead to no trial that was out of reach before them.
+        # Steps that go as foreseen lead to no experiment that was out of reach before them.
         if not self._path and not self._is_exhausted:
-            if (
-                look := situation.lookahead.pending_look()
-            ):  # a trial must not rest on what a look would correct
+            # An experiment must not rest on what a look would correct.
+            if look := situation.lookahead.pending_look():
                 return look
             problem = belief.problem(belief.focus(belief.scene.objects), {}, barred=())
             if belief.unmet_objects():
@@ -87,7 +100,7 @@ class TrialStrategy:
         return False  # the experiments have done that
 
     def quiet_streak(self, so_far: int, won: bool) -> int:
-        return 0 if self._has_experimented else so_far + 1
+        return 0 if self._has_experimented or self._task_comes_first else so_far + 1
 
     def why_finished(self, streak: int) -> str:
         return "no experiment is left that could be reached"

@@ -20,9 +20,7 @@ class Hindsight:
     def __init__(self, learner: Learner) -> None:
         self._awaited: dict[Atom, bool] = {}  # changes that the given world predicted and no scene has shown
         self._learner = learner
-        self._late: set[str] = (
-            set()
-        )  # the predicates whose changes the adapter reports only when it sees them
+        self._late: set[str] = set()  # the predicates whose changes are reported only once they are seen
         self._marks_revealed = False
 
     def begin_episode(self) -> None:
@@ -53,9 +51,8 @@ class Hindsight:
         changed = before.facts ^ after.facts
         self._awaited |= {atom: atom not in after.facts for atom in wrong - changed}
         self._excuse(table, [index])
-        has_discovered = len(after.objects) > len(before.objects) or set(before.unexplored) - set(
-            after.unexplored
-        )
+        explored = set(before.unexplored) - set(after.unexplored)
+        has_discovered = explored or len(after.objects) > len(before.objects)
         if has_discovered and table.action.effects and not self._marks_revealed:
             table.forget(index, wrong & changed)
 

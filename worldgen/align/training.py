@@ -62,6 +62,8 @@ class Training:
                 _logger.warning("skipped %s: %s", task.name, error)
                 continue
             keep(episode)
+            if episode.reason == self._environment.why_lost:
+                self._strategy.game_lost()
             streak = self._strategy.quiet_streak(streak, episode.won) if learner.domain == domain else 0
             empty = 0 if episode.steps else empty + 1
             is_quiet = streak >= self._environment.quiet_episodes and not self._survey

@@ -106,10 +106,8 @@ def _align(
             )
             raise
         finally:
-            knowledge, played = (
-                recorder.knowledge(),
-                list({task.name: task for task in training.played}.values()),
-            )
+            knowledge = recorder.knowledge()
+            played = list({task.name: task for task in training.played}.values())
             credit = f"Learned by `worldgen align` from {len(played)} training games{environment.credit}."
             target.save_knowledge(knowledge.model_copy(update={"credit": knowledge.credit or credit}))
             write_whole(target.domain_path, rewritten(text, recorder.learner.domain))

@@ -3,10 +3,9 @@
 import random
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 
 from worldgen.agent.belief import Belief
-from worldgen.agent.lookahead import Lookahead, Stuck
+from worldgen.agent.lookahead import Lookahead
 from worldgen.agent.loop import Situation
 from worldgen.agent.priors import chances
 from worldgen.align.by_kind.designer import Designer, Experiment
@@ -37,6 +36,9 @@ class KindStrategy:
     def rules_changed(self) -> None:
         self._experiment, self._spent, self._fruitless = None, set(), Counter()
 
+    def game_lost(self) -> None:
+        """Changes nothing, since its experiments already wait until the task's things are found."""
+
     def may_doubt_the_world(self) -> bool:
         """Doubting one condition at a time is no help to a world that still lacks whole actions."""
         return all(action.effects for action in self._learner.domain.actions.values())
@@ -64,7 +66,7 @@ class KindStrategy:
             self._experiment = None
             if (self._survey or belief.missing()) and (visit := self._visit(belief, adapter)):
                 return visit
-            self._experiment = self._design(belief, stuck=not _has_plan(lookahead))
+            self._experiment = self._design(belief, stuck=not lookahead.has_plan())
         if self._experiment is None:
             return None
         step, *rest = self._experiment.steps
@@ -121,9 +123,3 @@ def _things(belief: Belief) -> Iterator[tuple[str, str | None]]:
     for name in things:
         yield scene.kinds[name], name
     yield "", None
-
-
-def _has_plan(lookahead: Lookahead) -> bool:
-    with suppress(Stuck):
-        return bool(lookahead.plan(recovering=False))
-    return False

@@ -1,5 +1,7 @@
 """Learning by acting: chooses the steps that teach the most about each action's rule.
 
+An experiment is a path to some state and one more step there, the trial, whose outcome answers a question.
+
 - `design` decides which action to try next, and when to stop. `inquiry` chooses that action's trial.
 - `suspects` keeps what may still be a condition of an action, and says how likely a step is to work.
 - `prior`, `names` and `plausibility` guess at the conditions of an action that has never worked.

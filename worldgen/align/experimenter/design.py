@@ -7,7 +7,7 @@ import numpy as np
 
 from worldgen.align.cases import indices
 from worldgen.align.experimenter.inquiry import BURST, Inquiry
-from worldgen.align.experimenter.pool import Pool, StateSpace
+from worldgen.align.experimenter.pool import StatePool, StateSpace
 from worldgen.align.experimenter.prior import Prior
 from worldgen.align.learner import Learner
 from worldgen.align.safe import is_blank
@@ -30,7 +30,7 @@ class Experimenter:
         self._prior = Prior(learner, ())
         self._space: StateSpace | None = None
         self._problem: Problem | None = None
-        self._pools: dict[int, Pool] = {}  # from the present state, by effort
+        self._pools: dict[int, StatePool] = {}  # from the present state, by effort
         self._refused: set[tuple[State, Step]] = set()  # though the rules allow them
         self._settled: set[str] = set()  # the actions for which a large pool has held no test
         self._allowance = _FIRST_ALLOWANCE
@@ -109,7 +109,7 @@ class Experimenter:
         if problem != self._problem or refused != self._refused:
             self._problem, self._refused, self._pools = problem, refused, {}
 
-    def _pool(self, problem: Problem, effort: int) -> Pool:
+    def _pool(self, problem: Problem, effort: int) -> StatePool:
         assert self._space is not None
         if effort not in self._pools:
             self._pools[effort] = self._space.pool(problem.init, effort, self._refused, self._rng)

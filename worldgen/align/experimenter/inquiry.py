@@ -6,9 +6,9 @@ from itertools import compress
 import numpy as np
 
 from worldgen.align.experimenter.join import Candidates, Join
-from worldgen.align.experimenter.pool import Pool
+from worldgen.align.experimenter.pool import StatePool
 from worldgen.align.experimenter.prior import Prior
-from worldgen.align.experimenter.relations import Scores
+from worldgen.align.experimenter.relations import Floats
 from worldgen.align.experimenter.suspects import Suspects, suspects_of
 from worldgen.align.learner import Learner
 from worldgen.align.pruning import is_presumed
@@ -40,7 +40,7 @@ class Inquiry:
         self._origin: State = frozenset()  # where the last search for a first success set out from
         self._bar = -np.inf  # the value of the last trial that it gave
 
-    def test(self, pool: Pool, prior: Prior) -> tuple[Step, ...] | None:
+    def test(self, pool: StatePool, prior: Prior) -> tuple[Step, ...] | None:
         """For an action that has worked, returns the path to the trial that teaches the most a step."""
         suspects = self._current_suspects()
         found = self._found.get(pool.effort)
@@ -54,7 +54,7 @@ class Inquiry:
         imbalance = np.abs(np.log(np.maximum(surprisal, 1e-9) / np.log(2)))
         return self._take_best(suspects, found, -imbalance - np.log1p(found.distances))
 
-    def seek(self, pool: Pool, prior: Prior) -> tuple[Step, ...] | None:
+    def seek(self, pool: StatePool, prior: Prior) -> tuple[Step, ...] | None:
         """For an action that has never worked, returns the path to the trial that is likeliest to."""
         suspects = self._current_suspects()
         found = self._found.get(pool.effort)
@@ -66,7 +66,7 @@ class Inquiry:
         self._bar = values.max(initial=-np.inf)
         return self._take_best(suspects, found, values)
 
-    def follow_up(self, present: Pool) -> tuple[Step, ...] | None:
+    def follow_up(self, present: StatePool) -> tuple[Step, ...] | None:
         """Returns another good trial in the state to which `seek` has led, to save a walk and a search."""
         suspects = self._current_suspects()
         if not (self._burst_left and self._found) or present.start == self._origin:
@@ -87,7 +87,7 @@ class Inquiry:
         weariness = min((self.trials - self._trials_then) / _PATIENCE_WITH_NAMES, 2)
         return float(1 - self._rng.random() ** weariness)
 
-    def _take_best(self, suspects: Suspects, found: Candidates, values: Scores) -> tuple[Step, ...] | None:
+    def _take_best(self, suspects: Suspects, found: Candidates, values: Floats) -> tuple[Step, ...] | None:
         if not np.isfinite(values).any():
             return None
         best = int(values.argmax())

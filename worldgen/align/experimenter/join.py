@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from worldgen.align.experimenter.ordering import join_order
-from worldgen.align.experimenter.pool import Pool
-from worldgen.align.experimenter.relations import Flags, Numbers, Scores
+from worldgen.align.experimenter.pool import StatePool
+from worldgen.align.experimenter.relations import Flags, Floats, Numbers
 from worldgen.align.experimenter.suspects import Suspects
 from worldgen_planner import Atom, Step
 from worldgen_planner.model import Not, free_variables
@@ -29,7 +29,7 @@ _MOST_CANDIDATES = 200
 class Candidates(NamedTuple):
     """Steps to try, one for each class of false suspects, in the nearest state in which it was found."""
 
-    pool: Pool
+    pool: StatePool
     states: Numbers
     binding: Mapping[str, Numbers]  # in the order of the action's parameters
     false: Flags  # a row for each step, and a column for each suspect
@@ -44,7 +44,7 @@ class Candidates(NamedTuple):
 class _Rows(NamedTuple):
     states: Numbers
     binding: dict[str, Numbers]
-    costs: Scores  # the summed weights of the false suspects, which also tell the classes apart
+    costs: Floats  # the summed weights of the false suspects, which also tell the classes apart
 
     def take(self, chosen: Numbers) -> "_Rows":
         binding = {name: objects[chosen] for name, objects in self.binding.items()}
@@ -54,7 +54,7 @@ class _Rows(NamedTuple):
 class Join:
     """One search for the steps of one action."""
 
-    def __init__(self, suspects: Suspects, pool: Pool, rng: np.random.Generator) -> None:
+    def __init__(self, suspects: Suspects, pool: StatePool, rng: np.random.Generator) -> None:
         self._suspects, self._pool, self._rng = suspects, pool, rng
         self._variables = [free_variables(formula) for formula in suspects.formulas]
         self._confirmed = suspects.confirmed

@@ -11,7 +11,7 @@ from worldgen.align.learner import Learner
 from worldgen_planner import Atom
 
 
-class Slot(NamedTuple):
+class Position(NamedTuple):
     """The place of one argument of a predicate."""
 
     predicate: str
@@ -25,10 +25,10 @@ class Sorts:
     """
 
     def __init__(self, learner: Learner, atoms: Iterable[Atom]) -> None:
-        filled: dict[str, set[Slot]] = defaultdict(set)
+        filled: dict[str, set[Position]] = defaultdict(set)
         for atom in atoms:
             for place, arg in enumerate(atom.args):
-                filled[arg].add(Slot(atom.name, place))
+                filled[arg].add(Position(atom.name, place))
         names: dict[str, set[str]] = defaultdict(set)  # of each object
         for arg, slots in filled.items():
             for predicate, place in slots:
@@ -40,13 +40,13 @@ class Sorts:
             for index in indices(table.worked):
                 for parameter, arg in table.binding(table.cases[index]).items():
                     names[arg].add(parameter)
-        self._names: dict[Slot, set[str]] = defaultdict(set)
+        self._names: dict[Position, set[str]] = defaultdict(set)
         for arg, slots in filled.items():
             for slot in slots:
                 self._names[slot] |= names[arg]
         self._all_names = set[str]().union(*self._names.values())
 
-    def mismatch(self, parameter: str, slot: Slot) -> float:
+    def mismatch(self, parameter: str, slot: Position) -> float:
         """Returns how much better, from 0 to 1, the parameter's name suits another sort than the slot's."""
         best = max((likeness(parameter, name) for name in self._all_names), default=0.0)
         return best - max((likeness(parameter, name) for name in self._names[slot]), default=0.0)

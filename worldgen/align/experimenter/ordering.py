@@ -3,14 +3,14 @@
 import math
 from collections.abc import Iterator
 
-from worldgen.align.experimenter.pool import Pool
+from worldgen.align.experimenter.pool import StatePool
 from worldgen.align.experimenter.relations import Numbers
 from worldgen.align.experimenter.suspects import Suspects
 from worldgen_planner import Atom
 from worldgen_planner.model import free_variables
 
 
-def join_order(suspects: Suspects, pool: Pool) -> Iterator[tuple[str, Numbers]]:
+def join_order(suspects: Suspects, pool: StatePool) -> Iterator[tuple[str, Numbers]]:
     """Yields each parameter with its objects. The next is the one that should leave the fewest good rows."""
     objects = {name: pool.relations.of_type(types) for name, types in suspects.table.action.parameters}
     choices = {name: math.log(max(len(listed), 1)) for name, listed in objects.items()}

@@ -7,7 +7,7 @@ true atoms look like a precondition: they use several predicates, and tie every 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from worldgen.align.experimenter.relations import Flags, Scores
+from worldgen.align.experimenter.relations import Flags, Floats
 from worldgen_planner import Atom
 from worldgen_planner.model import EQUALS, Action, Formula, Not, free_variables
 
@@ -23,12 +23,12 @@ _THOROUGHNESS = 10.0  # a precondition has most of the atoms that are true of it
 class Plausibility:
     """Gives the suspects of a blank action their weights, and its steps their costs."""
 
-    def __init__(self, action: Action, suspects: list[Formula], odds: Scores) -> None:
+    def __init__(self, action: Action, suspects: list[Formula], odds: Floats) -> None:
         predicates = np.array([_predicate(suspect) for suspect in suspects], dtype=np.str_)
         positive = predicates != ""
         aliasing = _ALIASING * np.array([_is_distinctness(suspect) for suspect in suspects])
-        self.costs: Scores = np.log1p(odds) + aliasing  # a quick stand-in for `cost`, summed over the false
-        self.weights: Scores = np.log1p(np.where(positive, _THOROUGHNESS * odds, odds))  # within a clause
+        self.costs: Floats = np.log1p(odds) + aliasing  # a quick stand-in for `cost`, summed over the false
+        self.weights: Floats = np.log1p(np.where(positive, _THOROUGHNESS * odds, odds))  # within a clause
         self._if_false = self.costs * np.where(positive, _MISSED * (odds > _LIKELY), 1)
         by_predicate = predicates[:, None] == np.unique(predicates[positive])
         self._odds_by_predicate = (by_predicate * odds[:, None]).astype(np.float32)
@@ -44,7 +44,7 @@ class Plausibility:
         self._weights_by_group = (by_group * self.weights[:, None]).astype(np.float32)
         self._exceptions = np.array(exceptions)
 
-    def cost(self, false: Flags) -> Scores:
+    def cost(self, false: Flags) -> Floats:
         """Returns a cost for each row of false suspects, on the scale of minus the log of a chance."""
         true = (~false).astype(np.float32)
         variety = np.log1p(_SATURATION * (true @ self._odds_by_predicate)).sum(axis=1)
@@ -53,7 +53,7 @@ class Plausibility:
         return np.asarray(false @ self._if_false + loose_ends - variety)
 
 
-def chance_of_any(summed_weights: ArrayLike) -> Scores:
+def chance_of_any(summed_weights: ArrayLike) -> Floats:
     """Returns the chance that at least one of some suspects is a condition, from the sum of their weights."""
     return np.asarray(-np.expm1(np.negative(summed_weights)))
 

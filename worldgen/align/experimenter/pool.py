@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from worldgen.align.experimenter.reach import Reach
-from worldgen.align.experimenter.relations import Flags, Relations
+from worldgen.align.experimenter.reach import Walker
+from worldgen.align.experimenter.relations import AtomIndex, Flags
 from worldgen_planner import Atom, Domain, GroundTask, LimitExceeded, Limits, Problem, State, Step
 from worldgen_planner.model import TRUE, Action, Effect
 
@@ -19,13 +19,13 @@ _PROBE = "probe "  # begins the name of an action that applies just where a deri
 _PROBED = Atom("a probe was made")
 
 
-class Pool(NamedTuple):
+class StatePool(NamedTuple):
     """States, each with the path that leads to it. State 0 is `start`, the present one."""
 
     start: State
     effort: int  # that went into finding the states
     counts: Mapping[str, float]  # how many atoms of each predicate are true in a state, on average
-    relations: Relations
+    relations: AtomIndex
     truth: Flags  # a row for each state, and a column for each atom
     paths: list[tuple[Step, ...]]
 
@@ -49,7 +49,7 @@ class StateSpace:
         }
         static = sorted(task.static)
         self.atoms = [*task.atoms, *static, *self._derived.values()]
-        self._relations = Relations(domain, problem, self.atoms)
+        self._relations = AtomIndex(domain, problem, self.atoms)
         self._static_columns = [self._relations.columns[atom] for atom in static]
 
     def covers(self, domain: Domain, problem: Problem) -> bool:
@@ -58,14 +58,14 @@ class StateSpace:
 
     def pool(
         self, start: State, effort: int, refused: Container[tuple[State, Step]], rng: random.Random
-    ) -> Pool:
+    ) -> StatePool:
         """Returns the states found by making about `effort` successors, and by a plan and walks to match.
 
         No path has a step that was `refused` in the start state.
         """
         task, root = self._task, self._task.pack(start)
         barred = {operator for operator in task.applicable(root) if (start, self._step(operator)) in refused}
-        reach = Reach(task, root, self._step, barred | self._derived.keys(), rng)
+        reach = Walker(task, root, self._step, barred | self._derived.keys(), rng)
         reach.search_by_novelty(effort)
         if walks := effort // _EFFORT_A_WALK:
             reach.follow_a_plan()
@@ -80,7 +80,7 @@ class StateSpace:
         counts: dict[str, float] = defaultdict(float)
         for atom, share in zip(self.atoms, truth[:, 1:].mean(axis=0).tolist(), strict=True):
             counts[atom.name] += share
-        return Pool(start, effort, counts, self._relations, truth, list(reach.paths.values()))
+        return StatePool(start, effort, counts, self._relations, truth, list(reach.paths.values()))
 
 
 def _ground(domain: Domain, problem: Problem, limits: Limits) -> GroundTask:

@@ -8,7 +8,7 @@ from functools import cache
 from itertools import permutations
 
 from worldgen.align.cases import Table
-from worldgen.align.experimenter.names import Slot, Sorts, derivation, likeness
+from worldgen.align.experimenter.names import Position, Sorts, derivation, likeness
 from worldgen.align.learner import Learner
 from worldgen.align.safe import is_blank
 from worldgen_planner import Atom
@@ -90,7 +90,7 @@ class Prior:
                 if place == len(slots) - 1:
                     alike = max(alike, likeness(arg, atom.name))
                 factor *= _LIKE_THE_SLOT**alike
-                factor *= _OTHER_SORT ** self._sorts.mismatch(arg, Slot(atom.name, place))
+                factor *= _OTHER_SORT ** self._sorts.mismatch(arg, Position(atom.name, place))
         for arg, other in permutations(atom.args, 2):
             factor *= _DERIVED ** derivation(arg, other, atom.name)
         return min(factor, _MOST)

@@ -14,7 +14,7 @@ _WALK_LENGTH = 30
 _PLANNING = Limits(work=20_000_000)
 
 
-class Reach:
+class Walker:
     """One search from a root state. `paths` holds the states found, and the root is the first."""
 
     def __init__(

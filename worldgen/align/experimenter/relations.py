@@ -13,12 +13,12 @@ from worldgen_planner.model import EQUALS, ROOT_TYPE, Formula, Junction, Not, ob
 
 Numbers: TypeAlias = NDArray[np.intp]
 Flags: TypeAlias = NDArray[np.bool_]
-Scores: TypeAlias = NDArray[np.float64]
+Floats: TypeAlias = NDArray[np.float64]
 
 _Cell = TypeVar("_Cell", bound=np.generic)
 
 
-class Relations:
+class AtomIndex:
     """Holds which atoms are true in which states. Objects, atoms and states are known by their numbers.
 
     Each predicate's atoms are kept in a trie with one array for each argument. The array takes a node and an

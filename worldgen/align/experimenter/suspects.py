@@ -10,7 +10,7 @@ import numpy as np
 
 from worldgen.align.cases import Cases, Table, indices
 from worldgen.align.experimenter.plausibility import Plausibility, chance_of_any
-from worldgen.align.experimenter.relations import Flags, Scores
+from worldgen.align.experimenter.relations import Flags, Floats
 from worldgen.align.safe import always_held, is_blank, lifted_effects
 from worldgen_planner.model import TRUE, Action, Formula, Junction, Not, Quantified, all_of, conjuncts
 
@@ -32,7 +32,7 @@ class Suspects:
 
     def __init__(self, table: Table, formulas: list[Formula]) -> None:
         self.table, self.formulas = table, formulas
-        self.costs: Scores = np.zeros(len(formulas))  # what it adds to a step's surprisal if each is false
+        self.costs: Floats = np.zeros(len(formulas))  # what it adds to a step's surprisal if each is false
         self._weights = self.costs  # minus the log of the chance that each is no condition
         self._clauses: Flags = np.zeros((0, len(formulas)), dtype=np.bool_)
         self._plausibility: Plausibility | None = None
@@ -72,7 +72,7 @@ class Suspects:
             weaker = ~(clause & ~self._clauses).any(axis=1)
             self._clauses = np.vstack([self._clauses[~weaker], clause])
 
-    def surprisal(self, false: Flags) -> Scores:
+    def surprisal(self, false: Flags) -> Floats:
         """Returns about minus the log of each step's chance to work, or infinity where it is ruled out.
 
         A step works if none of its false suspects is a condition, so that true ones meet every clause.
@@ -88,7 +88,7 @@ class Suspects:
         joint_drop = (1 - _INDEPENDENCE) * drops.max(axis=1) + _INDEPENDENCE * drops.sum(axis=1)
         return np.asarray(result + joint_drop)
 
-    def outlook(self, false: Flags, tested: list[int]) -> Scores:
+    def outlook(self, false: Flags, tested: list[int]) -> Floats:
         """Returns the surprisal of steps whose arguments are only partly chosen, given the tested suspects.
 
         Before any success, no refusal rules out such a step, but each that began like it counts against it.

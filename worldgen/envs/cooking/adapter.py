@@ -111,15 +111,9 @@ class CookingAdapter:
     def _read_handling(self, verb: str, name: str, place: str | None) -> bool:
         """Reads "You VERB the NAME", which may go on "from the PLACE"."""
         house, item = self._house, symbol(name)
-        if item not in house.names and verb not in ("take", "pick up", "drop"):
-            return verb in (
-                "put",
-                "eat",
-                "drink",
-                "burned",
-                *_COOKED,
-                *PARTICIPLES,
-            )  # carried, and never listed
+        is_carried_but_unlisted = item not in house.names and verb not in ("take", "pick up", "drop")
+        if is_carried_but_unlisted:
+            return verb in ("put", "eat", "drink", "burned", *_COOKED, *PARTICIPLES)
         house.meet(name, "item")
         if verb in ("take", "pick up"):
             house.do([Atom("holding", (item,))], house.whereabouts(item))
