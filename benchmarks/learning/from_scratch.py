@@ -59,7 +59,7 @@ def _measure(tasks: list[Task], out: Path, args: argparse.Namespace) -> tuple[st
     if result.unexercised:
         details += f"; never worked: {' '.join(result.unexercised)}"
     outcome = verdict(read_domain(out / "domain.pddl").value, larger)
-    if outcome == "no plan" and verdict(_within_reach(truth, small), larger) == "no plan":
+    if outcome in ("no plan", "gave up") and verdict(_within_reach(truth, small), larger) == "no plan":
         outcome = "out of reach"
     return outcome, details
 

@@ -156,13 +156,14 @@ def test_a_single_fault_is_found_and_mended(tmp_path, truth, old, new):
 def test_the_trials_end_even_if_they_teach_nothing(answer):
     truth = parse_domain(LAMPS).value
     problem, names, chance = parse_problem(HALL, truth).value, signatures(truth), random.Random(0)
-    learner = Learner(names, Vocabulary(names), acting=True)
+    learner = Learner(names, Vocabulary(names), has_experimenter=True)
     experimenter = Experimenter(learner, chance)
     unknown = problem.init if answer == "all unknown" else frozenset()
     steps = 0
     while path := experimenter.design(problem):
         ok = answer == "all unknown" or (answer == "at random" and chance.random() < 0.5)
-        if learner.add(Case("test", problem.objects, problem.init - unknown, path[0], ok, unknown=unknown)):
+        case = Case("test", problem.objects, problem.init - unknown, path[0], ok, unknown=unknown)
+        if learner.add(case) or learner.is_stale(path[0].name):
             learner.fit(path[0].name)
         steps += 1
         assert steps < 100

@@ -295,5 +295,8 @@ def test_an_unsound_repair_is_never_written_in_silence(lamp):
     text = LAMP.replace("(plugged) ;", "(and (plugged) (not (plugged))) ;")
     learner, _ = fit_traces(first, [Transition({}, frozenset(), Atom("switch"), False, None)])
     learner.domain = parse_domain(text).value
-    with output.begun(new, None, text, {}) as (target, run), pytest.raises(WorldgenError, match="unsound"):
+    with (
+        output.open_output_world(new, None, text, {}) as (target, run),
+        pytest.raises(WorldgenError, match="unsound"),
+    ):
         output.conclude(target, run, learner, None, None, [])

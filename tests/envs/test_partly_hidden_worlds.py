@@ -1,9 +1,12 @@
 """Adapters that say more or less about what is out of sight."""
 
+from dataclasses import replace
+
 import pytest
 
 import worldgen
 from worldgen import Aim, Feedback, Scene, Task, Vocabulary
+from worldgen.envs.adapter import look_command
 from worldgen_planner import Atom, parse_domain
 
 
@@ -104,6 +107,30 @@ def test_the_agent_trusts_its_world_for_what_it_cannot_see(world):
     settings = worldgen.PlaySettings(world=world, out=world / "run")
     score = worldgen.play_environment(Weir(marks_unseen=True), settings)
     assert (score.won, score.mean_steps) == (1, 3)
+
+
+class Thrifty(Weir):
+    """Hands out the same set of facts in every scene, and names a place though it has no `look_at`."""
+
+    def observe(self, text, command):
+        if command is None:
+            self.facts = set()
+        scene = super().observe(text, command)
+        self.facts.clear()
+        self.facts |= scene.facts
+        return replace(
+            scene, facts=self.facts, unexplored=["well"], objects={**scene.objects, "well": "object"}
+        )
+
+
+def test_an_agent_for_a_bare_adapter_copies_its_scenes_and_needs_no_look_at(world):
+    game = Thrifty(marks_unseen=True)
+    agent, feedback = worldgen.load_agent(game, world=world), game.reset()
+    for _ in range(3):
+        feedback = game.step(agent.act(feedback.observation))
+    assert feedback.won
+    assert agent.history[1].effects["(at pond)"] is True
+    assert look_command(game, "well") == "look"
 
 
 @pytest.mark.parametrize("marks_unseen", [True, False])

@@ -22,7 +22,7 @@ class Belief:
         self.refusals: dict[Step, list[Scene]] = {}  # with the scenes in which each was tried
         self.searches_given_up = 0
         self.foreseen: dict[Atom, bool] = {}  # unseen atoms, with the values that the world predicts
-        self._out_of_sight: set[str] = set()
+        self._given_up_places: set[str] = set()
         self.adopt(rules)
 
     @property
@@ -45,9 +45,9 @@ class Belief:
 
     def update(self, scene: Scene) -> None:
         """Takes in a new scene, without the places that have been given up."""
-        if hidden := self._out_of_sight:
-            unexplored = tuple(place for place in scene.unexplored if place not in hidden)
-            unseen = frozenset(atom for atom in scene.unseen if hidden.isdisjoint(atom.args))
+        if given_up := self._given_up_places:
+            unexplored = tuple(place for place in scene.unexplored if place not in given_up)
+            unseen = frozenset(atom for atom in scene.unseen if given_up.isdisjoint(atom.args))
             scene = replace(scene, unexplored=unexplored, unseen=unseen)
         self.scene = scene
         self.foreseen = {atom: is_true for atom, is_true in self.foreseen.items() if atom in scene.unseen}
@@ -74,7 +74,7 @@ class Belief:
 
     def give_up_place(self, place: str) -> None:
         """Stops guessing about a place that looking did not reveal."""
-        self._out_of_sight.add(place)
+        self._given_up_places.add(place)
         self.update(self.scene)
 
     def refuse(self, step: Step) -> None:
@@ -104,10 +104,10 @@ class Belief:
         if hiding is None:
             return everything
         lying = {atom.args[0] for atom in scene.facts if atom.name == hiding.predicate}
-        idle = {thing for thing in lying if scene.kinds.get(thing) not in wanted}
-        return everything - idle.difference(named, objects_in(self.aim))
+        set_aside = {thing for thing in lying if scene.kinds.get(thing) not in wanted}
+        return everything - set_aside.difference(named, objects_in(self.aim))
 
-    def missing(self, spare: int = 0) -> dict[str, str]:
+    def stand_ins(self, spare: int = 0) -> dict[str, str]:
         """Returns a stand-in, with its kind, for each thing that the aim needs and that has not been seen."""
         seen, stand_ins = Counter(self.scene.kinds.values()), {}
         for kind, count in Counter(self.wanted if self.scene.unexplored else ()).items():
@@ -127,7 +127,7 @@ class Belief:
     def problem(
         self,
         focus: set[str],
-        missing: Mapping[str, str],
+        stand_ins: Mapping[str, str],
         *,
         optimistic: bool = False,
         barred: Iterable[Step] | None = None,
@@ -141,18 +141,15 @@ class Belief:
         objects = {name: types for name, types in scene.objects.items() if name in focus}
         if vocabulary.hiding:
             kind_types = vocabulary.declarations.predicates[vocabulary.kind_predicate][1].types
-            objects |= dict.fromkeys(missing.values(), kind_types)
-            objects |= dict.fromkeys(missing, (vocabulary.hiding.thing_type,))
+            objects |= dict.fromkeys(stand_ins.values(), kind_types)
+            objects |= dict.fromkeys(stand_ins, (vocabulary.hiding.thing_type,))
         objects = {name: types for name, types in objects.items() if name not in self.domain.constants}
-        kinds = {**scene.kinds, **missing}
+        kinds = {**scene.kinds, **stand_ins}
 
-        usual = self.knowledge.facts
-        guessed = [
-            atom for atom in scene.unseen if self.foreseen.get(atom, usual.get(about_kinds(atom, kinds)))
-        ]
+        guessed = [atom for atom in scene.unseen if self._guess(atom, kinds)]
         bars = () if optimistic else map(barred_fact, self.surprises if barred is None else barred)
         facts = {atom for atom in (*scene.facts, *guessed, *bars) if focus.issuperset(atom.args)}
-        facts |= {Atom(vocabulary.kind_predicate, (name, kind)) for name, kind in missing.items()}
+        facts |= {Atom(vocabulary.kind_predicate, (name, kind)) for name, kind in stand_ins.items()}
 
         problem = Problem(
             "belief", self.domain.name, objects, frozenset(), self.aim.goal if self.aim else TRUE
@@ -163,6 +160,12 @@ class Belief:
             atoms = (Atom(name, args) for args in product(*ranges))
             facts |= {atom for atom in atoms if self._is_assumed(atom, kinds, optimistic)}
         return problem._replace(init=frozenset(facts))
+
+    def _guess(self, unseen: Atom, kinds: Mapping[str, str]) -> bool:
+        """Goes by what the world has predicted for the atom, and else by what is usual for its kinds."""
+        if unseen in self.foreseen:
+            return self.foreseen[unseen]
+        return self.knowledge.facts.get(about_kinds(unseen, kinds), False)
 
     def _knows(self, atom: Atom) -> bool:
         return all(arg in self.scene.objects or arg in self.domain.constants for arg in atom.args)

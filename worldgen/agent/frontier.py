@@ -5,12 +5,19 @@ is taken merely because it names the place, which might be a step that cannot be
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from worldgen.agent.belief import Belief
 from worldgen.agent.determinization import LIMITS
 from worldgen.envs.adapter import Aim, Scene
 from worldgen_planner import Atom, Domain, GroundTask
 from worldgen_planner.model import TRUE, Junction, Not
+
+
+class Look(NamedTuple):
+    """A move that only looks at a place, and so is no step of the world."""
+
+    place: str
 
 
 class Frontier:
@@ -37,15 +44,15 @@ class Frontier:
         self._looked.add(place)
         self._reached.discard(place)
 
-    def next_move(self, belief: Belief) -> str | Aim | None:
-        """Returns a place to look at, or else the aim of reaching one. None means that nothing is left."""
+    def next_move(self, belief: Belief) -> Look | Aim | None:
+        """Returns a look at a place, or else the aim of reaching one. None means that nothing is left."""
         if not belief.scene.unexplored:
             return None
         changeable, targets = _changeable(belief), []
         for place in belief.scene.unexplored:
             about_it = [atom for atom in changeable if place in atom.args]
             if place in self._reached or not (about_it or place in self._looked):
-                return place
+                return Look(place)
             targets += about_it
         return self._any_new(belief, targets)
 

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from worldgen.agent.belief import Belief
 from worldgen.agent.determinization import QUICK_WORK, Determinization, Plan
+from worldgen.agent.frontier import Look
 from worldgen.agent.plan_choice import PlanChoice, Stuck
 from worldgen.agent.rule_checker import RuleChecker
-from worldgen.envs.adapter import Adapter, Aim, Scene
+from worldgen.envs.adapter import Adapter, Aim, Scene, look_command, snapshot
 from worldgen_planner import Interpreter, LimitExceeded, Limits, State, Step, why_refused
 from worldgen_planner.model import literals
 
@@ -38,7 +39,7 @@ class Lookahead:
         self, belief: Belief, adapter: Adapter, rule_checker: RuleChecker | None = None, seed: int = 0
     ) -> None:
         self.belief = belief
-        self.answer: Answer | None = None  # to the latest command
+        self.answer: Answer | None = None  # to the latest command, until `align`'s recorder takes it
         self._adapter, self._rule_checker = adapter, rule_checker
         self._rng = random.Random(seed)
         self.choice = PlanChoice(belief)
@@ -52,7 +53,7 @@ class Lookahead:
         meant, looked_at = self._meant.get(command), self._looks.get(command)
         self._meant, self._looks = {}, {}
         said = self._adapter.step_for(command) or meant
-        after = self._adapter.observe(observation, command)
+        after = snapshot(self._adapter.observe(observation, command))
 
         refused = [said] if said and after.outcome == "refused" else []
         if meant and meant != said and after.outcome != "excused" and not self._came_about(meant, after):
@@ -84,12 +85,12 @@ class Lookahead:
                 plan = self.choice.choose(recovering)
             except LimitExceeded as error:
                 raise Stuck(f"the search gave up: {error}") from None
-            if isinstance(plan, str):
-                return [self._look_at(plan)]
+            if isinstance(plan, Look):
+                return [self._look_at(plan.place)]
             first, *rest = plan.steps
             if place := self._guessed_place(plan):
                 return [self._look_at(place), *map(self._adapter.command_for, plan.steps)]
-            if not (self._objection(first) or self.repeats_a_refusal(first)):
+            if not (self._objection(first) or self.reads_as_another_refused_step(first)):
                 return [self.command_for(first), *map(self._adapter.command_for, rest)]
             self.belief.refuse(first)  # at no cost in the game
             self.choice.plan = None
@@ -104,7 +105,7 @@ class Lookahead:
     def pending_look(self) -> str | None:
         """Returns the command to look at an unexplored place that needs no step first, if there is one."""
         move = self.choice.frontier.next_move(self.belief)
-        return self._look_at(move) if isinstance(move, str) else None
+        return self._look_at(move.place) if isinstance(move, Look) else None
 
     def command_for(self, step: Step) -> str:
         """Writes the step's command, and remembers what it was meant as in case it is sent."""
@@ -112,7 +113,7 @@ class Lookahead:
         self._meant[command] = step
         return command
 
-    def repeats_a_refusal(self, step: Step) -> bool:
+    def reads_as_another_refused_step(self, step: Step) -> bool:
         """Says whether the step's command was refused in this very state, where it read as another step."""
         said = self._adapter.step_for(self._adapter.command_for(step)) or step
         return said != step and self.belief.was_refused(said, self.belief.scene.facts)
@@ -139,21 +140,22 @@ class Lookahead:
         if self.belief.unmet_objects():
             return costs
         steps = {command: self._adapter.step_for(command) for command in commands if not self.veto(command)}
-        task = self.choice.determinize([arg for step in steps.values() if step for arg in step.args])
-        states = [task.state(placement) for placement in task.samples(SAMPLES, self._rng)]
+        named = [arg for step in steps.values() if step for arg in step.args]
+        determinization = self.choice.determinize(named)
+        states = list(map(determinization.state, determinization.samples(SAMPLES, self._rng)))
         for command, step in steps.items():
-            lengths = {state: _length_after(task, step, state) for state in set(states)}
+            lengths = {state: _length_after(determinization, step, state) for state in set(states)}
             if known := [length for state in states if (length := lengths[state]) is not None]:
                 costs[command] = round(1 + fmean(known), 1)
         return costs
 
-    def task(self) -> Aim | None:
-        """Returns the aim of the scene's that is being pursued or, while the agent explores, the best one."""
+    def task_aim(self) -> Aim | None:
+        """Returns the reading of the task that the agent goes by, even while it explores."""
         aims = self.choice.aims()
         return self.belief.aim if self.belief.aim in aims else next(iter(aims), None)
 
     def _look_at(self, place: str) -> str:
-        command = self._adapter.look_at(place)
+        command = look_command(self._adapter, place)
         self._looks[command] = place
         return command
 
@@ -166,12 +168,12 @@ class Lookahead:
     def _dead_end(self, step: Step) -> str:
         """Objects to a step after which the task, which has a plan now, is proved to have none."""
         plan = self.choice.plan
-        if not plan or plan.placement or plan.steps[0] == step or self.belief.aim != self.task():
+        if not plan or plan.placement or plan.steps[0] == step or self.belief.aim != self.task_aim():
             return ""
-        task = self.choice.determinize(step.args)
+        determinization = self.choice.determinize(step.args)
         with suppress(LimitExceeded, ValueError):  # undecided, or a step that only an optimist would try
-            after = task.planner.apply(step, task.problem.init)
-            if task.planner.solve(after, limits=Limits(work=QUICK_WORK)) is None:
+            after = determinization.planner.apply(step, determinization.problem.init)
+            if determinization.planner.solve(after, limits=Limits(work=QUICK_WORK)) is None:
                 return "after it the goal can no longer be reached"
         return ""
 
@@ -196,8 +198,8 @@ class Lookahead:
         return ""
 
 
-def _length_after(task: Determinization, step: Step | None, state: State) -> int | None:
-    if step is not None and task.planner.why_refused(step, state):
+def _length_after(determinization: Determinization, step: Step | None, state: State) -> int | None:
+    if step is not None and determinization.planner.why_refused(step, state):
         return None
-    rest = task.solve(task.planner.apply(step, state) if step else state)
+    rest = determinization.solve(determinization.planner.apply(step, state) if step else state)
     return None if rest is None else len(rest)

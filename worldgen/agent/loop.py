@@ -10,7 +10,7 @@ from worldgen.agent.lookahead import Lookahead, Stuck
 from worldgen.agent.rule_checker import RuleChecker
 from worldgen.agent.rules import Rules
 from worldgen.agent.scene_log import SceneLog, outcome_fields
-from worldgen.envs.adapter import Adapter, idle_command
+from worldgen.envs.adapter import Adapter, idle_command, snapshot
 from worldgen.errors import planner_errors
 from worldgen.runs.events import Decision
 
@@ -77,7 +77,7 @@ class Agent:
                 decision = self._policy.choose(Situation(observation, self.history, lookahead, self.adapter))
             except Stuck as reason:
                 self.stuck = str(reason)
-        changes = self._log.changes(lookahead.belief.scene, lookahead.task(), lookahead.belief.surprises)
+        changes = self._log.changes(lookahead.belief.scene, lookahead.task_aim(), lookahead.belief.surprises)
         task_calls = () if self.history else getattr(self.adapter, "task_calls", ())
         logged = {"belief": changes, "calls": [*task_calls, *decision.calls]}
         self.history.append(decision.model_copy(update=logged))
@@ -87,9 +87,8 @@ class Agent:
         """Takes in the answer to the last command. `decide` does this; call it only after the final one."""
         vocabulary = self.adapter.vocabulary
         if self._lookahead is None or not self.history:
-            self._lookahead = self._begin(
-                Belief(self.rules, vocabulary, self.adapter.observe(observation, None))
-            )
+            scene = snapshot(self.adapter.observe(observation, None))
+            self._lookahead = self._begin(Belief(self.rules, vocabulary, scene))
         else:
             answer = self._lookahead.observe(observation, self.history[-1].command)
             fields = outcome_fields(answer.before, answer.said, answer.after, vocabulary)

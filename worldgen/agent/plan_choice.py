@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from worldgen.agent.belief import Belief
 from worldgen.agent.determinization import Determinization, Plan
-from worldgen.agent.frontier import Frontier
+from worldgen.agent.frontier import Frontier, Look
 from worldgen.agent.recovery import recover, why_stuck
 from worldgen.envs.adapter import Aim, Scene
 from worldgen_planner import Step
@@ -20,7 +20,7 @@ class PlanChoice:
     def __init__(self, belief: Belief) -> None:
         self.frontier = Frontier(belief.scene)
         self.plan: Plan | None = None
-        self.always_explores = False  # set while the world is being learned, when stand-ins are of no use
+        self.always_explores = False  # `align` sets it: stand-ins are no use while the rules are unknown
         self._belief = belief
         self._given_up: set[Aim] = set()
         self._latest: Determinization | None = None
@@ -39,14 +39,14 @@ class PlanChoice:
         elif plan and worked and plan.steps[0] == worked and plan.steps[1:]:
             self.plan = plan._replace(steps=plan.steps[1:], state=plan.planner.apply(worked, plan.state))
 
-    def choose(self, recovering: bool) -> Plan | str:
-        """Returns a plan with at least one step, or a place to look at. Raises Stuck."""
+    def choose(self, recovering: bool) -> Plan | Look:
+        """Returns a plan with at least one step, or a look at a place. Raises Stuck."""
         if self.plan and self._still_holds(self.plan):
             return self.plan
         self.plan = None
-        attempts = self._in_open_world(recovering) if self._is_open() else self._by_reading(recovering)
-        for attempt in attempts:
-            if isinstance(attempt, str):
+        attempts = self._attempts_with_exploring if self._may_need_exploring() else self._attempts_aim_by_aim
+        for attempt in attempts(recovering):
+            if isinstance(attempt, Look):
                 return attempt
             if attempt and attempt.steps:
                 self.plan = attempt
@@ -54,12 +54,12 @@ class PlanChoice:
         raise Stuck(self._why_stuck(recovering))
 
     def determinize(self, named: Sequence[str] = ()) -> Determinization:
-        """Returns the task for the present aim, with the `named` objects in it too."""
+        """Returns the planning problem for the present aim, with the `named` objects in it too."""
         belief = self._belief
-        self._latest = Determinization(belief, belief.focus(named), belief.missing(), reuse=self._latest)
+        self._latest = Determinization(belief, belief.focus(named), belief.stand_ins(), reuse=self._latest)
         return self._latest
 
-    def _is_open(self) -> bool:
+    def _may_need_exploring(self) -> bool:
         """Says whether a plan may be lacking only because something has not been discovered.
 
         That is not so where the places are known from the start and stand-ins take the unseen things' part.
@@ -68,7 +68,7 @@ class PlanChoice:
         has_stand_ins = belief.vocabulary.hiding is not None and not self.always_explores
         return not has_stand_ins or self.frontier.has_grown or bool(belief.unmet_objects())
 
-    def _in_open_world(self, recovering: bool) -> Iterator[Plan | str | None]:
+    def _attempts_with_exploring(self, recovering: bool) -> Iterator[Plan | Look | None]:
         """Tries every aim, then the frontier, and only then doubts the world."""
         for aim in self.aims():
             plan = self._search(aim)
@@ -80,13 +80,13 @@ class PlanChoice:
             if self._search(aim) is None and not self._belief.unmet_objects():
                 yield recover(self._belief)
 
-    def _exploring(self) -> Iterator[Plan | str | None]:
+    def _exploring(self) -> Iterator[Plan | Look | None]:
         move = self.frontier.next_move(self._belief)
         yield self._search(move) if isinstance(move, Aim) else move
         self._belief.aim = next(iter(self.aims()), None)
         yield from map(self._search, self.frontier.novelties(self._belief))
 
-    def _by_reading(self, recovering: bool) -> Iterator[Plan | None]:
+    def _attempts_aim_by_aim(self, recovering: bool) -> Iterator[Plan | None]:
         """Does all that it can for one reading of the task before it gives that up for the next."""
         for aim in self.aims():
             plan = self._search(aim)

@@ -28,7 +28,7 @@ def why_stuck(belief: Belief) -> str:
     if kind := belief.absent_kind():
         other = " other" if kind in belief.scene.kinds.values() else ""
         return f"every place has been searched, and there is no{other} {kind}"
-    task = Determinization(belief, belief.focus(), belief.missing(), optimistic=True)
+    task = Determinization(belief, belief.focus(), belief.stand_ins(), optimistic=True)
     problem = task.problem._replace(init=task.state(task.likeliest()))
     with suppress(LimitExceeded):
         solution = solve(belief.domain, problem, limits=Limits(work=2 * QUICK_WORK))
@@ -43,21 +43,21 @@ def why_stuck(belief: Belief) -> str:
 
 
 def _attempts(belief: Belief) -> Iterator[Plan | None]:
-    focus, missing = belief.focus(), belief.missing()
+    focus, stand_ins = belief.focus(), belief.stand_ins()
     if belief.vocabulary.hiding:  # a thing that was set aside may be needed after all
-        yield Determinization(belief, focus.union(belief.scene.objects), missing).best_plan()
+        yield Determinization(belief, focus.union(belief.scene.objects), stand_ins).best_plan()
 
-    optimistic = Determinization(belief, focus, missing, optimistic=True)
+    optimistic = Determinization(belief, focus, stand_ins, optimistic=True)
     if plan := optimistic.best_plan():
         if belief.refusals.keys().isdisjoint(plan.steps):  # it doubts only the world's knowledge of kinds
             yield plan
         yield _retry(belief, optimistic, [step for step in belief.surprises if step in plan.steps])
 
     if belief.vocabulary.hiding:  # another thing of the wanted kind may do
-        yield Determinization(belief, focus, belief.missing(spare=1)).best_plan()
+        yield Determinization(belief, focus, belief.stand_ins(spare=1)).best_plan()
 
     for domain in _weakened(belief.domain, belief.knowledge.support):
-        yield Determinization(belief, focus, missing, domain=domain).best_plan()
+        yield Determinization(belief, focus, stand_ins, domain=domain).best_plan()
 
 
 def _retry(belief: Belief, task: Determinization, refused: list[Step]) -> Plan | None:

@@ -31,7 +31,7 @@ class Case:
     unknown: State = frozenset()  # atoms that may have been true or false
     unsure: State = frozenset()  # atoms that were probably false: enough to explain a refusal, and no more
     denied: State = frozenset()  # kind-level atoms that were seen to be false
-    assumed: State = frozenset()  # kind-level atoms that the agent took to be true
+    assumed: State = frozenset()  # atoms outside `state` that count as true: about kinds, or shown later
     history: tuple[Step, ...] = ()  # the steps that had worked in its episode
     site: str = ""  # where it happened, if one site may have quirks that the rules should not copy
 
@@ -49,7 +49,7 @@ class Truth(NamedTuple):
 
 
 class Table:
-    """The cases of one action. Formulas are over its parameters."""
+    """The cases of one action. `action` is the rule to be repaired, and formulas are over its parameters."""
 
     def __init__(self, domain: Domain, action: Action, vocabulary: Vocabulary) -> None:
         self.domain, self.action, self.vocabulary = domain, action, vocabulary

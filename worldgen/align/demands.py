@@ -60,9 +60,9 @@ def any_part(numbers: Iterable[int]) -> str:
 
 
 def weighted_demands(
-    table: Table, action: Action, parts: Sequence[Part], shown: Container[str]
+    table: Table, action: Action, parts: Sequence[Part], seen_true: Container[str]
 ) -> Counter[Demand]:
-    """The demands of all cases, each with the cost of leaving it unmet. Facts in `shown` cannot be denied."""
+    """The demands of all cases, each with the cost of leaving it unmet. `seen_true` cannot be denied."""
     effects: dict[int, Effect] = {}
     false_parts: dict[int, list[int]] = defaultdict(list)  # these two are by the index of a case
     deniable: dict[int, list[tuple[int, str]]] = defaultdict(list)
@@ -74,7 +74,7 @@ def weighted_demands(
         for index in indices(false):
             false_parts[index].append(number)
         for fact, cases in table.about(part).items():
-            if fact not in shown:
+            if fact not in seen_true:
                 for index in indices(cases & table.refused & ~false):
                     deniable[index].append((number, fact))
 

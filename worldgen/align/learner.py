@@ -23,8 +23,8 @@ class Learner:
     """Fits each action's rule to its cases.
 
     Each fit starts again from the first domain, so an early guess leaves no trace. An action without a rule
-    starts from its safe rule instead, unless it is being learned by kind. Set `acting` if an `Experimenter`
-    chooses the steps: a safe rule then keeps only the negative conditions for which there is a reason.
+    starts from its safe rule instead, unless it is being learned by kind. An `Experimenter` tests every
+    condition that it can, so with one a safe rule keeps only the negative conditions that have a reason.
     """
 
     def __init__(
@@ -33,7 +33,7 @@ class Learner:
         vocabulary: Vocabulary,
         facts: dict[str, bool] | None = None,
         *,
-        acting: bool = False,
+        has_experimenter: bool = False,
     ) -> None:
         self.domain = self._first = domain
         self.tables = {name: Table(domain, action, vocabulary) for name, action in domain.actions.items()}
@@ -41,7 +41,7 @@ class Learner:
         self._stated = facts or {}
         self._seen: dict[str, bool] = {}
         self._repairs = {name: Repair(action) for name, action in domain.actions.items()}
-        self._acting = acting
+        self._has_experimenter = has_experimenter
         self._starts = dict(domain.actions)  # the rule from which each action's last repair started
         self._untested: dict[str, set[frozenset[Formula]]] = {name: set() for name in domain.actions}
         self.facts = dict(self._stated)
@@ -54,14 +54,17 @@ class Learner:
             self._share_facts()
 
     def add(self, case: Case) -> bool:
-        """Takes in a case, and returns whether its action is due to be fitted again, as after a surprise."""
+        """Takes in a case, and returns whether it is a surprise: one that the present rule mispredicts."""
         name = case.step.name
         table, action = self.tables[name], self.domain.actions[name]
         bit = table.add(case)
         allowed = not table.truth(action.precondition).false & bit
-        if allowed != case.ok or effect_errors(table, action, bit):
-            return True
-        return self._acting and bool(table.worked) and self._start(table) != self._starts[name]
+        return allowed != case.ok or bool(effect_errors(table, action, bit))
+
+    def is_stale(self, name: str) -> bool:
+        """Says whether cases that were no surprise have changed the action's safe rule since its last fit."""
+        table = self.tables[name]
+        return self._has_experimenter and bool(table.worked) and self._start(table) != self._starts[name]
 
     def note_untested(self, name: str, situations: Iterable[frozenset[Formula]]) -> None:
         """Takes note of steps that could have been tried, each given by the conditions that it would test."""
@@ -72,11 +75,11 @@ class Learner:
         table = self.tables[name]
         if self._awaits_success(table):
             return
-        self._repairs[name] = Repair(table.action)  # what it denied last time is open again
+        self._repairs[name] = Repair(table.action)  # the facts that it blamed last time are open again
         self._share_facts()
         self._starts[name] = self._start(table)
-        shown = {fact for fact, value in self._seen.items() if value}
-        self._repairs[name] = repair(table.starting_from(self._starts[name]), shown)
+        seen_true = {fact for fact, value in self._seen.items() if value}
+        self._repairs[name] = repair(table.starting_from(self._starts[name]), seen_true)
         self._share_facts()
         actions = {name: fitted.action for name, fitted in self._repairs.items()}
         if actions != self.domain.actions:
@@ -113,14 +116,14 @@ class Learner:
                 yield why_unexplained(table, self.domain.actions[name], index)
 
     def _is_learned_safely(self, table: Table) -> bool:
-        return is_blank(table.action) and (self._acting or not self._vocabulary.kind_predicate)
+        return is_blank(table.action) and (self._has_experimenter or not self._vocabulary.kind_predicate)
 
     def _awaits_success(self, table: Table) -> bool:
         """Says whether the rule must stay as it is for now, since any condition would explain the refusals.
 
         An action that stays blank has no effect, so no plan makes use of it.
         """
-        return not table.worked and (self._acting or self._is_learned_safely(table))
+        return not table.worked and (self._has_experimenter or self._is_learned_safely(table))
 
     def _start(self, table: Table) -> Action:
         """Returns the rule from which a repair starts. A blank action that predicts its cases is right."""
@@ -130,10 +133,10 @@ class Learner:
         if is_blank(self._starts[name]) and not mispredicted(table, table.action):
             return table.action
         safe = safe_rule(table)
-        return pruned(table, safe, self._untested[name]) if self._acting else safe
+        return pruned(table, safe, self._untested[name]) if self._has_experimenter else safe
 
     def _share_facts(self) -> None:
-        denied = {fact: False for fitted in self._repairs.values() for fact in sorted(fitted.denied)}
+        denied = {fact: False for fitted in self._repairs.values() for fact in sorted(fitted.blamed_facts)}
         self.facts = {**self._stated, **denied, **self._seen}
         for table in self.tables.values():
             table.know(self.facts)

@@ -31,16 +31,16 @@ _logger = logging.getLogger(__name__)
 
 
 @contextmanager
-def begun(
-    out: Path, first: World | None, text: str, settings: Mapping[str, object], file: Path | None = None
+def open_output_world(
+    out: Path, given: World | None, text: str, settings: Mapping[str, object], file: Path | None = None
 ) -> Iterator[tuple[World, Run]]:
-    """Makes the world `out` from the domain `text` and all else that `first` holds, and opens its run.
+    """Makes the world `out` from the domain `text` and all else that `given` holds, and opens its run.
 
-    `file` is where the text came from, if not from `first`.
+    `file` is where the text came from, if not from `given`.
     An unfinished run of the same input starts again: with its seed, that soon gives back all that it had.
     """
-    spec = read_text(first.spec_path) if first and first.spec_path.exists() else "Learned from experience.\n"
-    knowledge = first.knowledge() if first else Knowledge()
+    spec = read_text(given.spec_path) if given and given.spec_path.exists() else "Learned from experience.\n"
+    knowledge = given.knowledge() if given else Knowledge()
     digest = hashlib.sha256((text + knowledge.model_dump_json()).encode()).hexdigest()[:16]
     target = World(out)
     if (out / ALIGNMENT_FILE).exists() or not (target.run_folder / LOG_NAME).exists():
@@ -54,12 +54,12 @@ def begun(
         write_whole(target.domain_path, text)
         if knowledge != target.knowledge():
             target.save_knowledge(knowledge)
-        if first and (first.folder / WORDING_FILE).exists():
-            shutil.copyfile(first.folder / WORDING_FILE, out / WORDING_FILE)
-        if first and first.kind == "pddl":
-            copy_tests(first, target)
+        if given and (given.folder / WORDING_FILE).exists():
+            shutil.copyfile(given.folder / WORDING_FILE, out / WORDING_FILE)
+        if given and given.kind == "pddl":
+            copy_tests(given, target)
         yield target, run
-        if source := first.domain_path if first else file:
+        if source := given.domain_path if given else file:
             _copy_line_ends(source, target.domain_path)
 
 
@@ -102,7 +102,7 @@ def conclude(
     )
 
 
-def finished(alignment: Alignment) -> Alignment:
+def save_alignment(alignment: Alignment) -> Alignment:
     """Saves the result in its world, which marks the run as finished, and returns it."""
     write_whole(alignment.world / ALIGNMENT_FILE, alignment.model_dump_json(indent=1) + "\n")
     return alignment

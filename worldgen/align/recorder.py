@@ -20,7 +20,7 @@ class Recorder:
     def __init__(self, rules: Rules, vocabulary: Vocabulary, *, by_kind: bool) -> None:
         """When learning `by_kind`, games with the same places are one site, whose quirks count once."""
         self._by_kind = by_kind
-        self.learner = Learner(rules.domain, vocabulary, rules.knowledge.facts, acting=not by_kind)
+        self.learner = Learner(rules.domain, vocabulary, rules.knowledge.facts, has_experimenter=not by_kind)
         self.surprises = 0  # the steps of the present episode that the world mispredicted
         self.steps = 0  # of the present episode
         self._first, self._vocabulary = rules.knowledge, vocabulary
@@ -74,12 +74,15 @@ class Recorder:
         self._estimator.end_episode()
         self._priors = self._estimator.priors(self._first.priors)
 
-    def knowledge(self) -> Knowledge:
-        """Returns all that has been learned, after a last fit of every action to all its cases."""
-        learner, support = self.learner, {}
-        for name, table in learner.tables.items():
+    def fit_all(self) -> None:
+        """Fits every action that has worked to all its cases, also those that came as no surprise."""
+        for name, table in self.learner.tables.items():
             if table.worked:
-                learner.fit(name)
+                self.learner.fit(name)
+
+    def knowledge(self) -> Knowledge:
+        """Returns the facts and priors that have been learned, and the evidence for each condition."""
+        learner, support = self.learner, {}
         for name, action in learner.domain.actions.items():
             for condition in conjuncts(action.precondition):
                 key = f"{name} {write_formula(condition)}"
@@ -128,10 +131,11 @@ class Recorder:
         table = self.learner.tables[step.name]
         is_first_success = step == answer.worked and not table.worked
         is_surprise = self.learner.add(self._case(answer, step, belief))
+        needs_fit = is_surprise or is_first_success or self.learner.is_stale(step.name)
         if step == answer.worked:
             self._hindsight.note_success(table, answer.before, answer.after)
         # Until an action has worked once, any condition at all would explain its refusals.
-        if (is_surprise or is_first_success) and table.worked:
+        if needs_fit and table.worked:
             self.learner.fit(step.name)
         return is_surprise
 
@@ -142,15 +146,16 @@ class Recorder:
         before = answer.before if after.outcome == "done" else after
         ok = step == answer.worked
         objects = {**self._vocabulary.declarations.constants, **before.objects}
-        shown = frozenset(
+        revealed = frozenset(
             atom
             for atom in after.revealed & (before.facts ^ after.facts)
             if atom.name not in kind_level and objects.keys() >= set(atom.args)
         )
         believed = belief.problem({*step.args} & objects.keys(), {}).init
         assumed = frozenset(atom for atom in believed if atom.name in kind_level)
-        assumed |= (shown - before.unseen) & after.facts
-        state, unknown = before.facts - shown, before.unseen | after.unseen | shown
+        # A fact that the step brought to light, and that had not been in doubt, was true all along.
+        assumed |= (revealed - before.unseen) & after.facts
+        state, unknown = before.facts - revealed, before.unseen | after.unseen | revealed
         return Case(
             source=f"{self._game}, step {self.steps}",
             objects=objects,

@@ -24,23 +24,20 @@ _ALL_CASES = -1  # every bit is set
 
 
 class Repair(NamedTuple):
-    """A repaired action, and the facts about kinds that it takes to be false."""
+    """A repaired action, and the facts about kinds that it takes to be false so as to explain refusals."""
 
     action: Action
-    denied: frozenset[str] = frozenset()
+    blamed_facts: frozenset[str] = frozenset()
 
 
-def repair(table: Table, shown: Container[str] = (), start: Action | None = None) -> Repair:
-    """Repairs `start`, which is the table's own action unless it is given.
-
-    `shown` holds the facts about kinds that were seen to be true, and so cannot be denied.
-    """
-    action = start or table.action
+def repair(table: Table, seen_true: Container[str] = ()) -> Repair:
+    """Repairs the table's action. The facts about kinds in `seen_true` cannot be blamed for a refusal."""
+    action = table.action
     if not mispredicted(table, action):
         return Repair(action)
     errors = effect_errors(table, action)
     options = [*condition_options(table, action), *effect_options(table, action, errors)]
-    encoding = _Encoding(table, action, options, shown)
+    encoding = _Encoding(table, action, options, seen_true)
     for _ in range(_MOST_ATTEMPTS):
         repaired = encoding.solve()
         clash = contradiction(table, action, conjuncts(repaired.action.precondition))
@@ -79,12 +76,14 @@ def effect_errors(table: Table, action: Action, among: Cases = _ALL_CASES) -> di
 class _Encoding:
     """The MaxSAT problem of one repair. The present parts are numbered first, and then the options."""
 
-    def __init__(self, table: Table, action: Action, options: list[Option], shown: Container[str]) -> None:
+    def __init__(
+        self, table: Table, action: Action, options: list[Option], seen_true: Container[str]
+    ) -> None:
         self._action = action
         self._present: list[Part] = list(dict.fromkeys([*conjuncts(action.precondition), *action.effects]))
         self._options = dict(enumerate(options, len(self._present)))
         self._parts = [*self._present, *(option.part for option in options)]
-        self._demands = weighted_demands(table, action, self._parts, shown)
+        self._demands = weighted_demands(table, action, self._parts, seen_true)
         facts = sorted({fact for demand in self._demands for _, fact in demand.deniable})
         self._denials = {fact: f"f{number}" for number, fact in enumerate(facts)}  # each one's variable
         self._hard: list[str] = []

@@ -21,7 +21,7 @@ _logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Allowance:
+class PlayBudget:
     """How much may be played. None sets no limit."""
 
     episodes: int | None
@@ -44,7 +44,7 @@ class Training:
         )
         self._max_steps = environment.max_steps * (_SURVEY_FACTOR if survey else 1)
 
-    def run(self, tasks: Sequence[Task], allowance: Allowance, keep: Callable[[Episode], None]) -> str:
+    def run(self, tasks: Sequence[Task], budget: PlayBudget, keep: Callable[[Episode], None]) -> str:
         """Goes round the tasks in a random order, a task of each type in turn. Returns why it stopped."""
         learner, streak, empty, damaged = self._recorder.learner, 0, 0, set[str]()
         for task in cycle(across_types(random.Random(self._seed).sample(tasks, len(tasks)))):
@@ -52,7 +52,7 @@ class Training:
                 continue
             domain = learner.domain
             try:
-                episode = self._play(task, allowance)
+                episode = self._play(task, budget)
             except InputError as error:
                 damaged.add(task.name)
                 if error.stops_batch:
@@ -71,15 +71,15 @@ class Training:
                 return reason
             if empty >= len(tasks):
                 return f"the agent found no step to take: {episode.reason or 'every game is won at once'}"
-            if allowance.episodes and len(self.played) >= allowance.episodes:
+            if budget.episodes and len(self.played) >= budget.episodes:
                 return "the budget of episodes is spent"
-            if allowance.steps and self.steps >= allowance.steps:
+            if budget.steps and self.steps >= budget.steps:
                 break
         return "the budget of steps is spent"
 
-    def _play(self, task: Task, allowance: Allowance) -> Episode:
+    def _play(self, task: Task, budget: PlayBudget) -> Episode:
         recorder = self._recorder
-        max_steps = min(self._max_steps, allowance.steps - self.steps) if allowance.steps else self._max_steps
+        max_steps = min(self._max_steps, budget.steps - self.steps) if budget.steps else self._max_steps
         recorder.begin(task.name)
         agent = Agent(self._adapter, recorder.rules, Explorer(recorder, self._strategy))
         try:

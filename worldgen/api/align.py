@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from worldgen.agent.rules import Rules, load_rules
 from worldgen.align.changes import Alignment
-from worldgen.align.output import begun, conclude, finished
+from worldgen.align.output import conclude, open_output_world, save_alignment
 from worldgen.align.recorder import Recorder
 from worldgen.align.rewriting import rewritten
 from worldgen.align.traces import fit_traces
-from worldgen.align.training import Allowance, Training
+from worldgen.align.training import PlayBudget, Training
 from worldgen.api.agent import client_for, world_for
 from worldgen.api.episodes import text_settings
 from worldgen.api.plan import domain_file
@@ -82,30 +82,31 @@ def _align(
         raise InputError(
             f"{environment.name} has no world of its own; start from --world DIR or --from-scratch"
         )
-    first = None if settings.from_scratch else world_for(environment, settings.world)
-    rules = _first_rules(first, vocabulary)
-    text = first.source("pddl") if first else write_domain(vocabulary.declarations)
-    recorded = {**text_settings(environment), **environment.settings(settings.split)}
-    recorded |= {"seed": settings.seed, "survey": settings.survey}
+    given = None if settings.from_scratch else world_for(environment, settings.world)
+    rules = _starting_rules(given, vocabulary)
+    text = given.source("pddl") if given else write_domain(vocabulary.declarations)
+    run_settings = {**text_settings(environment), **environment.settings(settings.split)}
+    run_settings |= {"seed": settings.seed, "survey": settings.survey}
 
-    allowance = Allowance(settings.episodes or (None if settings.steps else DEFAULT_EPISODES), settings.steps)
+    budget = PlayBudget(settings.episodes or (None if settings.steps else DEFAULT_EPISODES), settings.steps)
     recorder = Recorder(rules, vocabulary, by_kind=environment.is_learned_by_kind)
-    tracker = Progress(allowance.episodes, 0)
+    tracker = Progress(budget.episodes, 0)
     training = Training(environment, recorder, settings.seed, settings.survey)
 
     def keep(episode: Episode) -> None:
         run.append(episode)
         progress(tracker.advance(f"{episode.game}: {episode.surprises} surprises"))
 
-    with begun(out, first, text, recorded) as (target, run):
+    with open_output_world(out, given, text, run_settings) as (target, run):
         try:
-            stopped = training.run(tasks, allowance, keep)
+            stopped = training.run(tasks, budget, keep)
         except KeyboardInterrupt as interrupt:
             interrupt.add_note(
                 f"What {tracker.done} episodes taught is in {out}; go on from it with --world."
             )
             raise
         finally:
+            recorder.fit_all()
             knowledge = recorder.knowledge()
             played = list({task.name: task for task in training.played}.values())
             credit = f"Learned by `worldgen align` from {len(played)} training games{environment.credit}."
@@ -120,7 +121,7 @@ def _align(
             "facts_learned": len(knowledge.facts.keys() - rules.knowledge.facts.keys()),
         }
         alignment = conclude(target, run, recorder.learner, client, settings.sandbox, [])
-        return finished(alignment.model_copy(update=totals))
+        return save_alignment(alignment.model_copy(update=totals))
 
 
 def _training_tasks(environment: BaseEnvironment, split: str) -> Sequence[Task]:
@@ -133,10 +134,10 @@ def _training_tasks(environment: BaseEnvironment, split: str) -> Sequence[Task]:
     return tasks
 
 
-def _first_rules(first: World | None, vocabulary: Vocabulary) -> Rules:
+def _starting_rules(given: World | None, vocabulary: Vocabulary) -> Rules:
     """An action that the world lacks starts with no rule, and is learned."""
     names = vocabulary.declarations
-    domain, knowledge = load_rules(first, vocabulary) if first else Rules(names, Knowledge())
+    domain, knowledge = load_rules(given, vocabulary) if given else Rules(names, Knowledge())
     return Rules(domain._replace(actions={**names.actions, **domain.actions}), knowledge)
 
 
@@ -189,11 +190,11 @@ def align_domain(
     sandbox: str | None = None,
 ) -> Alignment:
     """Repairs a PDDL file or a world to fit a file of transitions, and writes it as the world `out`."""
-    first = open_world(Path(domain)) if Path(domain).is_dir() else None
-    text = first.source("pddl") if first else read_text(domain)
-    file = first.domain_path if first else Path(domain)
+    given = open_world(Path(domain)) if Path(domain).is_dir() else None
+    text = given.source("pddl") if given else read_text(domain)
+    file = given.domain_path if given else Path(domain)
     parsed, client = parse_domain(text, str(file)).value, client_for(model)
     learner, unusable = fit_traces(parsed, read_traces(Path(traces)))
     text, settings = rewritten(text, learner.domain), {"traces": os.fspath(traces)}
-    with begun(Path(out), first, text, settings, file) as (target, run):
-        return finished(conclude(target, run, learner, client, sandbox, unusable))
+    with open_output_world(Path(out), given, text, settings, file) as (target, run):
+        return save_alignment(conclude(target, run, learner, client, sandbox, unusable))

@@ -91,6 +91,31 @@ def idle_command(adapter: object) -> str:
     return str(getattr(adapter, "idle_command", "look"))
 
 
+def look_command(adapter: Adapter, place: str) -> str:
+    """Returns the command that shows a place. An adapter without `look_at` idles instead."""
+    return adapter.look_at(place) if hasattr(adapter, "look_at") else idle_command(adapter)
+
+
+def snapshot(scene: Scene) -> Scene:
+    """Copies the scene, since an adapter may go on to change the sets and dicts that it handed out."""
+    return Scene(
+        objects={
+            name: (types,) if isinstance(types, str) else tuple(types)
+            for name, types in scene.objects.items()
+        },
+        facts=frozenset(scene.facts),
+        aims=tuple(scene.aims),
+        kinds=dict(scene.kinds),
+        unexplored=tuple(scene.unexplored),
+        unseen=frozenset(scene.unseen),
+        unsure=frozenset(scene.unsure),
+        denied=frozenset(scene.denied),
+        outcome=scene.outcome,
+        values=dict(scene.values),
+        revealed=frozenset(scene.revealed),
+    )
+
+
 def observed_effects(before: Scene, after: Scene, vocabulary: Vocabulary) -> frozenset[Atom]:
     """Returns the atoms whose value the step between two scenes changed, without those it only showed.
 

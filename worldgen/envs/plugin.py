@@ -10,7 +10,7 @@ from numbers import Real
 from pathlib import Path
 from typing import Any, TypeVar
 
-from worldgen.envs.adapter import Adapter, Scene, Vocabulary, idle_command
+from worldgen.envs.adapter import Adapter, Scene, Vocabulary, idle_command, snapshot
 from worldgen.envs.environment import BaseEnvironment, Feedback, Game, Task
 from worldgen.envs.scene_faults import scene_faults, vocabulary_faults
 from worldgen.errors import InputError, WorldgenError
@@ -123,7 +123,7 @@ class _PluginAdapter(_Wrapper):
     def observe(self, observation: str, command: str | None) -> Scene:
         scene = self._call("observe", Scene, observation, command)
         with users_code(self.name, "the scene that observe() returned"):
-            scene = _frozen(scene)
+            scene = snapshot(scene)
             for code, message in scene_faults(scene, self.vocabulary):
                 raise PluginError(f"{self.name}: {message}", code)
         return scene
@@ -142,23 +142,3 @@ class _PluginAdapter(_Wrapper):
 
     def look_at(self, place: str) -> str:
         return self._call("look_at", str, place) if hasattr(self._inner, "look_at") else self.idle_command
-
-
-def _frozen(scene: Scene) -> Scene:
-    """Copies the scene, since an adapter may go on to change the sets and dicts that it handed out."""
-    return Scene(
-        objects={
-            name: (types,) if isinstance(types, str) else tuple(types)
-            for name, types in scene.objects.items()
-        },
-        facts=frozenset(scene.facts),
-        aims=tuple(scene.aims),
-        kinds=dict(scene.kinds),
-        unexplored=tuple(scene.unexplored),
-        unseen=frozenset(scene.unseen),
-        unsure=frozenset(scene.unsure),
-        denied=frozenset(scene.denied),
-        outcome=scene.outcome,
-        values=dict(scene.values),
-        revealed=frozenset(scene.revealed),
-    )

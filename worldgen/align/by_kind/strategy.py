@@ -64,7 +64,7 @@ class KindStrategy:
         belief = lookahead.belief
         if not (self._experiment and self._experiment.still_holds(belief)):
             self._experiment = None
-            if (self._survey or belief.missing()) and (visit := self._visit(belief, adapter)):
+            if (self._survey or belief.stand_ins()) and (visit := self._visit(belief, adapter)):
                 return visit
             self._experiment = self._design(belief, stuck=not lookahead.has_plan())
         if self._experiment is None:
@@ -73,14 +73,14 @@ class KindStrategy:
         if not rest:
             self._designer.note(self._experiment, belief)
         self._experiment = self._experiment._replace(steps=tuple(rest)) if rest else None
-        if lookahead.repeats_a_refusal(step):
+        if lookahead.reads_as_another_refused_step(step):
             belief.refuse(step)
             return self._experiment_command(lookahead, adapter)
         return lookahead.command_for(step)
 
     def _visit(self, belief: Belief, adapter: Adapter) -> str:
         """Does to the likeliest unexplored place each thing that has been done to a place before."""
-        sought = next(iter(belief.missing().values()), "")
+        sought = next(iter(belief.stand_ins().values()), "")
         latest = self._visits[-1][1] if self._visits else ""
         without_kind = belief.scene.objects.keys() - belief.scene.kinds.keys()
         exercised = [name for name, table in self._learner.tables.items() if table.worked]

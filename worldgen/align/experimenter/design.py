@@ -21,7 +21,7 @@ _PATIENCE_WITH_A_RULE = 100
 
 
 class Experimenter:
-    """Designs trials for a learner, which should have been made with `acting=True`."""
+    """Designs trials for a learner, which should have been made with `has_experimenter=True`."""
 
     def __init__(self, learner: Learner, rng: random.Random) -> None:
         self._learner, self._rng = learner, rng
