@@ -24,6 +24,8 @@ import worldgen
 from worldgen_planner import Domain, read_domain, read_problem, write_domain
 from worldgen_planner.model import Action
 
+_RUNNER = Path(__file__).resolve().with_name("run_amlgym.py")
+
 
 class Peers:
     """Calls amlgym in its own Python."""
@@ -33,7 +35,7 @@ class Peers:
         self.data = Path(self.call("folder"))
 
     def call(self, *args: object) -> Any:
-        command = [self._python, Path(__file__).resolve().with_name("run_amlgym.py"), *map(str, args)]
+        command = [self._python, "-Wignore", _RUNNER, *map(str, args)]
         with tempfile.TemporaryDirectory() as scratch:
             output = subprocess.run(
                 command, cwd=scratch, stdout=subprocess.PIPE, text=True, check=True
