@@ -37,6 +37,7 @@ def verdict(domain: Domain, task: Task) -> str:
     """Plans in `domain`, and returns "valid" or "invalid" by the task's own, or "no plan" or "gave up"."""
     truth = read_domain(task.domain).value
     problem = read_problem(task.problem, truth).value
+    domain = domain._replace(constants={**domain.constants, **truth.constants})  # a peer may leave them out
     try:
         plan = solve(domain, problem._replace(minimize_cost=False), limits=_LIMITS).plan
     except LimitExceeded:
