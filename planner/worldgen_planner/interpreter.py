@@ -4,14 +4,28 @@ It is slow and shares no code with the kernels, so each is a check on the other.
 grounding, and so works on any state of any task, however large.
 """
 
+import operator
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
-from typing import TypeAlias
 
+from worldgen_planner.arithmetic import (
+    Millionths,
+    Undefined,
+    as_number,
+    calculate,
+    evaluate,
+    in_range,
+    millionths,
+    with_amounts,
+)
+from worldgen_planner.facts import Binding, Facts, Ranges
 from worldgen_planner.model import (
     EQUALS,
     Atom,
+    Comparison,
     Domain,
+    Effect,
+    Expression,
     Formula,
     Junction,
     Not,
@@ -20,26 +34,31 @@ from worldgen_planner.model import (
     Quantified,
     State,
     Step,
+    Update,
     Variable,
+    bind,
+    comparisons,
     conjuncts,
     free_variables,
     objects_by_type,
     substitute,
 )
+from worldgen_planner.numeric import with_totals
 from worldgen_planner.strata import stratify
 
-_Binding: TypeAlias = Mapping[str, str]
-_Ranges: TypeAlias = Mapping[str, Mapping[str, None]]  # the objects that each open variable may be
+_COMPARE = {"<": operator.lt, "<=": operator.le, "=": operator.eq, ">=": operator.ge, ">": operator.gt}
+_SCALINGS = {"scale-up": "*", "scale-down": "/"}
+_SIGNS = {"increase": 1, "decrease": -1}
 
 
 class Interpreter:
     def __init__(self, domain: Domain, problem: Problem) -> None:
-        self.domain = domain
+        self.domain = with_totals(domain, problem)
         self.problem = problem
         self._members = objects_by_type(domain, problem)
         self._ranges: dict[tuple[str, ...], dict[str, None]] = {}
         self._strata = stratify(domain.axioms)
-        self._latest: tuple[State, _Facts] | None = None
+        self._latest: tuple[State, Facts] | None = None
 
     def objects(self, types: tuple[str, ...]) -> Mapping[str, None]:
         """The objects of any of these types, as an ordered set."""
@@ -50,11 +69,15 @@ class Interpreter:
     def holds(self, formula: Formula, state: State) -> bool:
         return self._holds(formula, {}, self._facts(state))
 
+    def value(self, expression: Expression, state: State) -> Number:
+        """Raises Undefined, which says why the expression has no value."""
+        return as_number(self._evaluate(expression, {}, self._facts(state)))
+
     def unmet(self, formula: Formula, state: State) -> list[Formula]:
         """The conjuncts of a closed formula that are false."""
         return [part for part in conjuncts(formula) if not self.holds(part, state)]
 
-    def witness(self, variables: Sequence[Variable], formula: Formula, state: State) -> _Binding | None:
+    def witness(self, variables: Sequence[Variable], formula: Formula, state: State) -> Binding | None:
         """Objects for the variables that make the formula hold, if there are any."""
         return next(self._solutions(variables, formula, {}, self._facts(state)), None)
 
@@ -67,16 +90,30 @@ class Interpreter:
             for action in self.domain.actions.values()
             for binding in self._solutions(action.parameters, action.precondition, {}, self._facts(state))
         }
-        return sorted(step for step in steps if self.cost(step) is not None)
+        priced = (step for step in steps if self.cost(step) is not None)
+        return sorted(step for step in priced if not self.why_undefined(step, state))
+
+    def why_undefined(self, step: Step, state: State) -> str:
+        """Why the step's effects cannot be worked out, which makes it inapplicable; or nothing."""
+        action, arguments, facts = self.domain.actions[step.name], self._arguments(step), self._facts(state)
+        try:
+            for effect in action.effects:
+                self._check_decided(effect, arguments, facts)
+            self._updated(action.updates, arguments, facts)
+        except Undefined as reason:
+            return str(reason)
+        return ""
 
     def apply(self, step: Step, state: State) -> State:
-        """The state after the step. Its precondition is not checked."""
+        """The state after the step. Its precondition is not checked. Raises Undefined."""
         changed: dict[bool, set[Atom]] = {False: set(), True: set()}
         arguments, facts = self._arguments(step), self._facts(state)
-        for effect in self.domain.actions[step.name].effects:
+        action = self.domain.actions[step.name]
+        for effect in action.effects:
             for binding in self._solutions(effect.variables, effect.condition, arguments, facts):
                 changed[effect.value].add(effect.atom.bind(binding))
-        return (state - changed[False]) | changed[True]
+        amounts = self._updated(action.updates, arguments, facts)
+        return with_amounts((state - changed[False]) | changed[True], amounts)
 
     def cost(self, step: Step) -> Number | None:
         """None if the problem leaves it undefined, in which case the step cannot be taken."""
@@ -92,23 +129,70 @@ class Interpreter:
             total += value
         return total
 
-    def _arguments(self, step: Step) -> _Binding:
+    def _updated(self, updates: Sequence[Update], arguments: Binding, facts: Facts) -> dict[Atom, Millionths]:
+        """The new value of each function that the updates change."""
+        shifted: dict[Atom, Millionths] = {}
+        replaced: dict[Atom, Millionths] = {}
+        for update in updates:
+            self._check_decided(update, arguments, facts)
+            found = self._solutions(update.variables, update.condition, arguments, facts)
+            for binding in {tuple(sorted(one.items())): one for one in found}.values():
+                target, amount = update.target.bind(binding), self._evaluate(update.amount, binding, facts)
+                if update.op in _SIGNS:
+                    before = shifted.get(target, self._evaluate(target, {}, facts))
+                    shifted[target] = before + _SIGNS[update.op] * amount
+                    continue
+                if update.op in _SCALINGS:
+                    amount = calculate(_SCALINGS[update.op], self._evaluate(target, {}, facts), amount)
+                if replaced.setdefault(target, amount) != amount:
+                    raise Undefined(f"it gives {target} two values")
+        if both := shifted.keys() & replaced.keys():
+            raise Undefined(f"it both sets {min(both)} and adds to it")
+        return {**replaced, **{target: in_range(amount) for target, amount in shifted.items()}}
+
+    def _check_decided(self, effect: Effect | Update, arguments: Binding, facts: Facts) -> None:
+        """Raises Undefined if an undefined number leaves it open whether the effect happens."""
+        if not any(comparisons(effect.condition)):
+            return
+        for binding in self._solutions(effect.variables, effect.condition, arguments, facts.opposite):
+            if not self._holds(effect.condition, binding, facts):
+                for comparison in comparisons(substitute(effect.condition, binding)):
+                    self._evaluate(comparison.left, {}, facts)
+                    self._evaluate(comparison.right, {}, facts)
+                raise Undefined("the condition of an effect is undefined")
+
+    def _evaluate(self, expression: Expression, binding: Binding, facts: Facts) -> Millionths:
+        def value_of(term: Atom) -> Millionths | None:
+            if term in facts.amounts:
+                return facts.amounts[term]
+            return millionths(self.problem.values[term]) if term in self.problem.values else None
+
+        return evaluate(bind(expression, binding), value_of)
+
+    def _compares(self, comparison: Comparison, binding: Binding, facts: Facts) -> bool:
+        op, left, right = comparison
+        try:
+            return _COMPARE[op](self._evaluate(left, binding, facts), self._evaluate(right, binding, facts))
+        except Undefined:
+            return facts.undefined_holds
+
+    def _arguments(self, step: Step) -> Binding:
         parameters = self.domain.actions[step.name].parameters
         return {parameter.name: arg for parameter, arg in zip(parameters, step.args, strict=True)}
 
-    def _facts(self, state: State) -> "_Facts":
+    def _facts(self, state: State) -> Facts:
         """The state with its derived atoms."""
         latest = self._latest
         if latest is not None and (latest[0] is state or latest[0] == state):
             return latest[1]
-        facts = _Facts(state)
+        facts = Facts(state)
         for stratum in sorted(set(self._strata.values())):
             while new := self._derived(stratum, facts) - facts.atoms:
-                facts = _Facts(facts.atoms | new)
+                facts = Facts(facts.atoms | new)
         self._latest = state, facts
         return facts
 
-    def _derived(self, stratum: int, facts: "_Facts") -> set[Atom]:
+    def _derived(self, stratum: int, facts: Facts) -> set[Atom]:
         return {
             Atom(axiom.name, tuple(binding[parameter.name] for parameter in axiom.parameters))
             for axiom in self.domain.axioms
@@ -116,33 +200,32 @@ class Interpreter:
             for binding in self._solutions(axiom.parameters, axiom.body, {}, facts)
         }
 
-    def _holds(self, formula: Formula, binding: _Binding, facts: "_Facts") -> bool:
+    def _holds(self, formula: Formula, binding: Binding, facts: Facts) -> bool:
         if isinstance(formula, Atom):
             atom = formula.bind(binding)
             return atom.args[0] == atom.args[1] if atom.name == EQUALS else atom in facts.atoms
         if isinstance(formula, Not):
-            return not self._holds(formula.part, binding, facts)
+            return not self._holds(formula.part, binding, facts.opposite)
+        if isinstance(formula, Comparison):
+            return self._compares(formula, binding, facts)
         if isinstance(formula, Junction):
             combine = all if formula.op == "and" else any
             return combine(self._holds(part, binding, facts) for part in formula.parts)
-        wanted = formula.op == "exists"
-        cases = self._solutions(
-            formula.variables, formula.body if wanted else Not(formula.body), binding, facts
-        )
-        return (next(cases, None) is not None) == wanted
+        if formula.op == "exists":
+            return next(self._solutions(formula.variables, formula.body, binding, facts), None) is not None
+        exceptions = self._solutions(formula.variables, Not(formula.body), binding, facts.opposite)
+        return next(exceptions, None) is None
 
     def _solutions(
-        self, variables: Sequence[Variable], formula: Formula, binding: _Binding, facts: "_Facts"
-    ) -> Iterator[_Binding]:
+        self, variables: Sequence[Variable], formula: Formula, binding: Binding, facts: Facts
+    ) -> Iterator[Binding]:
         """The ways to bind the variables so that the formula holds. Some may come twice."""
         ranges = {variable.name: self.objects(variable.types) for variable in variables}
         outer = {name: value for name, value in binding.items() if name not in ranges}
         for partial in self._match(formula, outer, ranges, facts):
             yield from _completions(partial, ranges, ranges)
 
-    def _match(
-        self, formula: Formula, binding: _Binding, ranges: _Ranges, facts: "_Facts"
-    ) -> Iterable[_Binding]:
+    def _match(self, formula: Formula, binding: Binding, ranges: Ranges, facts: Facts) -> Iterable[Binding]:
         """Binds what the formula needs, from the facts where it can and else by trying every object."""
         if isinstance(formula, Atom) and formula.name != EQUALS:
             return facts.matches(formula, binding, ranges)
@@ -172,7 +255,7 @@ class Interpreter:
         return (case for case in _completions(binding, unbound, ranges) if self._holds(formula, case, facts))
 
 
-def _breadth(formula: Formula, binding: _Binding) -> tuple[int, int]:
+def _breadth(formula: Formula, binding: Binding) -> tuple[int, int]:
     """Orders conjuncts: tests first, then atoms that share a bound variable, then the rest."""
     variables = free_variables(formula)
     unbound = len(variables - binding.keys())
@@ -181,35 +264,7 @@ def _breadth(formula: Formula, binding: _Binding) -> tuple[int, int]:
     return (3 if unbound else 0), unbound
 
 
-def _completions(binding: _Binding, names: Iterable[str], ranges: _Ranges) -> Iterator[_Binding]:
+def _completions(binding: Binding, names: Iterable[str], ranges: Ranges) -> Iterator[Binding]:
     unbound = [name for name in names if name not in binding]
     for values in product(*(ranges[name] for name in unbound)):
         yield {**binding, **dict(zip(unbound, values, strict=True))}
-
-
-class _Facts:
-    """A set of atoms that can be asked for those with given arguments."""
-
-    def __init__(self, atoms: frozenset[Atom]) -> None:
-        self.atoms = atoms
-        self._tables: dict[tuple[str, tuple[int, ...]], dict[tuple[str, ...], list[Atom]]] = {}
-
-    def matches(self, pattern: Atom, binding: _Binding, ranges: _Ranges) -> Iterator[_Binding]:
-        wanted = pattern.bind(binding)
-        known = tuple(index for index, arg in enumerate(wanted.args) if arg[0] != "?")
-        if len(known) == len(wanted.args):
-            if wanted in self.atoms:
-                yield binding
-            return
-        for atom in self._table(pattern.name, known).get(tuple(wanted.args[index] for index in known), ()):
-            new = {arg: value for arg, value in zip(wanted.args, atom.args, strict=True) if arg[0] == "?"}
-            if wanted.bind(new) == atom and all(value in ranges[name] for name, value in new.items()):
-                yield {**binding, **new}
-
-    def _table(self, name: str, positions: tuple[int, ...]) -> dict[tuple[str, ...], list[Atom]]:
-        if (name, positions) not in self._tables:
-            table: dict[tuple[str, ...], list[Atom]] = {}
-            for atom in sorted(atom for atom in self.atoms if atom.name == name):
-                table.setdefault(tuple(atom.args[index] for index in positions), []).append(atom)
-            self._tables[name, positions] = table
-        return self._tables[name, positions]

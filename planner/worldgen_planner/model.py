@@ -1,10 +1,10 @@
 """Domains, problems and plans as plain immutable values. Every name is in lower case.
 
 These are named tuples because `dataclasses` takes longer to import than a small task takes to solve.
-No two kinds of formula have the same shape, so tuple equality tells them apart.
+No two kinds of formula or expression look alike as tuples, so tuple equality tells them apart.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Literal, NamedTuple, TypeAlias
 
 ROOT_TYPE = "object"
@@ -31,6 +31,22 @@ class Variable(NamedTuple):
     types: tuple[str, ...] = (ROOT_TYPE,)  # several for `either`
 
 
+class Operation(NamedTuple):
+    op: str  # + - * or /, applied from left to right; - with one part negates it
+    parts: tuple["Expression", ...]
+
+
+Expression: TypeAlias = Number | Atom | Operation
+
+
+class Comparison(NamedTuple):
+    """If a side is undefined, neither the comparison nor its negation holds."""
+
+    op: str  # < <= = >= or >
+    left: Expression
+    right: Expression
+
+
 class Not(NamedTuple):
     part: "Formula"
 
@@ -46,12 +62,15 @@ class Quantified(NamedTuple):
     body: "Formula"
 
 
-Formula: TypeAlias = Atom | Not | Junction | Quantified
-State: TypeAlias = frozenset[Atom]  # the atoms that are true, without the derived ones
+Formula: TypeAlias = Atom | Comparison | Not | Junction | Quantified
+# The atoms that are true, without the derived ones, and an entry for each number: see `arithmetic`.
+State: TypeAlias = frozenset[Atom]
 Step: TypeAlias = Atom  # an action's name with objects for its parameters
 
 TRUE = Junction("and", ())
 FALSE = Junction("or", ())
+TOTAL_COST = Atom("total-cost")
+TOTAL_TIME = Atom("total-time")
 
 
 class Effect(NamedTuple):
@@ -63,12 +82,26 @@ class Effect(NamedTuple):
     variables: tuple[Variable, ...] = ()
 
 
+class Update(NamedTuple):
+    """For all `variables` that meet `condition`, `target` changes by `amount`, as it was before the step.
+
+    Increases and decreases of one target add up. Any other updates of one target must agree on the result.
+    """
+
+    op: str  # assign, increase, decrease, scale-up or scale-down
+    target: Atom
+    amount: Expression
+    condition: Formula = TRUE
+    variables: tuple[Variable, ...] = ()
+
+
 class Action(NamedTuple):
     name: str
     parameters: tuple[Variable, ...] = ()
     precondition: Formula = TRUE
     effects: tuple[Effect, ...] = ()
     cost: tuple[Number | Atom, ...] = ()  # summed; an atom is a function that the problem defines
+    updates: tuple[Update, ...] = ()
 
 
 class Axiom(NamedTuple):
@@ -84,7 +117,7 @@ class Domain(NamedTuple):
     types: Mapping[str, tuple[str, ...]]  # each type's parents; the root type is not listed
     constants: Mapping[str, tuple[str, ...]]  # each constant's types
     predicates: Mapping[str, tuple[Variable, ...]]
-    functions: Mapping[str, tuple[Variable, ...]]  # without total-cost
+    functions: Mapping[str, tuple[Variable, ...]]  # with total-cost only if it is more than action costs
     actions: Mapping[str, Action]
     axioms: tuple[Axiom, ...] = ()
     borrowed: frozenset[str] = frozenset()  # objects that it names but leaves to each problem to declare
@@ -102,6 +135,16 @@ class Domain(NamedTuple):
         """The predicates that some action changes."""
         return {effect.atom.name for action in self.actions.values() for effect in action.effects}
 
+    def changing_functions(self) -> set[str]:
+        return {update.target.name for action in self.actions.values() for update in action.updates}
+
+
+class Metric(NamedTuple):
+    """What a plan is judged by: the value of the expression in its last state."""
+
+    direction: Literal["minimize", "maximize"]
+    expression: Expression
+
 
 class Problem(NamedTuple):
     name: str
@@ -109,8 +152,9 @@ class Problem(NamedTuple):
     objects: Mapping[str, tuple[str, ...]]  # each object's types; the domain's constants are not listed
     init: State
     goal: Formula
-    values: Mapping[Atom, Number] = {}  # of the cost functions
-    minimize_cost: bool = False  # without a metric, every action costs 1
+    values: Mapping[Atom, Number] = {}  # of the functions that no action changes, unless a state has its own
+    minimize_cost: bool = False  # by the actions' costs; otherwise every action costs 1
+    metric: Metric | None = None  # any other metric
 
 
 def objects_by_type(domain: Domain, problem: Problem) -> dict[str, list[str]]:
@@ -146,13 +190,44 @@ def literals(formula: Formula, positive: bool = True) -> Iterator[tuple[Atom, bo
     elif isinstance(formula, Junction):
         for part in formula.parts:
             yield from literals(part, positive)
-    else:
+    elif isinstance(formula, Quantified):
         yield from literals(formula.body, positive)
+
+
+def comparisons(formula: Formula) -> Iterator[Comparison]:
+    if isinstance(formula, Comparison):
+        yield formula
+    elif isinstance(formula, Not):
+        yield from comparisons(formula.part)
+    elif isinstance(formula, Junction):
+        for part in formula.parts:
+            yield from comparisons(part)
+    elif isinstance(formula, Quantified):
+        yield from comparisons(formula.body)
+
+
+def terms(expression: Expression) -> list[Atom]:
+    """The functions in the expression, with their arguments."""
+    if isinstance(expression, Operation):
+        return [term for part in expression.parts for term in terms(part)]
+    return [expression] if isinstance(expression, Atom) else []
+
+
+def map_terms(expression: Expression, change: Callable[[Atom], Expression]) -> Expression:
+    if isinstance(expression, Operation):
+        return Operation(expression.op, tuple(map_terms(part, change) for part in expression.parts))
+    return change(expression) if isinstance(expression, Atom) else expression
+
+
+def bind(expression: Expression, binding: Mapping[str, str]) -> Expression:
+    return map_terms(expression, lambda term: term.bind(binding))
 
 
 def free_variables(formula: Formula) -> set[str]:
     if isinstance(formula, Atom):
         return {arg for arg in formula.args if arg[0] == "?"}
+    if isinstance(formula, Comparison):
+        return {name for term in terms(formula.left) + terms(formula.right) for name in free_variables(term)}
     if isinstance(formula, Not):
         return free_variables(formula.part)
     if isinstance(formula, Junction):
@@ -164,6 +239,8 @@ def substitute(formula: Formula, binding: Mapping[str, str]) -> Formula:
     """Replaces free variables by objects."""
     if isinstance(formula, Atom):
         return formula.bind(binding)
+    if isinstance(formula, Comparison):
+        return Comparison(formula.op, bind(formula.left, binding), bind(formula.right, binding))
     if isinstance(formula, Not):
         return Not(substitute(formula.part, binding))
     if isinstance(formula, Junction):

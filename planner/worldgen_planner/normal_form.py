@@ -1,12 +1,20 @@
 """Negation normal form: `not` stands only on atoms, by De Morgan's laws and their quantifier forms."""
 
-from worldgen_planner.model import Atom, Formula, Junction, Not, Quantified
+from worldgen_planner.model import Atom, Comparison, Formula, Junction, Not, Quantified
+
+_OPPOSITES = {"<": ">=", "<=": ">", ">=": "<", ">": "<="}
 
 
 def normalise(formula: Formula, positive: bool = True) -> Formula:
     """Also flattens a junction inside one of its own kind, and merges such quantifiers."""
     if isinstance(formula, Atom):
         return formula if positive else Not(formula)
+    if isinstance(formula, Comparison):
+        if positive:
+            return formula
+        if formula.op in _OPPOSITES:
+            return formula._replace(op=_OPPOSITES[formula.op])
+        return Junction("or", (formula._replace(op="<"), formula._replace(op=">")))
     if isinstance(formula, Not):
         return normalise(formula.part, not positive)
     if isinstance(formula, Junction):

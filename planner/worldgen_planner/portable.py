@@ -1,32 +1,43 @@
 """Rewrites a task into the PDDL that stricter tools accept, with the same plans.
 
 - Objects that the domain borrows from the problem become its constants.
-- A predicate that is used with arguments of the wrong type loses that type, which never limited it.
+- A predicate or function that is given arguments of the wrong type loses that type, which never limited it.
 - `either` and multiple inheritance turn all types into static predicates.
 - A name that is reserved, oddly spelt or used for two kinds of thing is replaced. So is the
   type `object`, which the pddl library does not know in a typed list.
+- Arithmetic takes two numbers at a time.
 """
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import reduce
 from typing import NamedTuple
 
+from worldgen_planner.arithmetic import entry, read_entry
 from worldgen_planner.model import (
     EQUALS,
     ROOT_TYPE,
+    TOTAL_COST,
+    TOTAL_TIME,
     TRUE,
     Action,
     Atom,
     Axiom,
+    Comparison,
     Domain,
     Effect,
+    Expression,
     Formula,
     Junction,
     Not,
+    Operation,
     Problem,
     Quantified,
+    Update,
     Variable,
     all_of,
+    map_terms,
+    terms,
 )
 
 _RESERVED = {
@@ -59,6 +70,7 @@ class _Rewriter:
         self._taken: dict[str, set[str]] = {}
         self.originals: dict[str, str] = {}
         self._names: dict[tuple[str, str], str] = {("atom", EQUALS): EQUALS}
+        self._names.update({("function", total.name): total.name for total in (TOTAL_COST, TOTAL_TIME)})
         # Actions and objects come first, so that plans keep their names wherever they can.
         for kind, names in (
             ("action", domain.actions),
@@ -71,13 +83,19 @@ class _Rewriter:
         self._widened: set[tuple[str, int]] = set()
         for formula, scope in _scoped(domain, problem):
             ranges.update(variable.types for variable in scope)
-            if isinstance(formula, Atom) and formula.name != EQUALS:
-                variables = dict(scope)
-                for position, arg in enumerate(formula.args):
-                    actual = domain.supertypes(*(variables.get(arg) or self._objects[arg]))
-                    if domain.predicates[formula.name][position].types[0] not in actual:
-                        self._widened.add((formula.name, position))
+            if isinstance(formula, Comparison):
+                for term in terms(formula.left) + terms(formula.right):
+                    self._widen(term, domain.functions.get(term.name, ()), scope)
+            elif isinstance(formula, Atom) and formula.name != EQUALS:
+                self._widen(formula, domain.predicates[formula.name], scope)
         self._untyped = not domain.types or any(len(types) > 1 for types in ranges)
+
+    def _widen(self, atom: Atom, slots: _Variables, scope: _Variables) -> None:
+        variables = dict(scope)
+        for position, arg in enumerate(atom.args):
+            actual = self._domain.supertypes(*(variables.get(arg) or self._objects[arg]))
+            if slots[position].types[0] not in actual:
+                self._widened.add((atom.name, position))
 
     def domain(self) -> Domain:
         old = self._domain
@@ -92,7 +110,7 @@ class _Rewriter:
             types,
             self._declared(old.constants),
             predicates,
-            {self._name("function", k): self._signature("", v) for k, v in old.functions.items()},
+            {self._name("function", k): self._signature(k, v) for k, v in old.functions.items()},
             {action.name: action for action in map(self._action, old.actions.values())},
             tuple(
                 Axiom(self._name("atom", name), self._variables(over), self._guarded(over, body))
@@ -112,10 +130,11 @@ class _Rewriter:
             self._name("title", old.name),
             self._name("title", self._domain.name),
             self._declared(old.objects),
-            frozenset(map(self._atom, old.init)) | memberships,
+            frozenset(map(self._fact, old.init)) | memberships,
             self._formula(old.goal),
             {self._atom(term, "function"): value for term, value in old.values.items()},
             old.minimize_cost,
+            old.metric and old.metric._replace(expression=self._expression(old.metric.expression)),
         )
 
     def _name(self, kind: str, name: str) -> str:
@@ -153,6 +172,15 @@ class _Rewriter:
     def _atom(self, atom: Atom, kind: str = "atom") -> Atom:
         return Atom(self._name(kind, atom.name), tuple(map(self._term, atom.args)))
 
+    def _fact(self, atom: Atom) -> Atom:
+        if atom.name != EQUALS:
+            return self._atom(atom)
+        term, amount = read_entry(atom)
+        return entry(self._atom(term, "function"), amount)
+
+    def _expression(self, expression: Expression) -> Expression:
+        return _binary(map_terms(expression, lambda term: self._atom(term, "function")))
+
     def _guards(self, variables: _Variables) -> list[Formula]:
         return [
             Junction("or", tuple(Atom(self._name("type", kind), (self._term(name),)) for kind in types))
@@ -169,6 +197,8 @@ class _Rewriter:
     def _formula(self, formula: Formula) -> Formula:
         if isinstance(formula, Atom):
             return self._atom(formula)
+        if isinstance(formula, Comparison):
+            return Comparison(formula.op, self._expression(formula.left), self._expression(formula.right))
         if isinstance(formula, Not):
             return Not(self._formula(formula.part))
         if isinstance(formula, Junction):
@@ -189,7 +219,22 @@ class _Rewriter:
                 for atom, value, condition, over in action.effects
             ),
             tuple(self._atom(term, "function") if isinstance(term, Atom) else term for term in action.cost),
+            tuple(map(self._update, action.updates)),
         )
+
+    def _update(self, update: Update) -> Update:
+        op, target, amount, condition, over = update
+        changed = self._atom(target, "function"), self._expression(amount)
+        return Update(op, *changed, self._guarded(over, condition), self._variables(over))
+
+
+def _binary(expression: Expression) -> Expression:
+    if not isinstance(expression, Operation):
+        return expression
+    parts = [_binary(part) for part in expression.parts]
+    if len(parts) == 1:
+        return Operation("-", (0, parts[0]))
+    return reduce(lambda left, right: Operation(expression.op, (left, right)), parts)
 
 
 def _scoped(domain: Domain, problem: Problem) -> Iterator[tuple[Formula, _Variables]]:
@@ -199,7 +244,7 @@ def _scoped(domain: Domain, problem: Problem) -> Iterator[tuple[Formula, _Variab
         yield formula, scope
         if isinstance(formula, Quantified):
             yield from inside(formula.body, scope + formula.variables)
-        elif not isinstance(formula, Atom):
+        elif isinstance(formula, Junction | Not):
             for part in formula.parts if isinstance(formula, Junction) else formula:
                 yield from inside(part, scope)
 
@@ -207,6 +252,9 @@ def _scoped(domain: Domain, problem: Problem) -> Iterator[tuple[Formula, _Variab
         yield from inside(action.precondition, action.parameters)
         for atom, _, condition, over in action.effects:
             yield from inside(Junction("and", (atom, condition)), action.parameters + over)
+        for _, target, amount, condition, over in action.updates:
+            read = Comparison("=", target, amount)
+            yield from inside(Junction("and", (read, condition)), action.parameters + over)
     for name, parameters, body in domain.axioms:
         head = Atom(name, tuple(parameter.name for parameter in parameters))
         yield from inside(Junction("and", (head, body)), parameters)

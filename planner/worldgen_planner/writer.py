@@ -3,22 +3,30 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
+from worldgen_planner.arithmetic import amounts_in, entry
 from worldgen_planner.model import (
     EQUALS,
     ROOT_TYPE,
+    TOTAL_COST,
+    TOTAL_TIME,
     TRUE,
     Action,
     Atom,
+    Comparison,
     Domain,
     Effect,
+    Expression,
     Formula,
     Junction,
     Not,
     Number,
+    Operation,
     Problem,
     Step,
+    Update,
     Variable,
 )
+from worldgen_planner.numeric import conditions, has_numbers, totals_read
 
 
 def write_domain(domain: Domain, problem: Problem | None = None, *, numeric_fluents: bool = False) -> str:
@@ -28,9 +36,8 @@ def write_domain(domain: Domain, problem: Problem | None = None, *, numeric_flue
     Fast Downward refuses it.
     """
     typed = bool(domain.types)
-    has_costs = _has_costs(domain, problem)
-    functions = {"total-cost": (), **domain.functions} if has_costs else {}
-    requirements = _requirements(domain, problem) + [":numeric-fluents"] * numeric_fluents
+    functions = {"total-cost": (), **domain.functions} if _has_costs(domain, problem) else domain.functions
+    requirements = dict.fromkeys(_requirements(domain, problem) + [":numeric-fluents"] * numeric_fluents)
     lines = [
         f"(define (domain {domain.name})",
         f"  (:requirements {' '.join(requirements)})",
@@ -48,17 +55,22 @@ def write_domain(domain: Domain, problem: Problem | None = None, *, numeric_flue
 
 
 def write_problem(domain: Domain, problem: Problem) -> str:
-    values = [f"(= {term} {write_number(value)})" for term, value in sorted(problem.values.items())]
-    costs = ["(= (total-cost) 0)"] * _has_costs(domain, problem)
+    amounts = amounts_in(problem.init)
+    static = sorted(item for item in problem.values.items() if item[0] not in amounts)
+    values = [f"(= {term} {write_number(value)})" for term, value in static]
+    costs = ["(= (total-cost) 0)"] * (_has_costs(domain, problem) and TOTAL_COST not in amounts)
+    implicit = {entry(TOTAL_TIME, 0)} if TOTAL_TIME.name not in domain.functions else set()
+    metric = problem.metric
     needs = sorted(set(_formula_requirements(problem.goal)))
     lines = [
         f"(define (problem {problem.name})",
         f"  (:domain {domain.name})",
         *([f"  (:requirements {' '.join(_requirements(domain, problem))})"] if needs else []),
         *_section(":objects", _declarations(problem.objects, bool(domain.types))),
-        *(_section(":init", [*map(str, sorted(problem.init)), *values, *costs]) or ["  (:init)"]),
+        *(_section(":init", [*map(str, sorted(problem.init - implicit)), *values, *costs]) or ["  (:init)"]),
         f"  (:goal {write_formula(problem.goal)})",
         *["  (:metric minimize (total-cost))"] * problem.minimize_cost,
+        *([f"  (:metric {metric.direction} {write_expression(metric.expression)})"] if metric else []),
     ]
     return "\n".join(lines) + ")\n"
 
@@ -68,12 +80,21 @@ def write_plan(plan: Iterable[Step], cost: Number) -> str:
 
 
 def write_number(number: Number) -> str:
-    return f"{number:.9f}".rstrip("0").rstrip(".")
+    digits = 9 if abs(number) < 1e6 else 6 if abs(number) < 1e9 else 3  # the rest of a float is noise
+    return f"{number:.{digits}f}".rstrip("0").rstrip(".")
+
+
+def write_expression(expression: Expression) -> str:
+    if isinstance(expression, Operation):
+        return f"({' '.join([expression.op, *map(write_expression, expression.parts)])})"
+    return str(expression) if isinstance(expression, Atom) else write_number(expression)
 
 
 def write_formula(formula: Formula) -> str:
     if isinstance(formula, Atom):
         return str(formula)
+    if isinstance(formula, Comparison):
+        return f"({formula.op} {write_expression(formula.left)} {write_expression(formula.right)})"
     if isinstance(formula, Not):
         return f"(not {write_formula(formula.part)})"
     if isinstance(formula, Junction):
@@ -83,8 +104,9 @@ def write_formula(formula: Formula) -> str:
 
 def _action(action: Action) -> str:
     effects = [
-        *map(_effect, action.effects),
-        *(f"(increase (total-cost) {t if isinstance(t, Atom) else write_number(t)})" for t in action.cost),
+        *map(write_effect, action.effects),
+        *map(write_effect, action.updates),
+        *(f"(increase (total-cost) {write_expression(term)})" for term in action.cost),
     ]
     return (
         f"  (:action {action.name}\n"
@@ -94,8 +116,11 @@ def _action(action: Action) -> str:
     )
 
 
-def _effect(effect: Effect) -> str:
-    text = write_formula(effect.atom if effect.value else Not(effect.atom))
+def write_effect(effect: Effect | Update) -> str:
+    if isinstance(effect, Update):
+        text = f"({effect.op} {effect.target} {write_expression(effect.amount)})"
+    else:
+        text = write_formula(effect.atom if effect.value else Not(effect.atom))
     if effect.condition != TRUE:
         text = f"(when {write_formula(effect.condition)} {text})"
     return f"(forall ({_variables(effect.variables)}) {text})" if effect.variables else text
@@ -129,23 +154,22 @@ def _variables(variables: Sequence[Variable]) -> str:
 
 def _has_costs(domain: Domain, problem: Problem | None) -> bool:
     priced = any(action.cost for action in domain.actions.values())
-    return priced or bool(domain.functions) or (problem is not None and problem.minimize_cost)
+    if priced or (problem is not None and (problem.minimize_cost or TOTAL_COST in totals_read(problem))):
+        return TOTAL_COST.name not in domain.functions
+    return bool(domain.functions) and not has_numbers(domain, problem)
 
 
 def _requirements(domain: Domain, problem: Problem | None) -> list[str]:
-    effects = [effect for action in domain.actions.values() for effect in action.effects]
-    formulas = [
-        *(action.precondition for action in domain.actions.values()),
-        *(effect.condition for effect in effects),
-        *(axiom.body for axiom in domain.axioms),
-        *([problem.goal] if problem else []),
-    ]
+    effects: list[Effect | Update] = []
+    for action in domain.actions.values():
+        effects += [*action.effects, *action.updates]
     used = {
         ":typing": bool(domain.types),
-        **{need: True for formula in formulas for need in _formula_requirements(formula)},
+        **{need: True for formula in conditions(domain, problem) for need in _formula_requirements(formula)},
         ":conditional-effects": any(effect.variables or effect.condition != TRUE for effect in effects),
         ":derived-predicates": bool(domain.axioms),
         ":action-costs": _has_costs(domain, problem),
+        ":numeric-fluents": has_numbers(domain, problem),
     }
     return [":strips", *(requirement for requirement, needed in used.items() if needed)]
 
@@ -154,6 +178,8 @@ def _formula_requirements(formula: Formula) -> Iterator[str]:
     if isinstance(formula, Atom):
         if formula.name == EQUALS:
             yield ":equality"
+    elif isinstance(formula, Comparison):
+        yield ":numeric-fluents"
     elif isinstance(formula, Not):
         yield ":negative-preconditions"
         if not isinstance(formula.part, Atom):

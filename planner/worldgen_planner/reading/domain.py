@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from worldgen_planner.diagnostics import Level, did_you_mean
 from worldgen_planner.encoding import read_text
-from worldgen_planner.model import ROOT_TYPE, TRUE, Action, Axiom, Domain, Variable
-from worldgen_planner.reading.effects import TOTAL_COST, EffectReader
+from worldgen_planner.model import ROOT_TYPE, TOTAL_COST, TRUE, Action, Axiom, Domain, Variable
+from worldgen_planner.reading.costs import with_action_costs
+from worldgen_planner.reading.effects import EffectReader
 from worldgen_planner.reading.formulas import FormulaReader
 from worldgen_planner.reading.names import Types, is_name, read_objects, read_variables, typed_list
 from worldgen_planner.reading.requirements import check_requirements
@@ -18,6 +19,7 @@ from worldgen_planner.strata import NegationCycle, stratify
 _KEYWORDS = (":requirements", ":types", ":constants", ":predicates", ":functions", ":derived", ":action")
 _FIELDS = (":parameters", ":precondition", ":effect")
 _RESERVED = {"and", "or", "not", "imply", "forall", "exists", "when"}
+_NUMBER_TYPES = {"int", "integer", "float", "real", "numeric"}
 
 
 def read_domain(path: str | os.PathLike[str]) -> Reading[Domain]:
@@ -42,9 +44,8 @@ def parse_domain(text: str, file: str = "domain.pddl") -> Reading[Domain]:
         if sections.contents(keyword):
             formulas.needs[requirement] = sections[keyword][0]
     check_requirements(source, sections.contents(":requirements"), formulas.needs)
-    return source.finish(
-        domain._replace(actions=actions, axioms=axioms, borrowed=frozenset(formulas.borrowed))
-    )
+    domain = domain._replace(actions=actions, axioms=axioms, borrowed=frozenset(formulas.borrowed))
+    return source.finish(with_action_costs(domain))
 
 
 def _types(source: Source, nodes: Sequence[Node]) -> Types:
@@ -96,10 +97,12 @@ def _report_duplicate(source: Source, kind: str, name: Node, harmless: bool = Fa
 def _functions(source: Source, nodes: Sequence[Node], types: Types) -> dict[str, tuple[Variable, ...]]:
     for node in nodes:
         if isinstance(node, Word) and node.lstrip("-") not in ("", "number"):
-            source.unsupported(node, "functions whose values are not numbers")
+            if node.lstrip("-") in _NUMBER_TYPES - types.keys():
+                source.report("fault", "number-type", node, f"read {node} as number", "write - number")
+            else:
+                source.unsupported(node, "object fluents, or functions whose values are not numbers,")
     functions = _signatures(source, [node for node in nodes if isinstance(node, Group)], types, "function")
-    functions.pop(TOTAL_COST, None)
-    return functions
+    return {**functions, TOTAL_COST.name: ()}
 
 
 def _axioms(formulas: FormulaReader, groups: Sequence[Group]) -> tuple[Axiom, ...]:
@@ -150,7 +153,8 @@ def _actions(formulas: FormulaReader, groups: Sequence[Group], derived: set[str]
         effect = EffectReader(formulas, derived)
         if ":effect" in fields:
             effect.read(fields[":effect"], scope)
-        actions[name] = Action(name, parameters, precondition, tuple(effect.effects), tuple(effect.cost))
+        effects, updates = tuple(effect.effects), tuple(effect.updates)
+        actions[name] = Action(name, parameters, precondition, effects, updates=updates)
     return actions
 
 

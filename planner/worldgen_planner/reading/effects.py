@@ -1,10 +1,9 @@
-"""An action's effect, flattened to one entry for each atom that it changes."""
+"""An action's effect, flattened to one entry for each atom or number that it changes."""
 
-from worldgen_planner.model import EQUALS, TRUE, Atom, Effect, Formula, Number, Variable, all_of
+from worldgen_planner.model import EQUALS, TOTAL_COST, TRUE, Atom, Effect, Formula, Update, Variable, all_of
+from worldgen_planner.reading.expressions import check_cost
 from worldgen_planner.reading.formulas import FormulaReader, Scope
 from worldgen_planner.reading.source import Group, Node, Word
-
-TOTAL_COST = "total-cost"
 
 _NUMERIC = {"increase", "decrease", "assign", "scale-up", "scale-down"}
 _CONDITIONAL = "write (when CONDITION EFFECT)"
@@ -13,14 +12,16 @@ _NOT_EFFECTS = {
     "imply": _CONDITIONAL,
     "or": "an action has one outcome: split it in two, or use when",
     "exists": "make the variable a parameter, or use forall",
-    EQUALS: "equality never changes",
+    EQUALS: "equality never changes; to set a number, write (assign (function ...) VALUE)",
+    **dict.fromkeys(("<", "<=", ">=", ">"), "a comparison belongs in the precondition, or in a when"),
+    **dict.fromkeys(("+", "-"), "write (increase (function ...) AMOUNT), or decrease"),
 }
 
 
 class EffectReader:
     def __init__(self, formulas: FormulaReader, derived: set[str]) -> None:
         self.effects: list[Effect] = []
-        self.cost: list[Number | Atom] = []
+        self.updates: list[Update] = []
         self._formulas = formulas
         self._source = formulas.source
         self._derived = derived
@@ -42,7 +43,7 @@ class EffectReader:
                 variables, inner = formulas.quantify(node[1], scope)
                 self.read(node[2], inner, when, over + variables)
         elif node.head in _NUMERIC and node.head not in formulas.domain.predicates:
-            self._numeric(node, scope, conditional=when != TRUE or bool(over))
+            self._update(node, scope, when, over)
         elif node.head != "not" or formulas.has_parts(node, 1):
             value = node.head != "not"
             if atom := self._changed_atom(node if value else node[1], scope):
@@ -66,30 +67,17 @@ class EffectReader:
             return self._formulas.atom(node, scope)
         return None
 
-    def _numeric(self, node: Group, scope: Scope, conditional: bool) -> None:
+    def _update(self, node: Group, scope: Scope, when: Formula, over: tuple[Variable, ...]) -> None:
         if not self._formulas.has_parts(node, 2):
             return
-        if node.head != "increase" or node[1] not in (TOTAL_COST, [TOTAL_COST]):
-            self._source.unsupported(node, "numeric fluents")
-        elif conditional:
-            self._source.unsupported(node, "costs inside when or forall")
-        else:
-            if ("function", TOTAL_COST) not in self._source.declarations:
+        expressions = self._formulas.expressions
+        target, amount = expressions.function(node[1], scope), expressions.read(node[2], scope)
+        if target == TOTAL_COST:
+            if ("function", TOTAL_COST.name) not in self._source.declarations:
                 message, hint = "total-cost is not declared", "add (:functions (total-cost) - number)"
                 self._source.report("fault", "undeclared-function", node, message, hint)
-            self._formulas.needs.setdefault(":action-costs", node)
-            self._add_cost(node[2], scope)
-
-    def _add_cost(self, node: Node, scope: Scope) -> None:
-        term: Number | Atom | None = None
-        if isinstance(node, Word):
-            term = self._formulas.number(node)
-        elif node.head == "+":
-            for part in node[1:]:
-                self._add_cost(part, scope)
-        elif node.head in ("-", "*", "/", TOTAL_COST):
-            self._source.unsupported(node, "numeric fluents and arithmetic")
-        else:
-            term = self._formulas.function(node, scope)
-        if term is not None:
-            self.cost.append(term)
+            if node.head == "increase" and isinstance(amount, int | float):
+                check_cost(self._source, node[2], amount)
+        self._formulas.needs.setdefault(":action-costs" if target == TOTAL_COST else ":numeric-fluents", node)
+        if target is not None:
+            self.updates.append(Update(str(node.head), target, amount, when, over))

@@ -9,24 +9,24 @@ from worldgen_planner.model import (
     ROOT_TYPE,
     TRUE,
     Atom,
+    Comparison,
     Domain,
     Formula,
     Junction,
     Not,
-    Number,
     Quantified,
     Variable,
 )
+from worldgen_planner.reading.expressions import ExpressionReader
 from worldgen_planner.reading.names import Types, fresh_name, is_name, read_variables
 from worldgen_planner.reading.source import Group, Node, Source, Word
-
-MAX_COST = 10**9
 
 Scope: TypeAlias = Mapping[str, Variable]
 
 _EQUALITY = (Variable("?a"), Variable("?b"))
 _QUANTIFIER_REQUIREMENTS = {"forall": ":universal-preconditions", "exists": ":existential-preconditions"}
 _FOREIGN_WORDS = {"implies": "imply", "if": "imply", "when": "imply", "exist": "exists", "equal": "="}
+_FOREIGN_COMPARISONS = {"==": "=", "=>": ">=", "=<": "<=", "!=": "(not (= ...))", "<>": "(not (= ...))"}
 
 
 class FormulaReader:
@@ -39,6 +39,7 @@ class FormulaReader:
         self._in_domain = in_domain
         self._objects = {name: (name, types) for name, types in objects.items()}
         self._supertypes: dict[tuple[str, ...], set[str]] = {}
+        self.expressions = ExpressionReader(self, in_domain=in_domain)
 
     def condition(self, node: Node, scope: Scope) -> Formula:
         if isinstance(node, Word):
@@ -66,13 +67,21 @@ class FormulaReader:
             variables, inner = self.quantify(node[1], scope)
             body = self.condition(node[2], inner)
             return Quantified("forall" if head == "forall" else "exists", variables, body)
-        if head in ("<", ">", "<=", ">=") or (head == EQUALS and any(isinstance(n, Group) for n in node)):
-            self.source.unsupported(node, "numeric fluents")
-            return TRUE
+        if head in ("<", ">", "<=", ">=") or (
+            head == EQUALS and any(map(self.expressions.is_expression, node[1:]))
+        ):
+            return self._comparison(node, scope)
         if head == "preference" and head not in self.domain.predicates:
             self.source.unsupported(node, "preferences")
             return TRUE
         return self.atom(node, scope) or TRUE
+
+    def _comparison(self, node: Group, scope: Scope) -> Formula:
+        self.needs.setdefault(":numeric-fluents", node)
+        if not self.has_parts(node, 2):
+            return TRUE
+        left, right = (self.expressions.read(side, scope) for side in node[1:])
+        return Comparison(str(node.head), left, right)
 
     def _negation(self, node: Group, scope: Scope) -> Formula:
         part = self.condition(node[1], scope)
@@ -112,9 +121,9 @@ class FormulaReader:
         head = node.head
         if head == EQUALS:
             self.needs.setdefault(":equality", node)
-            return self._application(node, _EQUALITY, scope)
+            return self.application(node, _EQUALITY, scope)
         if (parameters := self.domain.predicates.get(head)) is not None:
-            return self._application(node, parameters, scope)
+            return self.application(node, parameters, scope)
         if not head:
             self.source.error(
                 "bad-formula", node, "expected a predicate after (", "join several with (and ...)"
@@ -122,30 +131,21 @@ class FormulaReader:
         elif head in _FOREIGN_WORDS and any(isinstance(part, Group) for part in node):
             hint = f"did you mean {_FOREIGN_WORDS[head]}?"
             self.source.error("bad-formula", node[0], f"{head} is not allowed in a condition", hint)
+        elif head in _FOREIGN_COMPARISONS:
+            hint = f"did you mean {_FOREIGN_COMPARISONS[head]}?"
+            self.source.error("bad-formula", node[0], f"{head} is not a comparison in PDDL", hint)
+        elif head in self.domain.functions:
+            hint = f"compare it, as in (> ({head} ...) 0), or change it with assign, increase or decrease"
+            self.source.error("bad-formula", node[0], f"{head} is a number, not a fact", hint)
         else:
             hint = did_you_mean(head, self.domain.predicates) or "add it to :predicates"
             self.source.error("undeclared-predicate", node[0], f"predicate {head} is not declared", hint)
         return None
 
-    def function(self, node: Group, scope: Scope) -> Atom | None:
-        if (parameters := self.domain.functions.get(node.head)) is not None:
-            return self._application(node, parameters, scope)
-        hint = did_you_mean(node.head, self.domain.functions) or "add it to :functions"
-        self.source.error("undeclared-function", node, f"function {node.head} is not declared", hint)
-        return None
+    def is_object(self, word: str) -> bool:
+        return word in self._objects
 
-    def number(self, node: Node) -> Number | None:
-        try:
-            value = float(node if isinstance(node, Word) else "")
-        except ValueError:
-            self.source.error("bad-number", node, "expected a number")
-            return None
-        if not 0 <= value <= MAX_COST:
-            self.source.error("bad-number", node, f"a cost must be from 0 to {MAX_COST:,}")
-            return None
-        return int(value) if value.is_integer() else value
-
-    def _application(self, node: Group, parameters: tuple[Variable, ...], scope: Scope) -> Atom | None:
+    def application(self, node: Group, parameters: tuple[Variable, ...], scope: Scope) -> Atom | None:
         name = str(node[0])
         if len(node) - 1 != len(parameters):
             message = f"{name} takes {_counted(len(parameters), 'argument')}, given {len(node) - 1}"

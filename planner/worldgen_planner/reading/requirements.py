@@ -17,13 +17,13 @@ _IMPLIES = {
     ":adl": (*_ADL, *_QUANTIFIED),
     ":quantified-preconditions": _QUANTIFIED,
     ":disjunctive-preconditions": (":negative-preconditions",),
-    ":fluents": (":action-costs",),
+    ":fluents": (":numeric-fluents", ":action-costs"),
     ":numeric-fluents": (":action-costs",),
 }
 _KNOWN = {
     *(*_IMPLIES, *_ADL, *_QUANTIFIED, ":strips", ":action-costs", ":derived-predicates", ":domain-axioms"),
     *(":durative-actions", ":duration-inequalities", ":continuous-effects", ":timed-initial-literals"),
-    *(":object-fluents", ":preferences", ":constraints"),
+    *(":object-fluents", ":preferences", ":constraints", ":time", ":probabilistic-effects"),
 }
 
 

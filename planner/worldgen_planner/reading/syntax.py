@@ -7,6 +7,7 @@ extra. The groups are mended there, and the rest of the file still gets read.
 import re
 
 from worldgen_planner.diagnostics import Level
+from worldgen_planner.reading.expressions import is_number
 from worldgen_planner.reading.source import Group, Source, Word, word_at
 
 MAX_DEPTH = 128
@@ -14,7 +15,7 @@ MAX_DEPTH = 128
 # A parenthesis, a usual word, a comment, or anything else that is not white space.
 _TOKEN = re.compile(r"(\()|(\))|(\??\w[\w.-]*(?![^\s();?,]))|;.*|([?,]?[^\s();?,]+|[?,])")
 _OPEN, _CLOSE, _USUAL, _OTHER = 1, 2, 3, 4
-_OPERATORS = {"-", "=", "<", ">", "<=", ">=", "+", "*", "/", "#t"}
+_OPERATORS = {"-", "=", "<", ">", "<=", ">=", "+", "*", "/", "#t", "==", "!=", "<>", "=>", "=<"}
 _ACTION_FIELDS = {":parameters", ":precondition", ":effect"}
 _SECTIONS = {
     *(":requirements", ":types", ":constants", ":predicates", ":functions", ":action", ":derived"),
@@ -117,7 +118,7 @@ class _Parser:
             self._begin_section(word)
         elif word in _ACTION_FIELDS:
             self._begin_field(word)
-        elif word[0] not in ":-" and word not in _OPERATORS:
+        elif word[0] not in ":-" and word not in _OPERATORS and not is_number(word):
             word = self._without_odd_characters(word)
         self.open[-1].append(word)
 
