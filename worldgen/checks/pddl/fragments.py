@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
+from worldgen_planner.arithmetic import amounts_in, entry, millionths
 from worldgen_planner.diagnostics import PddlError, did_you_mean
 from worldgen_planner.model import EQUALS, Atom, Domain, Formula, Not, Problem, State, Step, conjuncts
 from worldgen_planner.reading.problem import parse_condition, parse_problem
@@ -12,6 +13,10 @@ from worldgen_planner.writer import write_formula
 
 _Value = TypeVar("_Value")
 _ATOM = re.compile(r"\s*\(\s*(\w[^()?;]*)\)\s*|\s*(\w[^()?;]*)")
+_ENTRY = re.compile(
+    r"\s*\(\s*=\s*(\([^()]*\)|[a-z][\w-]*\s)\s*([-+]?(?:\d{1,40}\.?\d{0,40}|\.\d{1,40})(?:e[-+]?\d{1,3})?)\s*\)\s*",
+    re.ASCII | re.IGNORECASE,
+)
 
 
 class MalformedTest(ValueError):
@@ -46,7 +51,7 @@ def read_literals(domain: Domain, text: str, start: Problem) -> dict[Atom, bool]
 
 def read_step(domain: Domain, text: str, start: Problem) -> Step:
     """Whether the arguments are of the right types is for the domain to say."""
-    if (step := read_atom(text)) is None:
+    if (step := read_atom(text)) is None or step.name == EQUALS:
         raise MalformedTest(f"expected an action, as in (name object ...), found {text!r}")
     if step.name not in domain.actions:
         raise MalformedTest(
@@ -61,18 +66,27 @@ def read_step(domain: Domain, text: str, start: Problem) -> Step:
 
 
 def read_atom(text: str) -> Atom | None:
-    """`(name object ...)`, with or without the parentheses."""
+    """Reads `(name object ...)`, with or without the parentheses, or an entry: `(= (fuel truck) 4)`."""
+    if (match := _ENTRY.fullmatch(text)) and (term := read_atom(match[1])):
+        return entry(term, millionths(match[2].lower()))
     if match := _ATOM.fullmatch(text):
         name, *args = (match[1] or match[2]).lower().replace(",", " ").split()
         return Atom(name, tuple(args))
     return None
 
 
+def whole_state(problem: Problem) -> State:
+    """Returns the initial state with an entry for every number, also for those that no action changes."""
+    changing = amounts_in(problem.init)
+    return problem.init | {
+        entry(term, millionths(value)) for term, value in problem.values.items() if term not in changing
+    }
+
+
 def write_changes(before: State, after: State) -> str:
-    """As an effect would state them."""
-    return " ".join(
-        [*map(str, sorted(after - before)), *(f"(not {atom})" for atom in sorted(before - after))]
-    )
+    """As a test's `effect` would state them: a number that changes is given by its new value."""
+    deleted = [atom for atom in sorted(before - after) if atom.name != EQUALS]
+    return " ".join([*map(str, sorted(after - before)), *(f"(not {atom})" for atom in deleted)])
 
 
 def _require_balanced(field: str, text: str) -> None:

@@ -11,7 +11,10 @@ from worldgen.findings import Finding
 from worldgen.sandboxing import outcome_findings
 from worldgen_sandbox import Sandbox
 
-_PLANNER_MODULES = ("diagnostics", "encoding", "interpreter", "model", "strata", "validator", "writer")
+_PLANNER_MODULES = (
+    *("arithmetic", "diagnostics", "encoding", "facts", "interpreter"),
+    *("model", "numeric", "strata", "validator", "writer"),
+)
 _PACKAGES = ("worldgen", "worldgen/checks", "worldgen/checks/pddl", "worldgen_planner")
 _VERDICTS = ("AssertionError", "assert ", "Failed")  # any other exception is a bug in the test
 

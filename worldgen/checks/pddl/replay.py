@@ -6,8 +6,19 @@ from worldgen.checks.pddl.traces import Transition
 from worldgen.checks.pddl.units import effect_mismatch
 from worldgen.findings import Finding
 from worldgen_planner import Interpreter, why_refused
+from worldgen_planner.arithmetic import read_entry
 from worldgen_planner.diagnostics import did_you_mean
-from worldgen_planner.model import ROOT_TYPE, TRUE, Atom, Domain, Problem, State
+from worldgen_planner.model import (
+    EQUALS,
+    ROOT_TYPE,
+    TOTAL_COST,
+    TOTAL_TIME,
+    TRUE,
+    Atom,
+    Domain,
+    Problem,
+    State,
+)
 
 _SHOWN_FACTS = 60
 
@@ -35,6 +46,7 @@ class _Replay:
     def __init__(self, domain: Domain, sample: Transition) -> None:
         self._domain = domain
         self._derived = {axiom.name for axiom in domain.axioms}
+        self._totals = {total for total in (TOTAL_COST, TOTAL_TIME) if total.name not in domain.functions}
         own = {name: kind for name, kind in sample.objects.items() if name not in domain.constants}
         objects = {name: (kind if kind in domain.types else ROOT_TYPE,) for name, kind in own.items()}
         self._interpreter = Interpreter(domain, Problem("trace", domain.name, objects, frozenset(), TRUE))
@@ -48,7 +60,7 @@ class _Replay:
         facts = set() if foreign else transition.state | (transition.next_state or set())
         for atom in sorted(facts - self._understood):
             if cause := self._why_foreign(atom):
-                foreign.setdefault(atom.name, f"{atom}: {cause}")
+                foreign.setdefault(_subject(atom).name, f"{atom}: {cause}")
             else:
                 self._understood.add(atom)
         for topic, message in foreign.items():
@@ -68,17 +80,23 @@ class _Replay:
                 yield "trace-effect", step.name, f"{step} {effect_mismatch(state, seen, predicted)}"
 
     def _basic(self, state: State) -> State:
-        return frozenset(atom for atom in state if atom.name not in self._derived) if self._derived else state
+        """Without what is not the actions' to set: derived facts, and totals that are not declared."""
+        return frozenset(
+            atom for atom in state if atom.name not in self._derived and _subject(atom) not in self._totals
+        )
 
     def _why_foreign(self, atom: Atom) -> str:
-        predicates = self._domain.predicates
-        if atom.name not in predicates:
-            return f"the domain has no predicate {atom.name}; {did_you_mean(atom.name, predicates)}".rstrip(
-                "; "
-            )
-        if len(atom.args) != len(predicates[atom.name]):
-            return f"in the domain, {atom.name} takes {len(predicates[atom.name])} arguments"
-        for arg, parameter in zip(atom.args, predicates[atom.name], strict=True):
+        domain, (name, args) = self._domain, _subject(atom)
+        kind, declared = (
+            ("function", domain.functions) if atom.name == EQUALS else ("predicate", domain.predicates)
+        )
+        if kind == "function" and (name, args) in self._totals:
+            return ""
+        if name not in declared:
+            return f"the domain has no {kind} {name}; {did_you_mean(name, declared)}".rstrip("; ")
+        if len(args) != len(declared[name]):
+            return f"in the domain, {name} takes {len(declared[name])} arguments"
+        for arg, parameter in zip(args, declared[name], strict=True):
             if arg not in self._interpreter.objects((ROOT_TYPE,)):
                 return f"{arg} is not among the line's objects or the domain's constants"
             if arg not in self._interpreter.objects(parameter.types):
@@ -86,11 +104,19 @@ class _Replay:
         return ""
 
 
+def _subject(atom: Atom) -> Atom:
+    """Returns the fact itself, or the function that an entry gives a value to."""
+    return read_entry(atom)[0] if atom.name == EQUALS else atom
+
+
 def _near_action(transition: Transition) -> list[str]:
     """The state, or of a large one the facts that have most to do with the action."""
     named = set(transition.action.args)
-    facts = sorted(
-        transition.state, key=lambda atom: (len(set(atom.args) - named), named.isdisjoint(atom.args), atom)
-    )
+
+    def distance(atom: Atom) -> tuple[int, bool, Atom]:
+        args = set(_subject(atom).args)
+        return len(args - named), named.isdisjoint(args), atom
+
+    facts = sorted(transition.state, key=distance)
     hidden = len(facts) - _SHOWN_FACTS
     return [*map(str, sorted(facts[:_SHOWN_FACTS])), *[f"... and {hidden} more"] * (hidden > 0)]
