@@ -2,6 +2,7 @@
 
 python benchmarks/seeded_faults --seed 1                      # the worlds in domains/
 python benchmarks/seeded_faults --seed 1 --ipc DATA/ipc --faults 10 --skip psr-middle
+python benchmarks/seeded_faults --seed 1 --numeric DATA/numeric --faults 10
 """
 
 import argparse
@@ -14,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import sampling
+from numeric_tasks import interpreted_states, read_without_metric, small_tasks
 from seeding import disguised, draw_faults, with_action
 from truth import Visited, all_states, differs_somewhere, shows_in, tells_apart, walked_states
 
@@ -23,10 +25,13 @@ from worldgen.checks.pddl.replay import check_traces
 from worldgen.checks.pddl.suite import Suite, load_suite
 from worldgen_planner import Domain, GroundTask, read_domain, read_problem, write_domain, write_formula
 from worldgen_planner.model import Action, conjuncts
+from worldgen_planner.numeric import has_numbers
+from worldgen_planner.writer import write_effect
 
 TRANSITIONS = 200
 MOST_STATES = 3000  # with more, a sample stands in for them
 SAMPLED_STATES = 300
+INTERPRETED_STATES = 75
 
 
 class Target(NamedTuple):
@@ -45,10 +50,14 @@ def main() -> None:
     parser.add_argument(
         "--ipc", type=Path, help="a folder with suite.json; its first task of each domain is used"
     )
+    parser.add_argument(
+        "--numeric", type=Path, help="a folder of numeric domains; only faults in numbers are seeded"
+    )
     parser.add_argument("--skip", nargs="+", default=[], metavar="NAME", help="domains to leave out")
     args = parser.parse_args()
     total: Counter[str] = Counter()
-    for target in _ipc(args.ipc) if args.ipc else _worlds():
+    numeric = [Target(*task) for task in small_tasks(args.numeric)] if args.numeric else []
+    for target in numeric or (_ipc(args.ipc) if args.ipc else _worlds()):
         if target.name in args.skip:
             continue
         counts = _measure(target, args.faults, random.Random(f"{args.seed} {target.name}"))
@@ -71,18 +80,28 @@ def _ipc(folder: Path) -> Iterator[Target]:
         yield Target(name, folder / task["domain"], [folder / task["problem"]])
 
 
+def _visit(target: Target, domain: Domain, chance: random.Random, *, all_if_few: bool = False) -> Visited:
+    if has_numbers(domain):
+        problems = [read_without_metric(path, domain) for path in target.problems]
+        return [(one, interpreted_states(domain, one, INTERPRETED_STATES, chance)) for one in problems]
+    tasks = [GroundTask(domain, read_problem(path, domain).value) for path in target.problems]
+    return [
+        (
+            task.problem,
+            (all_if_few and all_states(task, MOST_STATES)) or walked_states(task, SAMPLED_STATES, chance),
+        )
+        for task in tasks
+    ]
+
+
 def _measure(target: Target, count: int, chance: random.Random) -> Counter[str]:
     domain = read_domain(target.domain).value
-    tasks = [GroundTask(domain, read_problem(path, domain).value) for path in target.problems]
-    walked: Visited = [(task.problem, walked_states(task, SAMPLED_STATES, chance)) for task in tasks]
+    walked = _visit(target, domain, chance)
     traces = {
         way.__name__: way(domain, walked, TRANSITIONS, chance) for way in (sampling.blind, sampling.balanced)
     }
     # Whether a fault shows is judged on other walks than those that the traces come from.
-    reachable = [
-        (task.problem, all_states(task, MOST_STATES) or walked_states(task, SAMPLED_STATES, chance))
-        for task in tasks
-    ]
+    reachable = _visit(target, domain, chance, all_if_few=True)
     counts = Counter(dict.fromkeys(("compare wrong", "compare undecided"), 0))
     counts["false alarms"] = sum(any(check_traces(domain, sample)) for sample in traces.values())
     counts["false alarms"] += bool(target.world and _fails_tests(target, domain))
@@ -93,7 +112,7 @@ def _measure(target: Target, count: int, chance: random.Random) -> Counter[str]:
             ["rewrites", *{True: [], False: ["compare wrong"], None: ["compare undecided"]}[verdict]]
         )
 
-    for fault in draw_faults(domain, count, chance):
+    for fault in draw_faults(domain, count, chance, numeric=has_numbers(domain) and not target.world):
         faulty, shows = fault.seeded(domain), shows_in(domain, fault.action, reachable)
         counts.update(["faults", _judge_compare(domain, fault.action, shows, chance)])
         if shows:
@@ -135,7 +154,7 @@ def _change(domain: Domain, faulty: Action) -> str:
     before, after = (
         {
             *map(write_formula, conjuncts(action.precondition)),
-            *(f"{e.atom} := {e.value}" for e in action.effects),
+            *map(write_effect, (*action.effects, *action.updates)),
         }
         for action in (domain.actions[faulty.name], faulty)
     )

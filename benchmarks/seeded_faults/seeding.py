@@ -5,19 +5,27 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
+from numeric_faults import numeric_faults
+
 from worldgen_planner import Domain, parse_domain, write_domain
 from worldgen_planner.model import (
     TRUE,
     Action,
     Atom,
+    Comparison,
     Effect,
     Formula,
     Junction,
     Not,
     Quantified,
+    Update,
     Variable,
     all_of,
+    map_terms,
 )
+from worldgen_planner.numeric import has_numbers
+
+_MIRRORED = {"<": ">", "<=": ">=", "=": "=", ">=": "<=", ">": "<"}
 
 
 class Fault(NamedTuple):
@@ -32,12 +40,19 @@ def with_action(domain: Domain, action: Action) -> Domain:
     return domain._replace(actions={**domain.actions, action.name: action})
 
 
-def draw_faults(domain: Domain, count: int, chance: random.Random) -> list[Fault]:
-    """An action, then a kind, then a place. Faults that the reader refuses, being ill-typed, are too easy."""
+def draw_faults(domain: Domain, count: int, chance: random.Random, *, numeric: bool = False) -> list[Fault]:
+    """An action, then a kind, then a place. Faults that the reader refuses, being ill-typed, are too easy.
+
+    With `numeric`, only faults in numbers are drawn.
+    """
     faults: dict[Fault, None] = {}
     for _ in range(count * 20):
         action = chance.choice(list(domain.actions.values()))
-        options = list(_faults(domain, action, chance))
+        options = [] if numeric else list(_faults(domain, action, chance))
+        if has_numbers(domain):
+            options += [Fault(*option) for option in numeric_faults(domain, action, chance)]
+        if not options:
+            continue
         kind = chance.choice(sorted({option.kind for option in options}))
         fault = chance.choice([option for option in options if option.kind == kind])
         alone = write_domain(domain._replace(actions={action.name: fault.action}))
@@ -62,6 +77,8 @@ def disguised(action: Action, chance: random.Random) -> Action:
     def formula(old: Formula) -> Formula:
         if isinstance(old, Atom):
             return atom(old)
+        if isinstance(old, Comparison):
+            return Comparison(_MIRRORED[old.op], map_terms(old.right, atom), map_terms(old.left, atom))
         if isinstance(old, Not):
             return Not(formula(old.part))
         if isinstance(old, Quantified):
@@ -74,9 +91,18 @@ def disguised(action: Action, chance: random.Random) -> Action:
         Effect(atom(effect.atom), effect.value, formula(effect.condition), variables(effect.variables))
         for effect in chance.sample(action.effects, len(action.effects))
     ]
+    updates = [
+        Update(op, atom(target), map_terms(amount, atom), formula(condition), variables(over))
+        for op, target, amount, condition, over in reversed(action.updates)
+    ]
     cost = tuple(atom(term) if isinstance(term, Atom) else term for term in reversed(action.cost))
     return Action(
-        action.name, variables(action.parameters), formula(action.precondition), tuple(effects), cost
+        action.name,
+        variables(action.parameters),
+        formula(action.precondition),
+        tuple(effects),
+        cost,
+        tuple(updates),
     )
 
 
@@ -115,7 +141,7 @@ def _edits(formula: Formula) -> Iterator[tuple[str, Formula]]:
         yield from ((kind, Not(new)) for kind, new in _edits(formula.part))
     elif isinstance(formula, Quantified):
         yield from ((kind, formula._replace(body=new)) for kind, new in _edits(formula.body))
-    else:
+    elif isinstance(formula, Junction):
         for index, part in enumerate(formula.parts):
             for kind, new in _edits(part):
                 kept = (*formula.parts[:index], *[new] * (new != TRUE), *formula.parts[index + 1 :])

@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import product
 
 from worldgen_planner import GroundTask, Interpreter, LimitExceeded, Limits, why_refused
+from worldgen_planner.arithmetic import SCALE, entry
 from worldgen_planner.model import (
     ROOT_TYPE,
     TRUE,
@@ -19,6 +20,7 @@ from worldgen_planner.model import (
     conjuncts,
     literals,
 )
+from worldgen_planner.numeric import has_numbers
 
 Visited = Sequence[tuple[Problem, Sequence[State]]]
 
@@ -75,9 +77,8 @@ def differs_somewhere(domain: Domain, other: Action, chance: random.Random, tria
     """Tries random well-typed states of a few objects, most of them bent to meet the precondition."""
     versions = domain.actions[other.name], other
     objects = {f"{kind}~{number}": kind for kind in (ROOT_TYPE, *domain.types) for number in range(3)}
-    formulas = [
-        part for action in versions for part in (action.precondition, *(e.condition for e in action.effects))
-    ]
+    formulas = [action.precondition for action in versions]
+    formulas += [effect.condition for action in versions for effect in (*action.effects, *action.updates)]
     atoms = [
         atom for part in (*formulas, *(axiom.body for axiom in domain.axioms)) for atom, _ in literals(part)
     ]
@@ -99,6 +100,14 @@ def differs_somewhere(domain: Domain, other: Action, chance: random.Random, tria
             density = chance.choice([0, 0.1, 0.5, 0.9, 1])
             ranges = [[one for one in members(types) if one in near] for _, types in domain.predicates[name]]
             state.update(Atom(name, args) for args in product(*ranges) if chance.random() < density)
+        for name, parameters in domain.functions.items() if has_numbers(domain) else ():
+            ranges = [[one for one in members(types) if one in near] for _, types in parameters]
+            unit = chance.choice([SCALE // 4, SCALE, 10 * SCALE])
+            state.update(
+                entry(Atom(name, args), unit * chance.randint(-2, 10))
+                for args in product(*ranges)
+                if chance.random() < 0.97
+            )
         for part in conjuncts(action.precondition):
             atom = part.part if isinstance(part, Not) else part
             if isinstance(atom, Atom) and atom.name in basic and chance.random() < 0.97:
@@ -110,4 +119,6 @@ def differs_somewhere(domain: Domain, other: Action, chance: random.Random, tria
 
 def only(domain: Domain, action: Action, problem: Problem) -> Interpreter:
     """An interpreter that knows one action, and no costs."""
-    return Interpreter(domain._replace(actions={action.name: action}), problem._replace(minimize_cost=False))
+    return Interpreter(
+        domain._replace(actions={action.name: action}), problem._replace(minimize_cost=False, metric=None)
+    )
