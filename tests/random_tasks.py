@@ -25,13 +25,13 @@ FLUENTS, STATICS = ["p", "q", "r", "s", "t"], ["fixed", "link"]
 
 
 def random_task(seed):
-    return _Maker(random.Random(seed)).task()
+    return Maker(random.Random(seed)).task()
 
 
 def distant_task(seed):
     """A task with many actions, whose goal is what a random walk changed: solvable, and in several steps."""
     rng = random.Random(seed)
-    domain, problem = _Maker(rng).task(action_count=10)
+    domain, problem = Maker(rng).task(action_count=10)
     interpreter, state = Interpreter(domain, problem), problem.init
     for _ in range(12):
         if steps := interpreter.applicable(state):
@@ -40,7 +40,7 @@ def distant_task(seed):
     return domain, problem._replace(goal=Junction("and", changed))
 
 
-class _Maker:
+class Maker:
     def __init__(self, rng):
         self.rng = rng
         self.count = 0

@@ -1,4 +1,4 @@
-"""A state is a bitset of atoms in 32-bit words. Literal 2a says that atom a is true, 2a + 1 false."""
+"""A state begins with a bitset of atoms in 32-bit words. Literal 2a says that a is true, 2a + 1 false."""
 
 from libcpp.vector cimport vector
 

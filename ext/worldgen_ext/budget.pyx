@@ -21,6 +21,10 @@ class OutOfMemory(Exception):
     pass
 
 
+class Paused(Exception):
+    """A search has used up its turn."""
+
+
 class TooLarge(Exception):
     """Its argument is the schema that has too many instances."""
 
@@ -52,7 +56,8 @@ cdef class Budget:
 
     cdef int hold(self, size_t size) except -1 nogil:
         """`size` is what the caller's growing arrays take now."""
-        return out_of_memory() if size > self.max_bytes else 0
+        self.held = size
+        return out_of_memory() if size + self.held_by_others > self.max_bytes else 0
 
 
 cdef double now() noexcept nogil:

@@ -1,63 +1,80 @@
-"""The FF heuristic with unit costs: the length of a relaxed plan over the best supporters of h-add.
+"""The FF heuristic: the weight of a relaxed plan over the best supporters of h-add. A step weighs 1 at first.
 
 Hoffmann and Nebel (2001); Keyder and Geffner (2008).
 """
 
-cimport cython
 from libc.stdint cimport UINT64_MAX, uint64_t
+from libcpp.algorithm cimport sort
 from libcpp.span cimport span
+from libcpp.vector cimport vector
 
 from worldgen_ext.cost_queue cimport pop, push, reset
 from worldgen_ext.relaxation cimport Relaxation
-from worldgen_ext.rows cimport Ints, contains, row, row_count
-
-# An action's tally holds its cost so far above its count of unmet preconditions, so that one
-# addition updates both. Costs stop growing at MAX_COST, which leaves room for any sum of them.
-cdef enum:
-    COUNT_BITS = 24
-    COUNT_MASK = 0xFFFFFF
-    MAX_COST = 0xFFFF
-
-# An offer for a fact holds a cost above the rank of the action that makes it, so that one comparison
-# also breaks ties. Ties must fall the same way in every state, or the estimate is noisy.
-cdef enum:
-    RANK_MASK = 0x3FFFFFFF
-    IS_ACHIEVED = 0x40000000
+from worldgen_ext.rows cimport Ints, Rows, contains, row, row_count
 
 
-@cython.final
 cdef class FF:
     def __init__(self, Relaxation relaxation not None):
-        cdef int action
-        cdef uint64_t cost
-        self.relaxation = relaxation
-        for action in range(row_count(relaxation.preconditions)):
-            cost = relaxation.owners[action] != relaxation.axiom
-            self.fresh_tallies.push_back((cost << COUNT_BITS) + row(relaxation.preconditions, action).size())
+        self.relaxation, self.work = relaxation, relaxation.preconditions.items.size()
+        self.weights.assign(relaxation.assumption + 1, 1)
+        self.weights[relaxation.axiom] = 0
         self.demand.resize(relaxation.fact_count)
         self.in_plan.assign(relaxation.assumption + 1, False)
         self.is_preferred.assign(relaxation.assumption + 1, False)
+        self.weigh()
+
+    cdef int weigh(self) except -1 nogil:
+        """Takes in the present `weights`."""
+        cdef int action
+        cdef uint64_t unmet, weight
+        self.fresh_tallies.clear()
+        for action in range(row_count(self.relaxation.preconditions)):
+            weight = self.weights[self.relaxation.owners[action]]
+            unmet = row(self.relaxation.preconditions, action).size()
+            unmet += self.counts_repetitions and action >= self.relaxation.first_link  # so it never fires
+            self.fresh_tallies.push_back((weight << COUNT_BITS) + unmet)
+        return 0
 
     cdef int evaluate(self, Ints state) except -2 nogil:
         """The estimate, or -1 for a dead end. Marks the preferred operators."""
-        cdef int owner, fact
-        for owner in self.relaxed_plan:
-            self.in_plan[owner] = self.is_preferred[owner] = False
-        for fact in self.subgoals:
-            self.demand[fact] = 0
-        self.relaxed_plan.clear()
-        return self._extract_plan() if self._explore(state) else -1
+        if not self._explore(state):
+            return -1
+        self._forget_plan()
+        self.subgoals.push_back(self.relaxation.goal)
+        return self._support(0)
 
-    cdef int harm(self, Ints preconditions, Ints effects) noexcept nogil:
+    cdef int list_preferred_first(self, Ints operators, vector[int]& edges) except -1 nogil:
+        """Adds the operators to `edges`, the least harmful in front. Gives the number of preferred ones."""
+        cdef uint64_t rank
+        cdef int number
+        self.ranked.clear()
+        for number in operators:
+            if self.is_preferred[number]:
+                self.ranked.push_back(<uint64_t>self.harm(number) << 32 | (number ^ self.salt))
+        sort(self.ranked.begin(), self.ranked.end())
+        for rank in self.ranked:
+            edges.push_back(<unsigned int>rank ^ self.salt)
+        for number in operators:
+            if not self.is_preferred[number]:
+                edges.push_back(number)
+        return self.ranked.size()
+
+    cdef int list_macros(self, Ints operators, Rows& macros) except -1 nogil:
+        """Adds the macros that the relaxed plan suggests where these operators are applicable."""
+        return 0
+
+    cdef int harm(self, int number) noexcept nogil:
         """How many facts an operator of the relaxed plan undoes that others in it need."""
+        cdef Ints preconditions = row(self.relaxation.task.preconditions, number)
         cdef int literal, count = 0
-        for literal in effects:
+        for literal in row(self.relaxation.task.effects, number):
             count += self.demand[literal ^ 1] > contains(preconditions, literal ^ 1)
         return count
 
     cdef int _explore(self, Ints state) except -1 nogil:
         cdef int fact, action, effect
         cdef unsigned int salt = self.salt
+        cdef bint counts_repetitions = self.counts_repetitions
         cdef uint64_t tally, step, cost, offer
         self.tallies = self.fresh_tallies
         self.offers.assign(self.relaxation.fact_count, UINT64_MAX)
@@ -69,10 +86,10 @@ cdef class FF:
         for fact in self.facts:
             offers[fact] = 0
             push(self.queue, 0, fact)
-        while offers[self.relaxation.goal] == UINT64_MAX:
+        while counts_repetitions or offers[self.relaxation.goal] == UINT64_MAX:
             fact = pop(self.queue)
             if fact < 0:
-                return False
+                break
             if offers[fact] >> 32 < <uint64_t>self.queue.cost:
                 continue
             step = (<uint64_t>self.queue.cost << COUNT_BITS) - 1
@@ -88,13 +105,28 @@ cdef class FF:
                         if cost < offers[effect] >> 32:
                             push(self.queue, cost, effect)
                         offers[effect] = offer
-        return True
+                if counts_repetitions:
+                    self._offer_repetitions(action, offer)
+        return offers[self.relaxation.goal] != UINT64_MAX
 
-    cdef int _extract_plan(self) except -1 nogil:
-        cdef int action, owner, needed, length = 0
+    cdef int _offer_repetitions(self, int action, uint64_t offer) except -1 nogil:
+        return 0
+
+    cdef int _forget_plan(self) except -1 nogil:
+        cdef int owner, fact
+        for owner in self.relaxed_plan:
+            self.in_plan[owner] = self.is_preferred[owner] = False
+        for fact in self.subgoals:
+            self.demand[fact] = 0
+        self.relaxed_plan.clear()
+        self.subgoals.clear()
+        return 0
+
+    cdef int _support(self, size_t first) except -1 nogil:
+        """Extends the relaxed plan to the subgoals from `first` on. Gives the weight that this adds."""
+        cdef int action, owner, needed, weight = 0
         cdef uint64_t offer
-        cdef size_t index = 0
-        self.subgoals.assign(1, self.relaxation.goal)
+        cdef size_t index = first
         while index < self.subgoals.size():
             offer = self.offers[self.subgoals[index]]
             index += 1
@@ -107,11 +139,11 @@ cdef class FF:
                     self.subgoals.push_back(needed)
                 self.demand[needed] += self.demand[needed] == 0 or not self.in_plan[owner]
             if owner >= self.relaxation.axiom:
-                length += owner == self.relaxation.assumption
+                weight += self.weights[owner]
                 continue
-            self.is_preferred[owner] |= offer >> 32 == 1
+            self.is_preferred[owner] |= self.tallies[action] >> COUNT_BITS == <uint64_t>self.weights[owner]
             if not self.in_plan[owner]:
                 self.in_plan[owner] = True
                 self.relaxed_plan.push_back(owner)
-                length += 1
-        return length
+                weight += self.weights[owner]
+        return weight

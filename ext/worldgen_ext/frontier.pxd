@@ -4,7 +4,10 @@ A state's successors all wait under its own estimate, so a list holds one entry 
 state, not one for each edge, and an edge that one list has given out is skipped by the others.
 """
 
+from cython.operator cimport dereference
 from libc.stdint cimport int64_t
+from libcpp.map cimport map
+from libcpp.utility cimport pair
 from libcpp.vector cimport vector
 
 from worldgen_ext.rows cimport Ints, Rows, clear_rows, row, row_bytes
@@ -23,8 +26,7 @@ cdef struct Bucket:  # first in, first out
 
 
 cdef struct OpenList:
-    vector[Bucket] buckets
-    size_t lowest
+    map[int64_t, Bucket] buckets
     int64_t turns
 
 
@@ -46,21 +48,18 @@ cdef inline int restart(Frontier& frontier, int list_count) except -1 nogil:
     return clear_rows(frontier.edges)
 
 
-cdef inline int insert(Frontier& frontier, int which, size_t key, int state, int edge_count) except -1 nogil:
+cdef inline int insert(Frontier& frontier, int which, int64_t key, int state, int edge_count) except -1 nogil:
     """Lists the first `edge_count` edges of the state."""
-    cdef OpenList* waiting = &frontier.lists[which]
     if edge_count == 0:
         return 0
-    if key >= waiting.buckets.size():
-        waiting.buckets.resize(key + 1, Bucket(-1, -1))
-    cdef Bucket* bucket = &waiting.buckets[key]
+    cdef pair[int64_t, Bucket] empty = pair[int64_t, Bucket](key, Bucket(-1, -1))
+    cdef Bucket* bucket = &dereference(frontier.lists[which].buckets.insert(empty).first).second
     if bucket.first < 0:
         bucket.first = frontier.entries.size()
     else:
         frontier.entries[bucket.last].following = frontier.entries.size()
     bucket.last = frontier.entries.size()
     frontier.entries.push_back(Entry(state, 0, edge_count, -1))
-    waiting.lowest = min(waiting.lowest, key)
     return 0
 
 
@@ -75,7 +74,7 @@ cdef inline Edge take(Frontier& frontier) noexcept nogil:
     if chosen == NULL:
         return Edge(-1, -1)
     chosen.turns += 1
-    cdef Entry* entry = &frontier.entries[chosen.buckets[chosen.lowest].first]
+    cdef Entry* entry = &frontier.entries[dereference(chosen.buckets.begin()).second.first]
     cdef Ints edges = row(frontier.edges, entry.state)
     cdef Edge edge = Edge(entry.state, edges[entry.next_edge])
     edges[entry.next_edge] = -1
@@ -83,19 +82,24 @@ cdef inline Edge take(Frontier& frontier) noexcept nogil:
 
 
 cdef inline size_t frontier_bytes(Frontier& frontier) noexcept nogil:
-    return row_bytes(frontier.edges) + frontier.entries.capacity() * sizeof(Entry)
+    cdef size_t which, size = row_bytes(frontier.edges) + frontier.entries.capacity() * sizeof(Entry)
+    for which in range(frontier.lists.size()):
+        size += 64 * frontier.lists[which].buckets.size()
+    return size
 
 
 cdef inline bint _find_edge(Frontier& frontier, OpenList& waiting) noexcept nogil:
     """Drops what has been given out from the front of the list, and says whether anything is left."""
     cdef Entry* entry
-    while waiting.lowest < waiting.buckets.size():
-        if waiting.buckets[waiting.lowest].first < 0:
-            waiting.lowest += 1
+    cdef Bucket* bucket
+    while not waiting.buckets.empty():
+        bucket = &dereference(waiting.buckets.begin()).second
+        if bucket.first < 0:
+            waiting.buckets.erase(waiting.buckets.begin())
             continue
-        entry = &frontier.entries[waiting.buckets[waiting.lowest].first]
+        entry = &frontier.entries[bucket.first]
         if entry.next_edge == entry.edge_count:
-            waiting.buckets[waiting.lowest].first = entry.following
+            bucket.first = entry.following
         elif row(frontier.edges, entry.state)[entry.next_edge] < 0:
             entry.next_edge += 1
         else:

@@ -2,14 +2,14 @@
 
 Beside FF it can be guided by landmarks and by novelty, each with open lists of its own, as in
 NOLAN (Corrêa and Seipp, 2025). How ties fall decides whether such a search takes a hundred steps
-or a million, so one that stalls starts again with other ties and twice the patience. It is
+or a million, so one that stalls is given up, and the next attempt has other ties and more patience. It is
 complete: it ends without a plan only if there is none.
 """
 
 cimport cython
 from libc.limits cimport INT_MAX, UINT_MAX
-from libc.stdint cimport INT64_MAX, int64_t, uint64_t
-from libcpp.algorithm cimport reverse, sort
+from libc.stdint cimport INT64_MAX, int64_t
+from libcpp.algorithm cimport reverse
 from libcpp.vector cimport vector
 
 from worldgen_ext.bits cimport all_hold, words_for
@@ -18,19 +18,24 @@ from worldgen_ext.ff cimport FF
 from worldgen_ext.frontier cimport Edge, Frontier, frontier_bytes, insert, restart, take
 from worldgen_ext.interner cimport Interner, forget_all, intern, interned_bytes
 from worldgen_ext.landmarks cimport Landmarks
-from worldgen_ext.novelty cimport Novelty, width_of
+from worldgen_ext.macros cimport follow
+from worldgen_ext.novelty cimport Novelty, has_new_value, width_of
 from worldgen_ext.relaxation cimport Relaxation
-from worldgen_ext.rows cimport Ints, Rows, add_row, clear_rows, end_row, row, row_bytes, view
+from worldgen_ext.rows cimport Ints, Rows, add_row, clear_rows, end_row, row, row_bytes, row_count, view
 from worldgen_ext.state_space cimport StateSpace
 from worldgen_ext.task cimport Task
 
+from worldgen_ext.budget import Paused
 from worldgen_ext.shortening import shorten
+import os
 
 cdef enum:
     BOOST = 1000  # extra turns for the preferred lists, each time an estimate falls to a new low
     # The first stall lasts this many evaluations, or more in a task so small that they take no time.
     LEAST_PATIENCE = 1000
     LEAST_STALLED_WORK = 20_000_000
+    SHORTENING_WORK = 200_000_000  # the method is quadratic, and the plan is good enough as it is
+    LEAST_SHORTENING_WORK = 5_000_000  # where macros make long plans quickly
 
 cdef enum:  # how an attempt ends, other than at a goal state
     EXHAUSTED = -1
@@ -42,70 +47,88 @@ cdef enum:  # the open lists
 
 @cython.final
 cdef class GreedySearch:
-    cdef readonly int64_t evaluations
+    cdef readonly int64_t evaluations  # in all the attempts from the last state
     cdef Task task
     cdef StateSpace space
     cdef Relaxation relaxation
     cdef FF ff
     cdef Landmarks landmarks
-    cdef bint ff_only
+    cdef bint ff_only, uses_macros
     cdef Budget budget
 
     cdef Interner states
-    cdef vector[Edge] parents
+    cdef vector[Edge] parents  # an edge's number is an operator's, or counts on into the macros
+    cdef Rows macros
     cdef Rows accepted  # by state, a bitset of landmarks
     cdef Frontier frontier
     cdef Novelty novelty
     cdef int best_ff, best_landmarks
     cdef int64_t stalled  # evaluations since either of those fell
-    cdef vector[uint64_t] ranked
-    cdef vector[int] state, operators, inherited
+    cdef vector[int] state, operators, inherited, taken
 
-    def __init__(self, Task task not None, bint ff_only=False):
+    def __init__(self, Task task not None, Budget budget not None, bint ff_only=False):
         self.task, self.ff_only = task, ff_only
         self.space, self.relaxation = StateSpace(task), Relaxation(task)
-        self.ff, self.landmarks = FF(self.relaxation), Landmarks(self.relaxation)
+        self.landmarks = Landmarks(self.relaxation)
+        if task.variable_count:
+            from worldgen_ext.subgoaling import Subgoaling
 
-    def solve(self, bytes packed not None, Budget budget not None):
-        """A list of operators, or None if there is no plan."""
-        cdef vector[int] plan
+            self.ff = Subgoaling(self.relaxation, budget)
+        else:
+            self.ff = FF(self.relaxation)
+
+    @property
+    def has_overflowed(self):
+        return self.space.has_overflowed
+
+    def attempt(self, bytes packed not None, Budget budget not None, unsigned int number):
+        """A list of operators, or None if there is no plan. Raises Paused if it stalls."""
+        cdef int64_t patience = max(LEAST_STALLED_WORK // self.ff.work, <int64_t>LEAST_PATIENCE)
+        cdef int64_t work_before = budget.work_left
         cdef int reached
+        # Each odd attempt breaks ties the opposite way to the one before it.
+        self.ff.salt = ((number >> 1) * 0x9E3779B9u >> 2) ^ (0 if number & 1 else UINT_MAX)
+        if self.task.variable_count:
+            modes = os.environ.get("MODES", "mSn")
+            mode = modes[number % len(modes)]
+            self.ff.is_serial, self.uses_macros = mode in "SN", mode in "mS"
+            number //= len(modes)
+        patience = INT64_MAX if self.ff_only else patience << min(number, 30)
         self.budget = budget
         self.space.enter(packed, self.state)
         with nogil:
-            reached = self.search_with_restarts()
+            self.start()
+            reached = self.search(patience)
+        if reached == STALLED:
+            raise Paused
         if reached == EXHAUSTED:
             return None
-        while reached:
-            plan.push_back(self.parents[reached].number)
-            reached = self.parents[reached].state
-        reverse(plan.begin(), plan.end())
-        return shorten(self.space, packed, plan)
+        work = LEAST_SHORTENING_WORK + work_before - budget.work_left if self.task.variable_count else SHORTENING_WORK
+        return shorten(self.space, packed, self.plan_to(reached), min(work, SHORTENING_WORK))
 
-    cdef int search_with_restarts(self) except -3 nogil:
-        cdef vector[int] first = self.state
-        cdef int64_t patience = LEAST_STALLED_WORK // self.relaxation.preconditions.items.size()
-        cdef unsigned int attempt = 0
-        cdef int reached = STALLED
-        patience = INT64_MAX // 2 if self.ff_only else max(patience, <int64_t>LEAST_PATIENCE)
-        self.evaluations = 0
-        while reached == STALLED:
-            # Each odd attempt breaks ties the opposite way to the one before it.
-            self.ff.salt = (attempt >> 1) * 0x9E3779B9u >> 2
-            self.ff.salt ^= 0 if attempt & 1 else UINT_MAX
-            self.state = first
-            self.start()
-            reached = self.search(patience << attempt)
-            attempt += 1
-        return reached
+    cdef vector[int] plan_to(self, int state) except *:
+        cdef vector[Edge] edges
+        cdef vector[int] plan
+        cdef Edge edge
+        while state:
+            edges.push_back(self.parents[state])
+            state = self.parents[state].state
+        reverse(edges.begin(), edges.end())
+        for edge in edges:
+            self.cross(edge)
+            plan.insert(plan.end(), self.taken.begin(), self.taken.end())
+        return plan
 
     cdef int start(self) except -1 nogil:
-        self.stalled = self.novelty.size_in_bytes = 0
+        self.stalled = 0
         self.best_ff = self.best_landmarks = INT_MAX
         self.parents.clear()
         self.novelty.tables.clear()
+        forget_all(self.novelty.values)
+        self.novelty.size_in_bytes = interned_bytes(self.novelty.values)
         forget_all(self.states)
         clear_rows(self.accepted)
+        clear_rows(self.macros)
         restart(self.frontier, BY_LANDMARKS if self.ff_only else LIST_COUNT)
         if not self.ff_only:
             self.landmarks.discover(view(self.state), self.budget)
@@ -116,43 +139,55 @@ cdef class GreedySearch:
         cdef Edge edge = Edge(-1, -1)
         cdef int number
         while True:
-            number = intern(self.states, view(self.state))
-            if <size_t>number == self.parents.size():
-                self.parents.push_back(edge)
-                if all_hold(view(self.state), view(self.task.goal)):
-                    return number
-                self.expand(number, edge.state)
+            if edge.state < 0 or self.cross(edge):
+                number = intern(self.states, view(self.state))
+                if <size_t>number == self.parents.size():
+                    self.parents.push_back(edge)
+                    if all_hold(view(self.state), view(self.task.goal)):
+                        return number
+                    self.expand(number, edge.state)
             edge = take(self.frontier)
             if edge.state < 0:
                 return EXHAUSTED
             if self.stalled > patience:
                 return STALLED
-            self.budget.spend(10 + self.state.size() + self.task.bodies.items.size())
-            self.space.successor(row(self.states.keys, edge.state), edge.number, self.state)
+            self.budget.spend(self.space.step_work * self.taken.size())
+
+    cdef int cross(self, Edge edge) except -1 nogil:
+        """Sets `state` and the operators `taken` to it. Says whether the edge leads anywhere."""
+        cdef Ints origin = row(self.states.keys, edge.state)
+        cdef int macro = edge.number - self.task.costs.size()
+        if macro < 0:
+            self.taken.assign(1, edge.number)
+            return self.space.successor(origin, edge.number, self.state)
+        self.taken.clear()
+        self.state.assign(origin.data(), origin.data() + origin.size())
+        follow(self.space, row(self.macros, macro), self.state, self.taken)
+        return True
 
     cdef int expand(self, int state, int parent) except -1 nogil:
-        cdef int preferred, estimate = self.ff.evaluate(view(self.state))
+        cdef int estimate = self.ff.evaluate(view(self.state))
         self.evaluations += 1
         self.stalled += 1
-        self.budget.spend(self.relaxation.preconditions.items.size())
+        self.budget.spend(self.ff.work)
         self.budget.hold(
             interned_bytes(self.states) + frontier_bytes(self.frontier) + row_bytes(self.accepted)
-            + self.novelty.size_in_bytes + self.parents.capacity() * sizeof(Edge)
+            + row_bytes(self.macros) + self.novelty.size_in_bytes + self.parents.capacity() * sizeof(Edge)
             + 3 * self.task.size_in_bytes()
         )
         if estimate < 0:
             end_row(self.accepted)
             return end_row(self.frontier.edges)
-        preferred = self.list_edges()
-        insert(self.frontier, BY_FF, estimate, state, self.operators.size())
+        cdef int preferred = self.list_edges(), edge_count = row(self.frontier.edges, state).size()
+        insert(self.frontier, BY_FF, estimate, state, edge_count)
         insert(self.frontier, BY_FF_PREFERRED, estimate, state, preferred)
         cdef bint progress = estimate < self.best_ff
         self.best_ff = min(self.best_ff, estimate)
         if not self.ff_only:
             estimate = self.count_landmarks(parent)
-            insert(self.frontier, BY_LANDMARKS, estimate, state, self.operators.size())
+            insert(self.frontier, BY_LANDMARKS, estimate, state, edge_count)
             insert(self.frontier, BY_LANDMARKS_PREFERRED, estimate, state, preferred)
-            insert(self.frontier, BY_NOVELTY, self.novelty_key(estimate), state, self.operators.size())
+            insert(self.frontier, BY_NOVELTY, self.novelty_key(estimate), state, edge_count)
             progress |= estimate < self.best_landmarks
             self.best_landmarks = min(self.best_landmarks, estimate)
         if progress:
@@ -163,23 +198,16 @@ cdef class GreedySearch:
         return 0
 
     cdef int list_edges(self) except -1 nogil:
-        """Gives the number of preferred operators, which it puts first, the least harmful in front."""
-        cdef uint64_t harm, rank
-        cdef int number
-        self.ranked.clear()
+        """Gives the number of preferred edges, which come first. Macros are preferred."""
+        cdef int macro, known = row_count(self.macros)
         self.space.list_applicable(view(self.state), self.operators)
-        for number in self.operators:
-            if self.ff.is_preferred[number]:
-                harm = self.ff.harm(row(self.task.preconditions, number), row(self.task.effects, number))
-                self.ranked.push_back(harm << 32 | (number ^ self.ff.salt))
-        sort(self.ranked.begin(), self.ranked.end())
-        for rank in self.ranked:
-            self.frontier.edges.items.push_back(<unsigned int>rank ^ self.ff.salt)
-        for number in self.operators:
-            if not self.ff.is_preferred[number]:
-                self.frontier.edges.items.push_back(number)
+        if self.uses_macros:
+            self.ff.list_macros(view(self.operators), self.macros)
+        for macro in range(known, row_count(self.macros)):
+            self.frontier.edges.items.push_back(self.task.costs.size() + macro)
+        cdef int preferred = self.ff.list_preferred_first(view(self.operators), self.frontier.edges.items)
         end_row(self.frontier.edges)
-        return self.ranked.size()
+        return preferred + row_count(self.macros) - known
 
     cdef int count_landmarks(self, int parent) except -1 nogil:
         cdef Ints before
@@ -191,5 +219,7 @@ cdef class GreedySearch:
         return count
 
     cdef int novelty_key(self, int landmark_count) except -1 nogil:
-        cdef int width = width_of(self.novelty, view(self.state), landmark_count)
+        cdef int width = width_of(self.novelty, view(self.state).first(self.task.word_count), landmark_count)
+        if has_new_value(self.novelty, view(self.state).subspan(self.task.word_count), landmark_count):
+            width = min(width, 1)
         return width * (self.landmarks.facts.size() + 1) + landmark_count

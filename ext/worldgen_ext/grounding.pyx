@@ -3,6 +3,7 @@
 Quantifiers are expanded over the reachable atoms and static facts are folded away, so a condition
 becomes a list of literals. A disjunction that is left becomes a new derived atom with one axiom for
 each alternative. That atom is only ever used positively, so it can share the stratum of its user.
+A comparison that is left becomes a derived atom too.
 """
 
 cimport cython
@@ -10,12 +11,16 @@ from libc.stdint cimport int64_t
 from libcpp.algorithm cimport sort
 from libcpp.vector cimport vector
 
-from worldgen_ext.bits cimport make_true, words_for
+from worldgen_ext.arithmetic cimport CONSTANT, Comparison
+from worldgen_ext.bits cimport make_true
 from worldgen_ext.budget cimport Budget
 from worldgen_ext.database cimport Database
+from worldgen_ext.expressions cimport is_void
 from worldgen_ext.interner cimport Interner, find, intern, interned_bytes
+from worldgen_ext.numbers cimport Numbers
 from worldgen_ext.program cimport (
-    AND, ATOM, DERIVED, DIFFERENT, FLUENT, FORALL, NOT_ATOM, OR, SAME, STATIC, Change, Program, Schema
+    ABOVE, AND, AT_LEAST, ATOM, DERIVED, DIFFERENT, FLUENT, FORALL, NOT_ATOM, OR, SAME, STATIC, Change,
+    Program, Schema,
 )
 from worldgen_ext.reachability cimport explore
 from worldgen_ext.rows cimport Ints, add_row, contains, end_row, row, row_count, view
@@ -28,7 +33,10 @@ cdef class Grounding:
     cdef Program program
     cdef Database database
     cdef Interner instances
-    cdef Interner disjunctions  # the stratum, then each alternative's length and literals
+    cdef Numbers numbers
+    # What each new atom stands for. A disjunction is its stratum, then each alternative's length and
+    # literals. A comparison is -1, its margin and its sides.
+    cdef Interner conditions
     cdef vector[int] bits  # each database atom's number in the task, or -1 if it is static
     cdef vector[int] literals  # a stack, with the condition being built on top
     cdef vector[int] effects, answers
@@ -37,15 +45,22 @@ cdef class Grounding:
     def __init__(self, Program program not None, Budget budget not None, int64_t max_instances):
         self.program, self.task = program, Task()
         self.database = Database(program, budget, max_instances)
+        self.numbers = Numbers(self.database, self.task)
         with nogil:
             explore(self.database, self.instances)
             self.number_atoms()
+            self.numbers.number_variables()
             self.instantiate_all()
 
     def atom_keys(self):
         """The predicate and objects of each fluent atom."""
         cdef list origins = self.task.atom_origins
         return [listed(row(self.database.atoms.keys, atom)) for atom in origins[:self.task.fluent_count]]
+
+    def variable_keys(self):
+        """The function and objects of each variable but variable 0."""
+        cdef list origins = self.task.variable_origins
+        return [listed(row(self.database.atoms.keys, atom)) for atom in origins[1:]]
 
     def operator_key(self, size_t number):
         """The operator's schema and objects."""
@@ -77,11 +92,11 @@ cdef class Grounding:
         else:
             self.task.goal.assign(1, 2 * self.task.atom_count)  # a derived atom with no axiom
             self.task.atom_count += 1
-        self.task.initial.assign(words_for(self.task.atom_count), 0)
+        self.task.lay_out()
         for atom in range(row_count(self.program.facts)):
             if self.bits[atom] >= 0:
                 make_true(view(self.task.initial), 2 * self.bits[atom])
-        return 0
+        return self.numbers.finish()
 
     cdef int instantiate(self, int instance) except -1 nogil:
         cdef Ints key = row(self.instances.keys, instance)
@@ -92,11 +107,25 @@ cdef class Grounding:
         for position in range(1, key.size()):
             self.database.binding[schema.parameters[position - 1]] = key[position]
         self.literals.clear()
-        if not (self.conjoin(schema.precondition) and self.tidy(0)):
+        if not (self.conjoin(schema.precondition) and self.conjoin_guards(schema) and self.tidy(0)):
             return 0
         if schema.stratum < 0:
             return self.add_operator(schema, instance)
         return self.add_axiom(self.bit(schema.changes[0].literals[0]), view(self.literals))
+
+    cdef int conjoin_guards(self, Schema* schema) except -1 nogil:
+        """Requires that no undefined number leaves it open whether an effect happens."""
+        cdef Change* change
+        cdef int answer, may_hold = True
+        cdef size_t index
+        for index in range(schema.changes.size()):
+            change = &schema.changes[index]
+            if change.is_decided >= 0:
+                for answer in range(self.database.ask(change.query, self.answers)):
+                    self.database.bind(self.program.queries[change.query].variables, self.answers, answer)
+                    may_hold = may_hold and self.conjoin(change.is_decided)
+                self.database.unbind(self.program.queries[change.query].variables)
+        return may_hold
 
     cdef int add_axiom(self, int head, Ints body) except -1 nogil:
         self.task.heads.push_back(head)
@@ -116,6 +145,7 @@ cdef class Grounding:
         for index in range(schema.changes.size()):
             self.add_effects(&schema.changes[index])
         end_row(self.task.conditional_effects)
+        self.numbers.end_operator()
 
         # Sorted, an add comes just before the delete that it beats. What is already required changes
         # nothing, unless it has a conditional effect to beat.
@@ -139,6 +169,8 @@ cdef class Grounding:
                     atom = self.bit(formula)
                     if atom >= 0:
                         self.add_effect(2 * atom + (self.program.formula_kinds[formula] == NOT_ATOM))
+                if not change.updates.empty():
+                    self.numbers.add_updates(change, view(self.literals))
         self.database.unbind(variables[0])
         return 0
 
@@ -165,6 +197,8 @@ cdef class Grounding:
         cdef Ints args = row(self.program.formula_args, formula)
         if kind == SAME or kind == DIFFERENT:
             return (self.database.binding[args[0]] == self.database.binding[args[1]]) == (kind == SAME)
+        if kind == AT_LEAST or kind == ABOVE:
+            return self.compare(args, kind == ABOVE)
         if kind != ATOM and kind != NOT_ATOM:
             return self.combine(kind, args)
         if self.program.predicate_kinds[args[0]] == STATIC:
@@ -173,6 +207,22 @@ cdef class Grounding:
         if atom >= 0:
             self.literals.push_back(2 * atom + (kind == NOT_ATOM))
         return atom >= 0 or kind == NOT_ATOM
+
+    cdef int compare(self, Ints sides, int margin) except -1 nogil:
+        cdef int left = self.numbers.node(sides[0]), right = self.numbers.node(sides[1])
+        if is_void(self.numbers.table, left) or is_void(self.numbers.table, right):
+            return False
+        if self.numbers.table.nodes[left].kind == self.numbers.table.nodes[right].kind == CONSTANT:
+            return self.numbers.table.nodes[left].value - self.numbers.table.nodes[right].value >= margin
+        if left == right and (margin or self.numbers.table.is_total[left]):
+            return not margin
+        cdef int[4] key = [-1, margin, left, right]
+        cdef int atom = self.task.atom_origins.size() + intern(self.conditions, Ints(key, 4))
+        if atom == self.task.atom_count:
+            self.task.atom_count += 1
+            self.task.comparisons.push_back(Comparison(atom, left, right, margin))
+        self.literals.push_back(2 * atom)
+        return True
 
     cdef int combine(self, int kind, Ints args) except -1 nogil:
         """A junction over its parts, or a quantifier over the answers to its query."""
@@ -184,7 +234,7 @@ cdef class Grounding:
         cdef int count = args.size() if is_junction else self.database.ask(args[0], answers)
         self.database.budget.spend(20 * count)
         self.database.budget.hold(
-            self.task.size_in_bytes() + interned_bytes(self.instances) + interned_bytes(self.disjunctions)
+            self.task.size_in_bytes() + interned_bytes(self.instances) + interned_bytes(self.conditions)
             + self.literals.capacity() * sizeof(int)
         )
         if not needs_all:
@@ -219,11 +269,10 @@ cdef class Grounding:
 
     cdef int name_disjunction(self, size_t start) except -1 nogil:
         """Replaces the disjunction on the stack by its derived atom."""
-        cdef int known = row_count(self.disjunctions.keys)
-        cdef int atom = intern(self.disjunctions, view(self.literals).subspan(start))
+        cdef int atom = intern(self.conditions, view(self.literals).subspan(start))
         atom += self.task.atom_origins.size()
         cdef size_t mark = start + 1
-        if row_count(self.disjunctions.keys) > known:
+        if atom == self.task.atom_count:
             self.task.atom_count += 1
             while mark < self.literals.size():
                 self.add_axiom(atom, Ints(self.literals.data() + mark + 1, self.literals[mark]))

@@ -14,12 +14,18 @@ cdef enum:  # kinds of formula, with their arguments
     OR = 5
     FORALL = 6  # query, formula
     EXISTS = 7
+    AT_LEAST = 8  # two expressions
+    ABOVE = 9
+    # An expression is one of these, or the ATOM of a function.
+    NUMBER = 10  # its place in `numbers`
+    OPERATION = 11  # a kind of node, then expressions
 
 
 cdef enum:  # kinds of predicate
     STATIC = 0
     FLUENT = 1
     DERIVED = 2
+    NUMERIC = 3  # a function that changes. The atom of any function says that it has a value.
 
 
 cdef struct Query:  # the bindings of `variables` that make all `atoms` true and may make `test` true
@@ -35,10 +41,18 @@ cdef struct Rule:  # each answer to the query makes the `heads` reachable
     bint is_instance  # the query's variables are the schema's parameters
 
 
-cdef struct Change:  # each answer to the query makes the literals true, where the condition holds
+cdef struct LiftedUpdate:
+    int target
+    int amount
+    bint is_additive
+
+
+cdef struct Change:  # each answer to the query has these effects, where the condition holds
     int query
     int condition
+    int is_decided  # a formula that fails if an undefined number leaves the condition open; or -1
     vector[int] literals
+    vector[LiftedUpdate] updates
 
 
 cdef struct Schema:  # an action, or the rule of a derived predicate
@@ -63,4 +77,6 @@ cdef class Program:
     cdef vector[Schema] schemas
     cdef Rows facts
     cdef vector[int64_t] fact_values
-    cdef public int goal
+    cdef vector[int64_t] numbers
+    cdef public int goal, metric
+    cdef bint has_variables

@@ -1,143 +1,110 @@
-"""Makes a smaller task with the same cheapest plans.
-
-Reachability: a literal that is not reached with deletes ignored never holds, so whatever needs it
-goes, and its opposite is constant. This is sound only for searches from the initial state.
-
-Relevance: an operator that achieves no relevant literal can be left out of any plan, since that
-leaves every relevant literal at least as true. The condition of a conditional effect may have to
-hold or to fail, so both of its literals are relevant. This is sound from every state.
-"""
+"""Makes a smaller task with the same cheapest plans, from what `reach` and `relevance` leave."""
 
 cimport cython
+from libc.stdint cimport int64_t
 from libcpp.vector cimport vector
 
-from worldgen_ext.bits cimport holds
-from worldgen_ext.rows cimport Ints, Rows, end_row, group_by, invert, row, row_count, view
+from worldgen_ext.arithmetic cimport CONSTANT, VARIABLE, Comparison, Node, Update, list_variables
+from worldgen_ext.pricing cimport Pricing
+from worldgen_ext.reach cimport Reach
+from worldgen_ext.relevance cimport Relevance
+from worldgen_ext.rows cimport Ints, Rows, end_row, row, row_count, view
 from worldgen_ext.task cimport Task
 
 
-def prune(Task task not None, bint from_initial_state):
-    cdef Pruning pruning = Pruning(task)
+def prune(Task task not None, bytes packed, bint keeps_metric):
+    """For searches from this state, or from any if there is none. That needs a task without variables."""
+    cdef Pruning pruning = Pruning(task, packed)
+    cdef Pricing pricing
+    if keeps_metric and task.metric >= 0:
+        pricing = Pricing(task, pruning.reach.bounds)
+        pruning.price(pricing)
     with nogil:
-        if from_initial_state:
-            pruning.reach()
-        pruning.mark_relevant()
+        pruning.relevant.mark(pruning.metric)
         pruning.copy()
-    pruning.pruned.load(pruning.pruned.project(task, task.initial_state), pruning.pruned.initial)
+    if pruning.metric >= 0 and pricing.is_linear:
+        list_tallies(pruning.pruned)
     return pruning.pruned
-
-
-def reachable_values(Task task not None):
-    """For each fluent atom, whether it may become true and whether it may become false."""
-    cdef Pruning pruning = Pruning(task)
-    pruning.reach()
-    reached = [<bint>value for value in pruning.reached][:2 * task.fluent_count]
-    return list(zip(reached[::2], reached[1::2]))
 
 
 @cython.final
 cdef class Pruning:
     cdef Task task, pruned
-    cdef vector[char] reached, relevant  # by literal
-    cdef vector[char] kept  # by operator
-    cdef vector[int] pending, numbers
+    cdef Reach reach
+    cdef Relevance relevant
+    cdef vector[int64_t] costs
+    cdef int metric  # -1 unless it has to be worked out at each step
+    cdef vector[int] atoms, nodes  # the new number of each, or -1
 
-    def __init__(self, Task task):
-        self.task, self.pruned = task, Task()
-        self.reached.assign(2 * task.atom_count, True)
-        self.relevant.assign(2 * task.atom_count, False)
-        self.kept.assign(task.costs.size(), False)
+    def __init__(self, Task task, bytes packed):
+        self.task, self.pruned, self.reach = task, Task(), Reach(task, packed)
+        self.relevant = Relevance(task, self.reach)
+        self.costs, self.metric = task.costs, -1
 
-    cdef int reach(self) except -1 nogil:
-        # Operators are in the order in which they were found reachable, so few passes are needed.
-        cdef int literal, number, effect, added = 1
-        for literal in range(2 * self.task.atom_count):
-            self.reached[literal] = holds(view(self.task.initial), literal)
-        while added:
-            added = 0
-            for number in range(row_count(self.task.bodies)):
-                if self.all_reached(row(self.task.bodies, number)):
-                    added += self.add_reached(2 * self.task.heads[number])
-            for number in range(row_count(self.task.preconditions)):
-                if self.all_reached(row(self.task.preconditions, number)):
-                    for literal in row(self.task.effects, number):
-                        added += self.add_reached(literal)
-                    for effect in row(self.task.conditional_effects, number):
-                        if self.all_reached(row(self.task.effect_conditions, effect)):
-                            added += self.add_reached(self.task.effect_literals[effect])
-        return 0
-
-    cdef bint add_reached(self, int literal) noexcept nogil:
-        cdef bint is_new = not self.reached[literal]
-        self.reached[literal] = True
-        return is_new
-
-    cdef bint all_reached(self, Ints literals) noexcept nogil:
-        cdef int literal
-        for literal in literals:
-            if not self.reached[literal]:
-                return False
-        return True
-
-    cdef int mark_relevant(self) except -1 nogil:
-        cdef Rows achievers, effects_of_literal, owners, axioms
-        cdef int literal, number, effect, side
-        invert(self.task.effects, 2 * self.task.atom_count, achievers)
-        invert(self.task.conditional_effects, self.task.effect_literals.size(), owners)
-        group_by(self.task.effect_literals, 2 * self.task.atom_count, effects_of_literal)
-        group_by(self.task.heads, self.task.atom_count, axioms)
-        self.need(view(self.task.goal), 0)
-        while not self.pending.empty():
-            literal = self.pending.back()
-            self.pending.pop_back()
-            for number in row(achievers, literal):
-                self.keep(number)
-            for effect in row(effects_of_literal, literal):
-                self.keep(row(owners, effect)[0])
-            for side in range(2):
-                for effect in row(effects_of_literal, literal ^ side):
-                    if self.all_reached(row(self.task.effect_conditions, effect)):
-                        self.need(row(self.task.effect_conditions, effect), 0)
-                        self.need(row(self.task.effect_conditions, effect), 1)
-            for number in row(axioms, literal >> 1):
-                if self.all_reached(row(self.task.bodies, number)):
-                    self.need(row(self.task.bodies, number), literal & 1)
-        return 0
-
-    cdef int keep(self, int number) except -1 nogil:
-        if not self.kept[number] and self.all_reached(row(self.task.preconditions, number)):
-            self.kept[number] = True
-            self.need(row(self.task.preconditions, number), 0)
-        return 0
-
-    cdef int need(self, Ints literals, int negated) except -1 nogil:
-        """Skips the literals that always hold."""
-        cdef int literal
-        for literal in literals:
-            if self.reached[literal ^ 1] and not self.relevant[literal ^ negated]:
-                self.relevant[literal ^ negated] = True
-                self.pending.push_back(literal ^ negated)
+    cdef int price(self, Pricing pricing) except -1:
+        cdef int number
+        for number in range(row_count(self.task.preconditions)):
+            if self.reach.all_reached(row(self.task.preconditions, number)):
+                self.costs[number] = pricing.least_cost(number)
+        self.metric = -1 if pricing.is_constant else self.task.metric
+        self.pruned.may_fall = pricing.may_fall
         return 0
 
     cdef int copy(self) except -1 nogil:
         cdef int atom, number
-        self.numbers.assign(self.task.atom_count, -1)
+        self.atoms.assign(self.task.atom_count, -1)
         for atom in range(self.task.atom_count):
-            if self.relevant[2 * atom] or self.relevant[2 * atom + 1]:
-                self.numbers[atom] = self.pruned.atom_count
+            if self.relevant.literals[2 * atom] or self.relevant.literals[2 * atom + 1]:
+                self.atoms[atom] = self.pruned.atom_count
                 self.pruned.atom_origins.push_back(atom)
                 self.pruned.atom_count += 1
                 self.pruned.fluent_count += atom < self.task.fluent_count
+        self.copy_numbers()
         self.renumber(view(self.task.goal), self.pruned.goal)
         for number in range(row_count(self.task.preconditions)):
-            if self.kept[number]:
+            if self.relevant.operators[number]:
                 self.copy_operator(number)
         for number in range(row_count(self.task.bodies)):
-            if self.numbers[self.task.heads[number]] >= 0 and self.all_reached(row(self.task.bodies, number)):
+            atom = self.atoms[self.task.heads[number]]
+            if atom >= 0 and self.reach.all_reached(row(self.task.bodies, number)):
                 self.copy_row(row(self.task.bodies, number), self.pruned.bodies)
-                self.pruned.heads.push_back(self.numbers[self.task.heads[number]])
+                self.pruned.heads.push_back(atom)
                 self.pruned.strata.push_back(self.task.strata[number])
+        if self.pruned.metric < 0:
+            reduce_costs(self.pruned.costs)
+        return self.pruned.lay_out()
+
+    cdef int copy_numbers(self) except -1 nogil:
+        cdef Comparison old
+        cdef int variable, left
+        self.nodes.assign(self.task.nodes.size(), -1)
+        for variable in range(self.task.variable_count):
+            if self.relevant.variables[variable]:
+                self.copy_node(variable)
+                self.pruned.variable_origins.push_back(variable)
+                self.pruned.ceilings.push_back(self.reach.bounds.ceilings[2 * variable])
+                self.pruned.ceilings.push_back(self.reach.bounds.ceilings[2 * variable + 1])
+                self.pruned.variable_count += 1
+        for old in self.task.comparisons:
+            if self.atoms[old.atom] >= 0 and self.reach.reached[2 * old.atom]:
+                left = self.copy_node(old.left)
+                self.pruned.comparisons.push_back(
+                    Comparison(self.atoms[old.atom], left, self.copy_node(old.right), old.margin)
+                )
+        if self.metric >= 0:
+            self.pruned.metric = self.copy_node(self.metric)
         return 0
+
+    cdef int copy_node(self, int number) except -1 nogil:
+        cdef Node node = self.task.nodes[number]
+        if self.nodes[number] < 0:
+            if node.kind != CONSTANT and node.kind != VARIABLE:
+                node.left = self.copy_node(node.left)
+                node.right = self.copy_node(node.right)
+            self.nodes[number] = self.pruned.nodes.size()
+            self.pruned.nodes.push_back(node)
+            self.pruned.is_total.push_back(self.task.is_total[number])
+        return self.nodes[number]
 
     cdef int copy_operator(self, int number) except -1 nogil:
         cdef int effect, literal, condition
@@ -147,13 +114,28 @@ cdef class Pruning:
         for effect in row(self.task.conditional_effects, number):
             literal = self.task.effect_literals[effect]
             needs = row(self.task.effect_conditions, effect)
-            if self.numbers[literal >> 1] >= 0 and self.all_reached(needs):
+            if self.atoms[literal >> 1] >= 0 and self.reach.all_reached(needs):
                 condition = self.copy_row(needs, self.pruned.effect_conditions)
                 self.pruned.conditional_effects.items.push_back(condition)
                 self.renumber(Ints(&literal, 1), self.pruned.effect_literals)
-        self.pruned.costs.push_back(self.task.costs[number])
+        if self.pruned.variable_count:
+            self.copy_updates(number)
+        self.pruned.costs.push_back(self.costs[number])
         self.pruned.operator_origins.push_back(number)
         return end_row(self.pruned.conditional_effects)
+
+    cdef int copy_updates(self, int number) except -1 nogil:
+        cdef Update update
+        cdef Ints needs
+        cdef int index
+        for index in row(self.task.operator_updates, number):
+            update, needs = self.task.updates[index], row(self.task.update_conditions, index)
+            if self.relevant.variables[update.variable] and self.reach.all_reached(needs):
+                update.variable, update.amount = self.nodes[update.variable], self.copy_node(update.amount)
+                update.ways = self.reach.bounds.ways(number, index)
+                self.pruned.updates.push_back(update)
+                self.pruned.operator_updates.items.push_back(self.copy_row(needs, self.pruned.update_conditions))
+        return end_row(self.pruned.operator_updates)
 
     cdef int copy_row(self, Ints literals, Rows& rows) except -1 nogil:
         self.renumber(literals, rows.items)
@@ -162,6 +144,36 @@ cdef class Pruning:
     cdef int renumber(self, Ints literals, vector[int]& kept) except -1 nogil:
         cdef int literal
         for literal in literals:
-            if self.numbers[literal >> 1] >= 0:
-                kept.push_back(2 * self.numbers[literal >> 1] + (literal & 1))
+            if self.atoms[literal >> 1] >= 0:
+                kept.push_back(2 * self.atoms[literal >> 1] + (literal & 1))
         return 0
+
+
+cdef extern from "<numeric>" namespace "std" nogil:
+    int64_t gcd(int64_t, int64_t)
+
+
+cdef void reduce_costs(vector[int64_t]& costs) noexcept nogil:
+    """Small costs suit a bucket queue."""
+    cdef int64_t cost, divisor = 0
+    cdef size_t index
+    for cost in costs:
+        divisor = gcd(divisor, cost)
+    for index in range(costs.size() if divisor > 1 else 0):
+        costs[index] //= divisor
+
+
+cdef int list_tallies(Task task) except -1:
+    """A variable of a linear metric is a tally if it has a value, is only added to, and nothing reads it."""
+    cdef vector[int] read
+    cdef Comparison comparison
+    cdef Update update
+    for comparison in task.comparisons:
+        list_variables(task.nodes.data(), comparison.left, read)
+        list_variables(task.nodes.data(), comparison.right, read)
+    for update in task.updates:
+        list_variables(task.nodes.data(), update.amount, read)
+        if not (update.is_additive and task.is_total[update.variable]):
+            read.push_back(update.variable)
+    task.tallies = sorted(set(range(task.variable_count)) - set(read))
+    return 0

@@ -18,6 +18,7 @@ cdef extern from "<span>" nogil:
         int size()
         bint empty()
         Ints subspan(size_t)
+        Ints first(size_t)
 
 
 cdef struct Rows:

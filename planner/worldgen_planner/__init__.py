@@ -11,7 +11,7 @@ from worldgen_planner.reading.domain import parse_domain, read_domain
 from worldgen_planner.reading.plan import parse_plan, read_plan
 from worldgen_planner.reading.problem import parse_condition, parse_problem, read_problem
 from worldgen_planner.reading.source import Reading
-from worldgen_planner.solver import Solution, solve
+from worldgen_planner.solver import Solution, improve, solve
 from worldgen_planner.validator import Validation, validate, why_refused
 from worldgen_planner.writer import write_domain, write_formula, write_plan, write_problem
 
@@ -31,6 +31,7 @@ __all__ = [
     "State",
     "Step",
     "Validation",
+    "improve",
     "parse_condition",
     "parse_domain",
     "parse_plan",

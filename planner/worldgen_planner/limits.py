@@ -6,10 +6,11 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from worldgen_ext.budget import Budget, OutOfMemory, OutOfTime, OutOfWork
+from worldgen_planner.arithmetic import LARGEST
 from worldgen_planner.diagnostics import LimitExceeded
 
 _MAX_MEGABYTES = 8000  # the kernels index their arrays with 32-bit integers
-_ENDLESS_WORK = 2**63 - 1
+ENDLESS = 2**63 - 1
 
 
 class Limits(NamedTuple):
@@ -26,7 +27,7 @@ DEFAULT_LIMITS = Limits()
 def within(limits: Limits) -> Iterator[Budget]:
     megabytes = min(limits.megabytes, _MAX_MEGABYTES)
     seconds = math.inf if limits.seconds is None else limits.seconds
-    work = _ENDLESS_WORK if limits.work is None else min(limits.work, _ENDLESS_WORK)
+    work = ENDLESS if limits.work is None else min(limits.work, ENDLESS)
     try:
         yield Budget(seconds, megabytes << 20, work)
     except OutOfTime:
@@ -37,3 +38,8 @@ def within(limits: Limits) -> Iterator[Budget]:
         raise LimitExceeded(f"no answer within the memory limit of {megabytes} MB", "memory") from None
     except MemoryError:
         raise LimitExceeded("the machine ran out of memory", "memory") from None
+
+
+def overflow() -> LimitExceeded:
+    """A step that overflows cannot be taken, so a search that has met one proves nothing."""
+    return LimitExceeded(f"no answer, because a number overflows the limit of {LARGEST:,}")

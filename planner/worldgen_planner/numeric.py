@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from worldgen_planner.arithmetic import Millionths, amounts_in, millionths
 from worldgen_planner.model import (
     TOTAL_COST,
     TOTAL_TIME,
+    TRUE,
     Action,
     Atom,
     Comparison,
@@ -38,6 +40,18 @@ def conditions(domain: Domain, problem: Problem | None = None) -> Iterator[Formu
 def terms_read(formula: Formula) -> list[Atom]:
     """Returns the functions that the formula compares, with their arguments."""
     return [term for one in comparisons(formula) for term in (*terms(one.left), *terms(one.right))]
+
+
+def terms_needed(action: Action) -> list[Atom]:
+    """Returns the functions without whose values the action's unconditional updates fail."""
+    sure = [update for update in action.updates if update.condition == TRUE and not update.variables]
+    changed = [update.target for update in sure if update.op != "assign"]
+    return list(dict.fromkeys([*changed, *(term for update in sure for term in terms(update.amount))]))
+
+
+def first_amounts(problem: Problem) -> dict[Atom, Millionths]:
+    """Returns the value of every function that has one in the initial state."""
+    return {**{term: millionths(value) for term, value in problem.values.items()}, **amounts_in(problem.init)}
 
 
 def totals_read(problem: Problem) -> list[Atom]:

@@ -1,11 +1,14 @@
 """Planning for control: ground once, then ask about many states."""
 
 from collections.abc import Iterable
+from contextlib import suppress
+from functools import reduce
 
+from worldgen_planner.arithmetic import Undefined
 from worldgen_planner.ground_task import GroundTask, Packed
 from worldgen_planner.interpreter import Interpreter
 from worldgen_planner.limits import DEFAULT_LIMITS, Limits
-from worldgen_planner.model import Domain, Formula, Number, Problem, State, Step
+from worldgen_planner.model import EQUALS, Domain, Formula, Number, Problem, State, Step
 from worldgen_planner.solver import plan_cost
 from worldgen_planner.validator import why_refused
 
@@ -39,30 +42,45 @@ class Planner:
         return self._interpreter.apply(step, state)
 
     def solve(
-        self, state: State, *, optimal: bool = False, limits: Limits | None = None
+        self, state: State, *, optimal: bool = False, improve: bool = False, limits: Limits | None = None
     ) -> tuple[Step, ...] | None:
-        """A plan from the state, or None if there is none. Raises LimitExceeded."""
+        """A plan from the state, or None if there is none. Raises LimitExceeded.
+
+        With `improve`, it is the cheapest plan found within the limits.
+        """
         packed = self._pack(state)
-        operators = self._task.solve(packed, optimal, limits or self._limits)
+        operators = self._task.solve(packed, optimal, limits or self._limits, improve=improve)
         return None if operators is None else tuple(map(self._task.step, operators))
 
     def costs_to_go(
         self, state: State, steps: Iterable[Step], *, optimal: bool = False
     ) -> list[Number | None]:
         """For each step, the cost of a plan from the state after it; None if it is refused or a dead end."""
-        plans = [
-            None
-            if self.why_refused(step, state)
-            else self.solve(self._interpreter.apply(step, state), optimal=optimal)
+        return [
+            None if self.why_refused(step, state) else self._cost_to_go(self.apply(step, state), optimal)
             for step in steps
         ]
-        return [None if plan is None else plan_cost(self._interpreter, plan) for plan in plans]
+
+    def _cost_to_go(self, state: State, optimal: bool) -> Number | None:
+        """With a metric, that is how much worse the plan makes it."""
+        interpreter, metric = self._interpreter, self._interpreter.problem.metric
+        if (plan := self.solve(state, optimal=optimal)) is None:
+            return None
+        if metric is None:
+            return plan_cost(interpreter, plan)
+        change = interpreter.value(
+            metric.expression, reduce(lambda at, step: interpreter.apply(step, at), plan, state)
+        )
+        with suppress(Undefined):
+            change -= interpreter.value(metric.expression, state)
+        return round(change if metric.direction == "minimize" else -change, 6)
 
     def _pack(self, state: State) -> Packed:
         task = self._task
         if not task.covers(state):
             # The earlier fluents stay, so that going back and forth does not ground each time.
-            problem = task.problem._replace(init=state | (task.problem.init - task.static))
+            earlier = {atom for atom in task.problem.init - task.static if atom.name != EQUALS}
+            problem = task.problem._replace(init=state | earlier)
             try:
                 self._task = GroundTask(task.domain, problem, self._limits)
             except KeyError as error:

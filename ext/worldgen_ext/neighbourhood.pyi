@@ -1,0 +1,6 @@
+from worldgen_ext.bounded import BoundedSearch
+from worldgen_ext.task import Task
+
+class NeighbourhoodSearch(BoundedSearch):
+    def __init__(self, task: Task) -> None: ...
+    def start(self, packed: bytes, plan: list[int], size: int) -> None: ...

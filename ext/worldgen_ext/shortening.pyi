@@ -1,0 +1,3 @@
+from worldgen_ext.state_space import StateSpace
+
+def shorten(space: StateSpace, packed: bytes, plan: list[int], work: int) -> list[int]: ...

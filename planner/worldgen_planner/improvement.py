@@ -1,0 +1,139 @@
+"""Makes a plan cheaper, by four searches that take turns and share the best plan so far."""
+
+import random
+from collections.abc import Iterator
+from itertools import chain, count, repeat
+from typing import TypeAlias
+
+from worldgen_ext.astar import AStarSearch
+from worldgen_ext.bounded import BoundedSearch
+from worldgen_ext.budget import Budget, OutOfMemory, Paused
+from worldgen_ext.neighbourhood import NeighbourhoodSearch
+from worldgen_ext.pruning import prune
+from worldgen_ext.shortening import shorten
+from worldgen_ext.state_space import StateSpace
+from worldgen_ext.task import Task
+from worldgen_ext.weighted import WeightedSearch
+from worldgen_planner.limits import overflow
+
+_TURN = 2_000_000  # work
+_SHORTENING_WORK = 20_000_000
+_WEIGHTS = (5, 3, 2, 1.5)
+_SMALLEST_NEIGHBOURHOOD = 2000  # states
+_SHORTEST_RESTART = 2  # turns
+
+_Turns: TypeAlias = Iterator[None]  # a search that stops after each turn. It ends only with a proof.
+
+
+def cheaper_plans(task: Task, packed: bytes, plan: list[int], budget: Budget) -> Iterator[list[int]]:
+    """Yields ever cheaper plans than this one, and ends when it is proved that the last is the cheapest."""
+    pruned = prune(task, packed, keeps_metric=True)
+    origins = [pruned.operator_origin(number) for number in range(pruned.operator_count)]
+    numbers = {origin: number for number, origin in enumerate(origins)}
+    kept = [numbers[operator] for operator in plan if operator in numbers]
+    for cheaper in _Improvement(pruned, pruned.project(task, packed), kept, budget).plans():
+        yield [origins[number] for number in cheaper]
+    if task.has_overflowed:
+        raise overflow()
+
+
+class _Improvement:
+    def __init__(self, task: Task, start: bytes, plan: list[int], budget: Budget) -> None:
+        self._task, self._start, self._budget, self._space = task, start, budget, StateSpace(task)
+        self._plan, self._cost = plan, self._space.cost(start, plan)
+
+    def plans(self) -> Iterator[list[int]]:
+        """Gives each turn to the search that is furthest behind its share of the work."""
+        budget = self._budget
+        shares = {self._around(): 2, self._with_falling_weights(): 3, self._restarts(): 4, self._astar(): 1}
+        spent, held = dict.fromkeys(shares, 0.0), dict.fromkeys(shares, 0)
+        while True:
+            turns = min(spent, key=spent.__getitem__)
+            work_before, cost_before = budget.work_left, self._cost
+            budget.held_by_others = sum(held.values()) - held[turns]
+            try:
+                next(turns)
+            except StopIteration:
+                return
+            except OutOfMemory:  # the others go on, with its memory
+                del spent[turns], held[turns]
+                if not spent:
+                    raise
+                continue
+            spent[turns] += max(work_before - budget.work_left, _TURN / 100) / shares[turns]
+            held[turns] = budget.held
+            if self._cost < cost_before:
+                yield self._plan
+
+    def _astar(self) -> _Turns:
+        search = AStarSearch(self._task)
+        search.bound = self._cost
+        search.start(self._start)
+        yield from self._run(search)
+        _accept_proof(search)
+
+    def _with_falling_weights(self) -> _Turns:
+        """Restarting weighted A* (Richter, Thayer and Ruml, 2010): each plan found lowers the weight."""
+        search = WeightedSearch(self._task, self._budget)
+        for seed, weight in enumerate(chain(_WEIGHTS, repeat(1))):
+            search.bound = self._cost
+            search.start(self._start, [], weight, self._step_cost(), 0, seed)
+            for has_found in self._progress(search):
+                yield
+                if has_found:
+                    break
+            else:
+                _accept_proof(search)
+                return
+
+    def _restarts(self) -> _Turns:
+        """Short searches from a random point of the plan, with blurred costs. A few of them are long."""
+        search, chance = WeightedSearch(self._task, self._budget), random.Random(0)
+        for seed in count(1):
+            prefix = self._plan[: int(max(chance.uniform(-0.3, 1), 0) * len(self._plan))]
+            weight, noise = chance.choice([1.2, 1.5, 2, 3, 5]), chance.choice([0, 0.2, 0.5])
+            search.bound = self._cost
+            search.start(self._start, prefix, weight, self._step_cost(), noise, seed)
+            deadline = search.evaluations + 10 * (len(self._plan) - len(prefix) + 20) * (seed & -seed)
+            for _ in self._progress(search, _TURN // 10):
+                yield
+                if search.evaluations > deadline:
+                    break
+            yield
+
+    def _around(self) -> _Turns:
+        """Searches ever wider around the plan, and starts small again whenever there is a new one."""
+        search, size = NeighbourhoodSearch(self._task), _SMALLEST_NEIGHBOURHOOD
+        while True:
+            search.bound = cost = self._cost
+            search.start(self._start, self._plan, size)
+            yield from self._run(search)
+            yield
+            size = min(2 * size, 2**30) if self._cost == cost else max(size // 4, _SMALLEST_NEIGHBOURHOOD)
+
+    def _run(self, search: BoundedSearch) -> _Turns:
+        return (None for _ in self._progress(search))
+
+    def _progress(self, search: BoundedSearch, work: int = _TURN) -> Iterator[bool]:
+        """Runs a search to its end, and says after each turn whether it has found a plan."""
+        while True:
+            search.bound = min(search.bound, self._cost)
+            try:
+                plan = search.advance(self._budget, work)
+            except Paused:
+                yield False
+                continue
+            if plan is None:
+                return
+            for one in (plan, shorten(self._space, self._start, plan, _SHORTENING_WORK)):
+                if (cost := self._space.cost(self._start, one)) < self._cost:
+                    self._plan, self._cost = one, cost
+            yield True
+
+    def _step_cost(self) -> float:
+        return max(abs(self._cost), 1) / max(len(self._plan), 1)
+
+
+def _accept_proof(search: BoundedSearch) -> None:
+    if search.has_overflowed:
+        raise overflow()
