@@ -2,6 +2,7 @@
 
 It covers all well-typed states, reachable or not, with any number of objects, and shows a state and
 an action for each difference. Exits with 0 if they are alike, 1 if they differ, and 3 if undecided.
+States in which a calculation overflows are left out.
 
   worldgen compare before.pddl after.pddl
 """

@@ -1,20 +1,35 @@
 """Decides whether two domains behave alike, in every well-typed state of any number of objects.
 
 Z3 proves each action alike or proposes a state, and a state counts only if the interpreter confirms it.
+States in which a calculation overflows are left out, or `(<= (+ a b) c)` would differ from `(<= a (- c b))`.
 """
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
+from worldgen.checks.pddl.amounts import Term
 from worldgen.checks.pddl.examples import Counterexample, find_example
 from worldgen.checks.pddl.fragments import write_changes
 from worldgen.checks.pddl.logic import SymbolicState, has_costs
-from worldgen.checks.pddl.universe import Term, Universe
+from worldgen.checks.pddl.universe import Universe
 from worldgen.findings import Finding
 from worldgen_planner import why_refused
-from worldgen_planner.model import Action, Atom, Domain, conjuncts, substitute
+from worldgen_planner.model import (
+    TOTAL_COST,
+    TRUE,
+    Action,
+    Atom,
+    Domain,
+    Metric,
+    Problem,
+    bind,
+    conjuncts,
+    substitute,
+)
+from worldgen_planner.numeric import with_totals
 from worldgen_planner.writer import write_number
 
 MAX_SECONDS = 60.0
@@ -41,6 +56,8 @@ class _Claim(NamedTuple):
 
 def compare_domains(first: Domain, second: Domain, *, seconds: float = MAX_SECONDS) -> Comparison:
     """At most one difference is given for each action and derived predicate."""
+    if TOTAL_COST.name in (*first.functions, *second.functions):
+        first, second = _with_cost_as_number(first), _with_cost_as_number(second)
     pair, deadline = _Pair(first, second), time.monotonic() + seconds
     derived = {axiom.name for axiom in first.axioms} & {axiom.name for axiom in second.axioms}
     parts = [
@@ -57,7 +74,7 @@ def compare_domains(first: Domain, second: Domain, *, seconds: float = MAX_SECON
 class _Pair:
     def __init__(self, first: Domain, second: Domain) -> None:
         self.domains = first, second
-        self.universe = Universe(first, second)
+        self.universe = Universe(first, second, overflow=False)
         self.a, self.b = SymbolicState(self.universe, first, "a"), SymbolicState(self.universe, second, "b")
         self._share_derived_predicates()
         self._same_vocabulary = _vocabulary(first) == _vocabulary(second)
@@ -101,7 +118,8 @@ class _Pair:
         allowed = self.a.allows(ours, args), self.b.allows(theirs, args)
         yield _Claim("different-precondition", allowed[0] != allowed[1], args, partial(_permission, name))
 
-        differs = self.a.cost(ours, args) != self.b.cost(theirs, args)
+        costs = self.a.cost(ours, args), self.b.cost(theirs, args)
+        differs = universe.all_of([costs[0].defined, costs[1].defined, costs[0].differs_from(costs[1])])
         yield _Claim("different-cost", universe.all_of([*allowed, differs]), args, partial(_cost, name))
 
         after = self.a.after(ours, args), self.b.after(theirs, args)
@@ -111,6 +129,15 @@ class _Pair:
             differs = after[0].fact(predicate, terms) != after[1].fact(predicate, terms)
             claim = universe.all_of([*allowed, differs])
             yield _Claim("different-effect", claim, args, partial(_changes, name))
+        updated = {
+            (update.target.name, len(update.target.args)) for update in (*ours.updates, *theirs.updates)
+        }
+        for function, arity in sorted(updated):
+            terms = [universe.unknown() for _ in range(arity)]
+            differs = after[0].number(function, terms).differs_from(after[1].number(function, terms))
+            yield _Claim(
+                "different-effect", universe.all_of([*allowed, differs]), args, partial(_changes, name)
+            )
 
     def _ask(self, label: str, name: str, questions: Iterator[_Claim], deadline: float) -> Finding | None:
         undecided = None
@@ -156,6 +183,15 @@ class _Pair:
         return self.universe.solve(differs).verdict == "impossible"
 
 
+def _with_cost_as_number(domain: Domain) -> Domain:
+    """Turns action costs into updates, to be compared with a domain in which the total cost is a fluent."""
+    reader = Problem("", domain.name, {}, frozenset(), TRUE, metric=Metric("minimize", TOTAL_COST))
+    domain = with_totals(domain, reader)
+    return domain._replace(
+        actions={name: action._replace(cost=()) for name, action in domain.actions.items()}
+    )
+
+
 def _vocabulary(domain: Domain) -> tuple[Any, ...]:
     return domain.types, domain.constants, domain.axioms, has_costs(domain)
 
@@ -171,6 +207,10 @@ def _unordered(action: Action) -> tuple[Any, ...]:
             for atom, value, when, over in action.effects
         },
         [term.bind(names) if isinstance(term, Atom) else term for term in action.cost],
+        Counter(
+            (op, target.bind(names), bind(amount, names), substitute(when, names), over)
+            for op, target, amount, when, over in action.updates
+        ),
     )
 
 

@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 
 from worldgen.checks.pddl.fragments import read_condition, read_start, read_step
+from worldgen_planner.arithmetic import Undefined
 from worldgen_planner.interpreter import Interpreter
-from worldgen_planner.model import Domain, State
+from worldgen_planner.model import Domain, Number, State, comparisons
 from worldgen_planner.reading.domain import parse_domain
 from worldgen_planner.validator import why_refused
 
@@ -31,6 +32,16 @@ class Moment:
     def holds(self, condition: str) -> bool:
         formula = read_condition(self._interpreter.domain, condition, self._interpreter.problem)
         return self._interpreter.holds(formula, self._state)
+
+    def value(self, term: str) -> Number:
+        """Returns the value of a function, such as `(fuel truck)`. Fails the test if it has none."""
+        (comparison,) = comparisons(
+            read_condition(self._interpreter.domain, f"(>= {term} 0)", self._interpreter.problem)
+        )
+        try:
+            return self._interpreter.value(comparison.left, self._state)
+        except Undefined as reason:
+            raise AssertionError(str(reason)) from None
 
     def actions(self) -> list[str]:
         return [str(step) for step in self._interpreter.applicable(self._state)]

@@ -6,10 +6,9 @@ from typing import TypeVar
 
 from worldgen_planner.arithmetic import amounts_in, entry, millionths
 from worldgen_planner.diagnostics import PddlError, did_you_mean
-from worldgen_planner.model import EQUALS, Atom, Domain, Formula, Not, Problem, State, Step, conjuncts
+from worldgen_planner.model import EQUALS, Atom, Domain, Formula, Problem, State, Step
 from worldgen_planner.reading.problem import parse_condition, parse_problem
 from worldgen_planner.reading.source import Reading
-from worldgen_planner.writer import write_formula
 
 _Value = TypeVar("_Value")
 _ATOM = re.compile(r"\s*\(\s*(\w[^()?;]*)\)\s*|\s*(\w[^()?;]*)")
@@ -23,30 +22,18 @@ class MalformedTest(ValueError):
     """The test cannot be run on this domain, or contradicts itself."""
 
 
-def read_start(domain: Domain, objects: str, state: str) -> Problem:
-    """A problem with no goal."""
-    for field, text in (("objects", objects), ("state", state)):
+def read_start(domain: Domain, objects: str, state: str, goal: str = "", metric: str = "") -> Problem:
+    """Returns the problem that is made of these pieces."""
+    for field, text in (("objects", objects), ("state", state), ("a condition", goal), ("metric", metric)):
         _require_balanced(field, text)
-    text = f"(define (problem test) (:objects {objects}\n) (:init {state}\n) (:goal (and)))"
-    return _strictly(lambda: parse_problem(text, domain))
+    sections = f"(:objects {objects}\n) (:init {state}\n) (:goal (and {goal}\n))"
+    sections += f" (:metric {metric}\n)" * bool(metric)
+    return _strictly(lambda: parse_problem(f"(define (problem test) {sections})", domain))
 
 
 def read_condition(domain: Domain, text: str, start: Problem | None = None) -> Formula:
     _require_balanced("a condition", text)
     return _strictly(lambda: parse_condition(text, domain, start.objects if start else {}))
-
-
-def read_literals(domain: Domain, text: str, start: Problem) -> dict[Atom, bool]:
-    """Basic facts and their negations, each with the value that it states."""
-    derived = {axiom.name for axiom in domain.axioms}
-    values: dict[Atom, bool] = {}
-    for part in conjuncts(read_condition(domain, text, start)):
-        atom, value = (part.part, False) if isinstance(part, Not) else (part, True)
-        if not isinstance(atom, Atom) or atom.name == EQUALS or atom.name in derived:
-            raise MalformedTest(f"expected a basic fact or its negation, found {write_formula(part)}")
-        if values.setdefault(atom, value) != value:
-            raise MalformedTest(f"{atom} is stated to be both true and false")
-    return values
 
 
 def read_step(domain: Domain, text: str, start: Problem) -> Step:

@@ -3,6 +3,9 @@
 They are proved together, since one often leans on another. Those that some action fails to preserve are
 dropped until the rest are preserved by all (Houdini, by Flanagan and Leino). The proof is then good for
 any number of objects, from any state in which the rest hold.
+
+A comparison of a number that has no value breaks no invariant. The proof takes numbers to have no limit:
+an overflow can only make an action inapplicable, or a comparison undefined.
 """
 
 import time
@@ -10,7 +13,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from worldgen.checks.pddl.examples import Counterexample, find_example
-from worldgen.checks.pddl.fragments import MalformedTest
+from worldgen.checks.pddl.fragments import MalformedTest, whole_state
 from worldgen.checks.pddl.logic import SymbolicState
 from worldgen.checks.pddl.search import reach_goal
 from worldgen.checks.pddl.subject import Start, Subject
@@ -19,6 +22,7 @@ from worldgen.findings import Finding
 from worldgen_planner import Interpreter, why_refused, write_formula
 from worldgen_planner.model import Action, Atom, Domain, Formula, Not, State, all_of, literals
 from worldgen_planner.normal_form import normalise
+from worldgen_planner.numeric import terms_read
 
 PROOF_SECONDS = 60
 
@@ -27,6 +31,9 @@ _Doubt = tuple[str, Mapping[str, Any] | None]  # an action, with a state in whic
 
 def check_at_starts(subject: Subject, invariant: Formula, starts: Sequence[Start]) -> Finding | None:
     """Before any action, only the domain's rules can be to blame. If it uses none, raises MalformedTest."""
+    for term in terms_read(invariant):
+        if term.name not in subject.domain.functions:
+            raise MalformedTest(f"{term} measures a plan, and is no part of a state")
     derived = {axiom.name for axiom in subject.domain.axioms} & {atom.name for atom, _ in literals(invariant)}
     for name, problem in starts:
         if _violated(invariant, Interpreter(subject.domain, problem), problem.init):
@@ -52,13 +59,14 @@ def _violated(invariant: Formula, interpreter: Interpreter, state: State) -> boo
 
 
 def _unproved(domain: Domain, invariants: Mapping[str, Formula]) -> dict[str, _Doubt]:
-    now, deadline = SymbolicState(Universe(domain), domain), time.monotonic() + PROOF_SECONDS
+    now, deadline = SymbolicState(Universe(domain, overflow=False), domain), time.monotonic() + PROOF_SECONDS
     doubts: dict[str, _Doubt] = {}
     while True:
         known = len(doubts)
         standing = {name: formula for name, formula in invariants.items() if name not in doubts}
         for action in domain.actions.values():
             changed = {effect.atom.name for effect in action.effects}
+            changed |= {update.target.name for update in action.updates}
             touched = {
                 name: formula
                 for name, formula in standing.items()
@@ -80,7 +88,7 @@ def _not_preserved(
     universe.begin()
     args = [universe.unknown() for _ in action.parameters]
     after = now.after(action, args)
-    given = [now.holds(assumed, {}), now.allows(action, args)]
+    given = [now.holds(assumed, {}, negated=True), now.allows(action, args)]
     for name, goal in goals.items():
 
         def breaks(example: Counterexample, goal: Formula = goal) -> bool:
@@ -109,7 +117,7 @@ def _break(
             start,
             reach_goal(
                 subject.domain,
-                start.problem._replace(goal=Not(invariant), minimize_cost=False),
+                start.problem._replace(goal=Not(invariant), minimize_cost=False, metric=None),
                 seconds,
                 cheapest=True,
             ),
@@ -120,7 +128,7 @@ def _break(
         start, reach = min(broken, key=lambda attempt: len(attempt[1].plan))
         shortest = "the shortest way" if reach.least_cost is not None else "one way"
         message = f"{write_formula(invariant)} can be made false; this is {shortest} from {start.name}"
-        example = {"state": [*map(str, sorted(start.problem.init))], "plan": [*map(str, reach.plan)]}
+        example = {"state": [*map(str, sorted(whole_state(start.problem)))], "plan": [*map(str, reach.plan)]}
         return subject.finding(
             "error", "broken-invariant", message, ("action", reach.plan[-1].name), example=example
         )

@@ -6,19 +6,25 @@ from typing import TypeAlias
 
 import z3
 
-from worldgen.checks.pddl.rules import dependencies, not_inlined
-from worldgen.checks.pddl.universe import Term, Universe
+from worldgen.checks.pddl.amounts import COMPARE, Amount, Term
+from worldgen.checks.pddl.rules import dependencies, names_read, not_inlined
+from worldgen.checks.pddl.universe import Universe
+from worldgen.checks.pddl.updates import SymbolicUpdates
 from worldgen_planner.model import (
     EQUALS,
     Action,
     Atom,
+    Comparison,
     Domain,
     Effect,
+    Expression,
     Formula,
     Junction,
     Not,
+    Quantified,
+    Update,
     Variable,
-    literals,
+    comparisons,
 )
 
 Binding: TypeAlias = Mapping[str, Term]
@@ -37,27 +43,46 @@ class SymbolicState:
         self.universe = universe
         self.domain = domain
         self.fact: Relations = universe.fact
+        self.number: Callable[[str, Sequence[Term]], Amount] = universe.number
         self._role = role
         self._uses = dependencies(domain.axioms)
         self.roles = dict.fromkeys(not_inlined(domain.axioms, self._uses), role)
 
-    def holds(self, formula: Formula, binding: Binding, unknown: Relations | None = None) -> Term:
-        """`unknown` stands in for the predicates in `roles`."""
+    def holds(
+        self, formula: Formula, binding: Binding, unknown: Relations | None = None, *, negated: bool = False
+    ) -> Term:
+        """`unknown` stands in for the predicates in `roles`.
+
+        An undefined comparison counts as true where the formula is `negated`, so that the negation is false.
+        """
         universe = self.universe
         if isinstance(formula, Atom):
-            args = self._terms(formula, binding)
+            args = self.terms(formula, binding)
             return args[0] == args[1] if formula.name == EQUALS else self.atom(formula.name, args, unknown)
+        if isinstance(formula, Comparison):
+            left, right = self.value(formula.left, binding), self.value(formula.right, binding)
+            defined = z3.And(left.defined, right.defined)
+            return (z3.Implies if negated else z3.And)(
+                defined, COMPARE[formula.op](left.millionths, right.millionths)
+            )
         if isinstance(formula, Not):
-            return z3.Not(self.holds(formula.part, binding, unknown))
+            return z3.Not(self.holds(formula.part, binding, unknown, negated=not negated))
         if isinstance(formula, Junction):
             join = universe.all_of if formula.op == "and" else universe.any_of
-            return join([self.holds(part, binding, unknown) for part in formula.parts])
+            return join([self.holds(part, binding, unknown, negated=negated) for part in formula.parts])
         bound = [universe.variable() for _ in formula.variables]
         typed = universe.fits(self.domain, bound, formula.variables)
-        body = self.holds(formula.body, {**binding, **bind(formula.variables, bound)}, unknown)
+        body = self.holds(
+            formula.body, {**binding, **bind(formula.variables, bound)}, unknown, negated=negated
+        )
         if formula.op == "forall":
             return universe.for_all(bound, z3.Implies(typed, body))
         return universe.exists(bound, z3.And(typed, body))
+
+    def value(self, expression: Expression, binding: Binding) -> Amount:
+        return self.universe.arithmetic.evaluate(
+            expression, lambda term: self.number(term.name, self.terms(term, binding))
+        )
 
     def atom(self, name: str, args: Sequence[Term], unknown: Relations | None = None) -> Term:
         if name in self.roles:
@@ -84,13 +109,19 @@ class SymbolicState:
         return [self._supported(name) for name in self.roles]
 
     def depends_on(self, formula: Formula) -> set[str]:
-        """The predicates that decide its truth, also through rules."""
-        named = {atom.name for atom, _ in literals(formula)}
+        """The predicates and functions that decide its truth, also through rules."""
+        named = set(names_read(formula))
         return named.union(*(self._uses.get(name, ()) for name in named))
 
     def allows(self, action: Action, args: Sequence[Term]) -> Term:
         typed = self.universe.fits(self.domain, args, action.parameters)
-        return z3.And(typed, self.holds(action.precondition, bind(action.parameters, args)))
+        binding = bind(action.parameters, args)
+        effects: list[Effect | Update] = [*action.effects, *action.updates]
+        decided = [
+            self._is_decided(effect, binding) for effect in effects if any(comparisons(effect.condition))
+        ]
+        defined = SymbolicUpdates(self, action.updates, binding).requirements()
+        return z3.And(typed, self.holds(action.precondition, binding), *decided, *defined)
 
     def after(self, action: Action, args: Sequence[Term]) -> "SymbolicState":
         binding = bind(action.parameters, args)
@@ -108,20 +139,24 @@ class SymbolicState:
 
         successor = copy(self)
         successor.fact, successor._role, successor.roles = fact, "next", dict.fromkeys(self.roles, "next")
+        successor.number = SymbolicUpdates(self, action.updates, binding).after
         return successor
 
-    def cost(self, action: Action, args: Sequence[Term]) -> Term:
+    def cost(self, action: Action, args: Sequence[Term]) -> Amount:
         """In a domain without costs, every action costs 1."""
-        binding, context = bind(action.parameters, args), self.universe.context
-        return z3.RealVal(0 if has_costs(self.domain) else 1, context) + sum(
-            z3.ToReal(self.universe.value(term.name, self._terms(term, binding)))
-            if isinstance(term, Atom)
-            else z3.RealVal(f"{term:.9f}", context)
-            for term in action.cost
+        binding = bind(action.parameters, args)
+        parts = [self.value(term, binding) for term in (0 if has_costs(self.domain) else 1, *action.cost)]
+        return Amount(
+            self.universe.all_of(part.defined for part in parts), sum(part.millionths for part in parts)
         )
 
-    def _terms(self, atom: Atom, binding: Binding) -> list[Term]:
+    def terms(self, atom: Atom, binding: Binding) -> list[Term]:
         return [binding[arg] if arg[0] == "?" else self.universe.constants[arg] for arg in atom.args]
+
+    def _is_decided(self, effect: Effect | Update, binding: Binding) -> Term:
+        """Whether no undefined number leaves it open if the effect happens."""
+        either_way = Junction("or", (effect.condition, Not(effect.condition)))
+        return self.holds(Quantified("forall", effect.variables, either_way), binding)
 
     def _touches(self, effect: Effect, binding: Binding, terms: Sequence[Term]) -> Term:
         """Whether the effect sets this fact. A variable that is in its atom needs no quantifier."""
@@ -129,7 +164,7 @@ class SymbolicState:
         bound = {name: self.universe.variable() for name, _ in effect.variables if name not in places}
         own = {name: bound[name] if name in bound else places[name] for name, _ in effect.variables}
         inner = {**binding, **own}
-        matches = [ours == given for ours, given in zip(self._terms(effect.atom, inner), terms, strict=True)]
+        matches = [ours == given for ours, given in zip(self.terms(effect.atom, inner), terms, strict=True)]
         typed = self.universe.fits(self.domain, list(own.values()), effect.variables)
         return self.universe.exists(
             list(bound.values()), z3.And(typed, self.holds(effect.condition, inner), *matches)

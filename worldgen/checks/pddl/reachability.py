@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from math import isclose
 
+from worldgen.checks.pddl.fragments import whole_state
 from worldgen.checks.pddl.search import reach_goal, usable_actions
-from worldgen.checks.pddl.structure import tested_literals
+from worldgen.checks.pddl.structure import functions_read, tested_literals
 from worldgen.checks.pddl.subject import Start, Subject
 from worldgen.checks.pddl.suite import Scenario
 from worldgen.findings import Finding
 from worldgen_planner import Interpreter
+from worldgen_planner.arithmetic import amounts_in
 from worldgen_planner.model import EQUALS, Atom, Domain, Problem, conjuncts
 
 
@@ -31,7 +33,7 @@ def check_scenario(
 ) -> Iterator[Finding]:
     wants_cheapest = scenario.cost is not None or not scenario.solvable
     reach = reach_goal(subject.domain, problem, seconds, cheapest=wants_cheapest)
-    example = {"state": [*map(str, sorted(problem.init))], "goal": scenario.goal}
+    example = {"state": [*map(str, sorted(whole_state(problem)))], "goal": scenario.goal}
     if reach.verdict == "unreachable":
         if scenario.solvable:
             message = f"the goal should be reachable, but {reach.reason}"
@@ -53,11 +55,13 @@ def check_scenario(
         and not isclose(reach.least_cost, scenario.cost)
     ):
         message = f"the cheapest plan should cost {scenario.cost:g}, but costs {reach.least_cost:g}"
+        if scenario.metric:
+            message = f"the best plan's metric should be {scenario.cost:g}, but is {reach.least_cost:g}"
         yield subject.finding("error", "wrong-cost", message, example=example)
 
 
 def check_supply(subject: Subject, starts: Sequence[Start], seconds: float) -> Iterator[Finding]:
-    """Facts that are needed but never made, and actions that never become applicable."""
+    """Facts and numbers that are needed but never made, and actions that never become applicable."""
     domain = subject.domain
     made = {
         effect.atom.name for action in domain.actions.values() for effect in action.effects if effect.value
@@ -71,6 +75,7 @@ def check_supply(subject: Subject, starts: Sequence[Start], seconds: float) -> I
         lacking, cause = needed & domain.fluents(), "actions only ever delete it"
     for name in sorted(lacking):
         yield subject.finding("warning", "never-made", f"{name} is needed, but {cause}", ("predicate", name))
+    yield from _never_given(subject, starts)
 
     idle = set(domain.actions) if starts else set()
     for start in starts:
@@ -83,3 +88,14 @@ def check_supply(subject: Subject, starts: Sequence[Start], seconds: float) -> I
             message = f"{name} never becomes applicable in any problem or scenario"
             hint = f"it needs {' '.join(causes)}" if causes else ""
             yield subject.finding("warning", "never-applicable", message, ("action", name), hint)
+
+
+def _never_given(subject: Subject, starts: Sequence[Start]) -> Iterator[Finding]:
+    domain = subject.domain
+    updates = [update for action in domain.actions.values() for update in action.updates]
+    given = {update.target.name for update in updates if update.op == "assign"}
+    given |= {term.name for start in starts for term in amounts_in(whole_state(start.problem))}
+    for name in sorted(functions_read(domain) - given) if starts else ():
+        message = f"the value of {name} is needed, but no action assigns it and no problem starts with it"
+        hint = f"give it in :init, as (= ({name}{' ...' * bool(domain.functions[name])}) 0)"
+        yield subject.finding("warning", "never-given", message, ("function", name), hint)

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from worldgen_planner.model import Axiom, literals
+from worldgen_planner.model import Axiom, Formula, literals
+from worldgen_planner.numeric import terms_read
 
 MAX_INLINED_SIZE = 40  # in atoms, and steps through rules
 
@@ -30,8 +31,13 @@ def not_inlined(axioms: Sequence[Axiom], uses: Mapping[str, set[str]]) -> list[s
     return kept
 
 
+def names_read(formula: Formula) -> list[str]:
+    """Returns the name of each predicate and function in the formula, as often as it occurs."""
+    return [atom.name for atom, _ in literals(formula)] + [term.name for term in terms_read(formula)]
+
+
 def _named(axioms: Sequence[Axiom]) -> dict[str, list[str]]:
     named: dict[str, list[str]] = {}
     for axiom in axioms:
-        named.setdefault(axiom.name, []).extend(atom.name for atom, _ in literals(axiom.body))
+        named.setdefault(axiom.name, []).extend(names_read(axiom.body))
     return named

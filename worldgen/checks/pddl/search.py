@@ -61,7 +61,7 @@ def random_walk(task: GroundTask) -> list[Step] | None:
 def usable_actions(domain: Domain, problem: Problem, wanted: set[str], seconds: float) -> set[str]:
     """Those of the wanted actions that may become applicable. Any other is sure not to."""
     try:
-        task = GroundTask(domain, problem._replace(goal=TRUE), Limits(seconds, MEGABYTES))
+        task = GroundTask(domain, problem._replace(goal=TRUE, metric=None), Limits(seconds, MEGABYTES))
     except LimitExceeded:
         return wanted
     names: dict[int, str] = {}

@@ -1,7 +1,7 @@
 """The names and signatures that a spec fixes, and whether a domain keeps them.
 
-They are the entries listed under a heading Types, Predicates or Actions. Prose is left alone: a false
-error here would make a model damage a right draft.
+They are the entries listed under a heading Types, Predicates, Functions or Actions. Prose is left alone:
+a false error here would make a model damage a right draft.
 """
 
 import re
@@ -11,12 +11,12 @@ from typing import NamedTuple
 from worldgen.checks.pddl.subject import Subject
 from worldgen.findings import Finding
 from worldgen_planner.diagnostics import did_you_mean
-from worldgen_planner.model import ROOT_TYPE, Variable
+from worldgen_planner.model import ROOT_TYPE, TOTAL_COST, Variable
 
 _HEADING = re.compile(
     r"(?P<level>#+)\s*(?P<title>.*)|(?P<bare>[*_]*(?:types|predicates|actions|functions)[*_:]*)", re.I
 )
-_KIND = re.compile(r"[\W\d]*(?:the )?(type|predicate|action)s\W*", re.I)
+_KIND = re.compile(r"[\W\d]*(?:the )?(type|predicate|function|action)s\W*", re.I)
 _BULLET = re.compile(r"(?:[-*+\u2022]|\d+[.)])\s+")
 _NAME = r"[a-z][\w-]*"
 _TYPE = rf"\s*-\s*(?:{_NAME}|\(either(?:\s+{_NAME})+\s*\))"
@@ -32,7 +32,7 @@ _TYPE_FORM = re.compile(rf"(?P<name>{_NAME})(?:\s+-\s+(?P<parent>{_NAME}))?\s*(?
 
 
 class Signature(NamedTuple):
-    kind: str  # type, predicate or action
+    kind: str  # type, predicate, function or action
     name: str
     types: tuple[tuple[str, ...], ...]  # of each parameter, or a type's parent; empty where none is given
     written: str
@@ -65,6 +65,7 @@ def check_signatures(subject: Subject, spec: str) -> Iterator[Finding]:
     domain, (signatures, open_lists) = subject.domain, spec_signatures(spec)
     declared: Mapping[str, Mapping[str, tuple[Variable, ...]]] = {
         "predicate": domain.predicates,
+        "function": domain.functions,
         "action": {name: action.parameters for name, action in domain.actions.items()},
     }
     for signature in signatures:
@@ -73,9 +74,9 @@ def check_signatures(subject: Subject, spec: str) -> Iterator[Finding]:
     for kind, known in declared.items():
         listed: dict[str, list[Signature]] = {}
         for signature in signatures:
-            if signature.kind == kind:
+            if signature.kind == kind and signature.name != TOTAL_COST.name:  # that one needs no declaration
                 listed.setdefault(signature.name, []).append(signature)
-        extra = [name for name in known if name not in listed]
+        extra = [name for name in known if name not in (*listed, TOTAL_COST.name)]
         for name, forms in listed.items():
             if name not in known:
                 message = f"the spec has the {kind} {forms[0].written}, and the domain does not"
@@ -126,7 +127,7 @@ def _types(parameters: str) -> tuple[tuple[str, ...], ...]:
 
 
 def _entries(spec: str) -> Iterator[tuple[str, str]]:
-    """The lines under each of the three headings, without those nested in an entry."""
+    """The lines under each of the four headings, without those nested in an entry."""
     kind, level, margin = "", 0, None
     for line in spec.splitlines():
         text = line.strip()[:1000]

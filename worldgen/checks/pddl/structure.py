@@ -10,18 +10,23 @@ from worldgen.findings import Finding
 from worldgen_planner import write_formula
 from worldgen_planner.model import (
     EQUALS,
+    TOTAL_COST,
     TRUE,
     Action,
     Atom,
     Domain,
+    Effect,
     Formula,
     Not,
     Quantified,
+    Update,
     all_of,
     conjuncts,
     free_variables,
     literals,
+    terms,
 )
+from worldgen_planner.numeric import terms_read
 
 PROOF_SECONDS = 5
 
@@ -30,8 +35,9 @@ def check_usage(subject: Subject) -> Iterator[Finding]:
     domain = subject.domain
     for action in domain.actions.values():
         at = ("action", action.name)
-        parts = [*conditions(action), *(effect.atom for effect in action.effects), *action.cost]
-        used = {name for part in parts if not isinstance(part, int | float) for name in free_variables(part)}
+        parts = [*conditions(action), *(effect.atom for effect in action.effects), *_numbers_read(action)]
+        parts += [update.target for update in action.updates]
+        used = {name for part in parts for name in free_variables(part)}
         for name, _ in action.parameters:
             if name not in used:
                 message = f"{action.name} never uses its parameter {name}"
@@ -47,6 +53,11 @@ def check_usage(subject: Subject) -> Iterator[Finding]:
         if name not in mentioned and all(axiom.name != name for axiom in domain.axioms):
             message = f"no action or rule uses the predicate {name}"
             yield subject.finding("warning", "unused-predicate", message, ("predicate", name))
+    functions = functions_read(domain) | domain.changing_functions()
+    for name in domain.functions:
+        if name not in functions and name != TOTAL_COST.name:
+            message = f"no action or rule uses the function {name}"
+            yield subject.finding("warning", "unused-function", message, ("function", name))
 
 
 def check_logic(subject: Subject) -> Iterator[Finding]:
@@ -66,7 +77,15 @@ def check_logic(subject: Subject) -> Iterator[Finding]:
 
 
 def conditions(action: Action) -> list[Formula]:
-    return [action.precondition, *(effect.condition for effect in action.effects)]
+    return [action.precondition, *(effect.condition for effect in _effects(action))]
+
+
+def functions_read(domain: Domain) -> set[str]:
+    """Returns the functions whose values an action or a rule needs."""
+    read = [term for axiom in domain.axioms for term in terms_read(axiom.body)]
+    for action in domain.actions.values():
+        read += _numbers_read(action)
+    return {term.name for term in read}
 
 
 def tested_literals(domain: Domain) -> Iterator[tuple[Atom, bool]]:
@@ -74,6 +93,18 @@ def tested_literals(domain: Domain) -> Iterator[tuple[Atom, bool]]:
     formulas = [formula for action in domain.actions.values() for formula in conditions(action)]
     for formula in (*formulas, *(axiom.body for axiom in domain.axioms)):
         yield from literals(formula)
+
+
+def _effects(action: Action) -> list[Effect | Update]:
+    return [*action.effects, *action.updates]
+
+
+def _numbers_read(action: Action) -> list[Atom]:
+    read = [term for formula in conditions(action) for term in terms_read(formula)]
+    read += [term for term in action.cost if isinstance(term, Atom)]
+    for update in action.updates:
+        read += terms(update.amount) + [update.target] * (update.op != "assign")
+    return read
 
 
 def _check_action(subject: Subject, now: SymbolicState, action: Action) -> Iterator[Finding]:
@@ -91,11 +122,14 @@ def _check_action(subject: Subject, now: SymbolicState, action: Action) -> Itera
             ):
                 clash = rest
         message = f"{action.name} can never be taken: no state has {' '.join(map(write_formula, clash))}"
+        if universe.solve(now.holds(all_of(*clash), binding)).verdict == "possible" and action.updates:
+            states = f"wherever {' '.join(map(write_formula, clash))}" if clash else "in every state"
+            message = f"{action.name} can never be taken: {states}, its updates clash or are undefined"
         yield subject.finding("error", "impossible-precondition", message, at)
         return
 
     for condition, variables in dict.fromkeys(
-        (effect.condition, effect.variables) for effect in action.effects
+        (effect.condition, effect.variables) for effect in _effects(action)
     ):
         fires = Quantified("exists", variables, condition)
         if condition != TRUE and universe.solve(allowed, now.holds(fires, binding)).verdict == "impossible":
@@ -106,8 +140,11 @@ def _check_action(subject: Subject, now: SymbolicState, action: Action) -> Itera
 
     after, changes = now.after(action, args), []
     for name in dict.fromkeys(effect.atom.name for effect in action.effects):
-        terms = [universe.unknown() for _ in now.domain.predicates[name]]
-        changes.append(after.fact(name, terms) != now.fact(name, terms))
+        where = [universe.unknown() for _ in now.domain.predicates[name]]
+        changes.append(after.fact(name, where) != now.fact(name, where))
+    for name in dict.fromkeys(update.target.name for update in action.updates):
+        where = [universe.unknown() for _ in now.domain.functions[name]]
+        changes.append(after.number(name, where).differs_from(now.number(name, where)))
     if universe.solve(allowed, universe.any_of(changes)).verdict == "impossible":
         yield subject.finding("warning", "no-effect", f"{action.name} never changes the state", at)
 
@@ -120,7 +157,7 @@ def _plainly_works(action: Action, domain: Domain) -> bool:
         atom, value = (part.part, False) if isinstance(part, Not) else (part, True)
         if not isinstance(atom, Atom) or atom.name in derived or needed.setdefault(atom, value) != value:
             return False
-    if any(effect.variables or effect.condition != TRUE for effect in action.effects):
+    if action.updates or any(effect.variables or effect.condition != TRUE for effect in action.effects):
         return False
     made = {effect.atom: effect.value for effect in sorted(action.effects, key=lambda effect: effect.value)}
     return any(needed.get(atom) != value for atom, value in made.items())

@@ -37,11 +37,11 @@ class Unit(Test):
     """In this state, this action is allowed or refused, and has this effect."""
 
     objects: Pddl = ""  # "a b - block"
-    state: Pddl = ""  # all the facts that are true
+    state: Pddl = ""  # all the facts that are true, and the numbers: "(= (fuel truck) 4)"
     action: str
     allowed: bool = True
-    effect: Pddl | None = None  # literals that hold afterwards; nothing else changes
-    needs: Pddl = ""  # literals true in the state; with any one of them flipped, the action is refused
+    effect: Pddl | None = None  # literals and values that hold afterwards; nothing else changes
+    needs: Pddl = ""  # literals and comparisons true in the state; without any one, the action is refused
     ignores: Pddl = ""  # facts; with any one of them flipped, it is still allowed and has the same effect
     cost: float | None = None
 
@@ -60,6 +60,7 @@ class Scenario(Test):
     goal: Pddl
     solvable: bool = True
     cost: float | None = None  # of the cheapest plan; its length if no action has a cost
+    metric: str = ""  # "minimize (fuel-used)"; then the cost is its value after the best plan
 
 
 class PythonTest(Test):

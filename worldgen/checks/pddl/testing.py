@@ -16,7 +16,7 @@ from worldgen.checks.pddl.units import UnitCase, check_unit, unit_cases
 from worldgen.checks.report import BAD_TEST, Result, TestOutcome
 from worldgen.findings import Finding, has_errors
 from worldgen_planner import Interpreter
-from worldgen_planner.model import TRUE, Domain, Formula, Problem
+from worldgen_planner.model import TOTAL_COST, TRUE, Domain, Formula, Problem
 from worldgen_sandbox import Sandbox
 
 
@@ -96,10 +96,14 @@ class SuiteRun:
 
 
 def _as_problem(domain: Domain, scenario: Scenario) -> Problem:
-    start = read_start(domain, scenario.objects, scenario.state)
+    metric = scenario.metric
+    if not metric and scenario.cost is not None and TOTAL_COST.name in domain.functions:
+        metric = f"minimize {TOTAL_COST}"
+    start = read_start(domain, scenario.objects, scenario.state, scenario.goal, metric)
     goal = read_condition(domain, scenario.goal, start)
     if not scenario.solvable and scenario.cost is not None:
         raise MalformedTest("a goal that cannot be reached has no cost")
     if not scenario.solvable and Interpreter(domain, start).holds(goal, start.init):
         raise MalformedTest("the goal that should be out of reach holds at the start")
-    return start._replace(goal=goal, minimize_cost=scenario.cost is not None and has_costs(domain))
+    priced = start.minimize_cost if metric else scenario.cost is not None and has_costs(domain)
+    return start._replace(goal=goal, minimize_cost=priced)

@@ -1,14 +1,13 @@
 """Any number of typed objects, and any well-typed state of them, as unknowns for Z3."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import product
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple
 
 import z3
 
-from worldgen_planner.model import ROOT_TYPE, Domain, Variable
-
-Term: TypeAlias = Any  # Z3 has no type stubs
+from worldgen.checks.pddl.amounts import Amount, Arithmetic, Term
+from worldgen_planner.model import ROOT_TYPE, TOTAL_COST, Atom, Domain, Variable
 
 EFFORT = 1_000_000  # Z3's own count of work for one question, so that answers do not depend on the load
 MAX_SECONDS = 10  # for the work that it does not count
@@ -21,9 +20,9 @@ class SolverAnswer(NamedTuple):
 
 
 class Mention(NamedTuple):
-    """A fact or a cost function that a question depends on."""
+    """A fact or a number that a question depends on."""
 
-    term: Callable[[str, Sequence[Term]], Term]
+    numeric: bool
     name: str
     args: Sequence[Term]
 
@@ -31,13 +30,16 @@ class Mention(NamedTuple):
 class Universe:
     """The domains share objects and facts by name, and each reads types by its own hierarchy."""
 
-    def __init__(self, *domains: Domain) -> None:
+    def __init__(self, *domains: Domain, overflow: bool = True) -> None:
         self.context = z3.Context()  # its own, since threads cannot share one
         self.sort = z3.DeclareSort("Object", self.context)
+        self.arithmetic = Arithmetic(self.context, overflow=overflow)
         self.mentions: list[Mention] = []
         self.variables: dict[int, Term] = {}  # by Z3's id
         self._quantifiers: list[tuple[Sequence[Term], Term, Term]] = []
         self._domains = domains
+        prices = (term for domain in domains for action in domain.actions.values() for term in action.cost)
+        self._cost_functions = {term.name for term in prices if isinstance(term, Atom)}
         self._memberships: dict[tuple[int, tuple[str, ...]], Term] = {}
         self._symbols: dict[tuple[str, str, int], Term] = {}
 
@@ -80,14 +82,21 @@ class Universe:
     def for_all(self, bound: Sequence[Term], body: Term) -> Term:
         if not bound:
             return body
-        # With the same names for their variables, Z3 sees at a glance that two formulas are the same.
-        names = [z3.Const(f"x{number}", self.sort) for number in range(len(bound))]
-        whole = z3.ForAll(names, z3.substitute(body, *zip(bound, names, strict=True)))
+        whole = z3.ForAll(*self._renamed(bound, body))
         self._quantifiers.append((bound, body, whole))
         return whole
 
     def exists(self, bound: Sequence[Term], body: Term) -> Term:
         return z3.Not(self.for_all(bound, z3.Not(body))) if bound else body
+
+    def total(self, bound: Sequence[Term], body: Term) -> Term:
+        """The sum over all objects. Unless they are few, Z3 knows only that equal terms have equal sums."""
+        if not bound:
+            return body
+        summands = z3.Lambda(*self._renamed(bound, body))
+        whole = z3.Function("sum", summands.sort(), z3.IntSort(self.context))(summands)
+        self._quantifiers.append((bound, body, whole))
+        return whole
 
     def symbol(self, role: str, name: str, args: Sequence[Term], *, numeric: bool = False) -> Term:
         """An unknown relation or integer function of objects: one for each role, name and arity."""
@@ -102,21 +111,29 @@ class Universe:
 
     def fact(self, name: str, args: Sequence[Term]) -> Term:
         """Whether it is in the state, which holds only facts that one of the domains can express."""
-        self.mentions.append(Mention(self.fact, name, args))
-        well_typed = self.any_of(
-            self.fits(domain, args, wanted) for domain, wanted in self._declared(name, len(args))
+        mention = Mention(False, name, args)
+        self.mentions.append(mention)
+        return self.all_of([self.is_well_typed(mention), self.symbol("fact", name, args)])
+
+    def number(self, name: str, args: Sequence[Term]) -> Amount:
+        """A function's value. The reader lets no cost be negative, and gives the total cost a value."""
+        mention = Mention(True, name, args)
+        self.mentions.append(mention)
+        amount = self.symbol("value", name, args, numeric=True)
+        defined = [self.is_well_typed(mention), self.arithmetic.in_range(amount)]
+        if name != TOTAL_COST.name:
+            defined.append(self.symbol("defined", name, args))
+        return Amount(self.all_of(defined), z3.Abs(amount) if name in self._cost_functions else amount)
+
+    def is_well_typed(self, mention: Mention) -> Term:
+        return self.any_of(
+            self.fits(domain, mention.args, wanted) for domain, wanted in self._declared(mention)
         )
-        return self.all_of([well_typed, self.symbol("fact", name, args)])
 
-    def may_stand(self, term: Term, name: str, arity: int, position: int) -> Term:
+    def may_stand(self, term: Term, mention: Mention, position: int) -> Term:
         """Whether the object is of a type that one of the domains allows as that argument."""
-        declared = self._declared(name, arity)
+        declared = self._declared(mention)
         return self.any_of(self._is_a(domain, term, wanted[position].types) for domain, wanted in declared)
-
-    def value(self, name: str, args: Sequence[Term]) -> Term:
-        """A cost function's value, which is never negative."""
-        self.mentions.append(Mention(self.value, name, args))
-        return z3.Abs(self.symbol("value", name, args, numeric=True))
 
     def solve(self, *claims: Term, size: int | None = None) -> SolverAnswer:
         """Can the claims all hold, with at most `size` objects besides the constants?"""
@@ -133,28 +150,39 @@ class Universe:
             return SolverAnswer("possible", solver.model())
         return SolverAnswer("impossible" if verdict == z3.unsat else "unknown")
 
-    def _declared(self, name: str, arity: int) -> list[tuple[Domain, Sequence[Variable]]]:
+    def _declared(self, mention: Mention) -> list[tuple[Domain, Sequence[Variable]]]:
+        numeric, name, args = mention
+        tables = [(domain, domain.functions if numeric else domain.predicates) for domain in self._domains]
         return [
-            (domain, domain.predicates[name])
-            for domain in self._domains
-            if name in domain.predicates and len(domain.predicates[name]) == arity
+            (domain, table[name])
+            for domain, table in tables
+            if name in table and len(table[name]) == len(args)
         ]
 
+    def _renamed(self, bound: Sequence[Term], body: Term) -> tuple[list[Term], Term]:
+        """With the same names for their variables, Z3 sees at a glance that two formulas are the same."""
+        names = [z3.Const(f"x{number}", self.sort) for number in range(len(bound))]
+        return names, z3.substitute(body, *zip(bound, names, strict=True))
+
     def _written_out(self, claim: Term, objects: Sequence[Term]) -> Term:
-        """Each quantifier, innermost first, becomes its cases: Z3 is poor at finding finite models."""
+        """Each quantifier and sum, innermost first, becomes its cases: Z3 is poor at finite models."""
         done: list[tuple[Term, Term]] = []
+        # Some of the objects may be one and the same, and a sum counts each once.
+        is_new = {
+            one.get_id(): self.all_of(one != other for other in objects[:n]) for n, one in enumerate(objects)
+        }
         for bound, body, whole in self._quantifiers:
             inside = z3.substitute(body, *done)
             if len(objects) ** len(bound) > MAX_CASES:
-                done.append((whole, z3.ForAll(bound, inside)))
+                done.append((whole, z3.ForAll(bound, inside) if z3.is_bool(whole) else whole))
+                continue
+            cases = list(product(objects, repeat=len(bound)))
+            parts = [z3.substitute(inside, *zip(bound, case, strict=True)) for case in cases]
+            if z3.is_bool(whole):
+                done.append((whole, self.all_of(parts)))
             else:
-                cases = product(objects, repeat=len(bound))
-                done.append(
-                    (
-                        whole,
-                        self.all_of(z3.substitute(inside, *zip(bound, case, strict=True)) for case in cases),
-                    )
-                )
+                counted = [self.all_of(is_new[one.get_id()] for one in case) for case in cases]
+                done.append((whole, z3.Sum([z3.If(*pair, 0) for pair in zip(counted, parts, strict=True)])))
         return z3.substitute(claim, *done)
 
     def _is_a(self, domain: Domain, term: Term, wanted: tuple[str, ...]) -> Term:
