@@ -9,6 +9,7 @@ from typing import Any, Final
 from pydantic import ValidationError
 
 from worldgen.checks.pddl import check_domain, mend, read_traces
+from worldgen.checks.pddl.logic import has_costs
 from worldgen.checks.pddl.suite import Suite, save_suite
 from worldgen.checks.pddl.traces import TRACES_FILE
 from worldgen.checks.report import CheckResult
@@ -20,7 +21,7 @@ from worldgen.llm.prompts import fenced
 from worldgen.sandboxing import start_sandbox
 from worldgen.world import World
 from worldgen_planner import PddlError, parse_domain, write_domain
-from worldgen_planner.model import Action
+from worldgen_planner.model import TOTAL_COST, Action
 from worldgen_sandbox import Sandbox
 
 _logger = logging.getLogger(__name__)
@@ -52,6 +53,8 @@ class PddlKind:
         behaviour = ("(:requirements", ":precondition", ":effect")
         text = " ".join(" ".join(line.split()) for line in lines if not line.strip().startswith(behaviour))
         text = text.replace(" (:", "\n(:").replace(" :parameters", "").replace("(:action", "action")
+        if not has_costs(domain) and TOTAL_COST.name not in domain.functions:
+            text = text.replace(f" {TOTAL_COST} - number", "")  # the writer takes idle functions for costs
         derived = sorted({axiom.name for axiom in domain.axioms})
         note = f"\nDerived, so never listed in a state or an effect: {', '.join(derived)}" if derived else ""
         return fenced(text.partition("\n")[2]) + note
