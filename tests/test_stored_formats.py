@@ -52,3 +52,9 @@ def test_a_newer_format_is_refused(tmp_path):
     for opener in (open_run, open_world):
         with pytest.raises(worldgen.InputError, match="format 2; upgrade"):
             opener(tmp_path)
+
+
+def test_stored_tests_with_numbers_still_pass():
+    result = worldgen.check(SAMPLES / "numeric")
+    assert [test.outcome for test in result.results] == ["passed"] * 3
+    assert result.passed

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import worldgen
 from worldgen.checks.pddl import check_domain, compare_domains, read_traces
 from worldgen.checks.pddl.fragments import read_atom
 from worldgen.checks.pddl.suite import Suite, load_suite
@@ -51,8 +52,8 @@ def said(result):
     return "\n".join(f"{finding.code}: {finding.message}" for finding in result.findings)
 
 
-def test_a_right_domain_passes_and_is_portable():
-    result = check_domain(WELL, suite=Suite(units=[POUR], invariants=[NOT_NEGATIVE]))
+def test_a_right_domain_passes():
+    result = checked(units=[POUR], invariants=[NOT_NEGATIVE])
     assert (said(result), [test.outcome for test in result.results]) == ("", ["passed", "passed"])
 
 
@@ -169,7 +170,7 @@ def test_a_function_that_nothing_gives_a_value_is_named():
 
 
 def test_a_spec_fixes_its_functions():
-    spec = "## Functions\n- `(water ?c - can)`: litres.\n- `(size)`: litres.\n- `(depth)`: m.\n- `(total-cost)`: s.\n"
+    spec = "## Functions\n- `(water ?c - can)`: l.\n- `(size)`: l.\n- `(depth)`: m.\n- `(total-cost)`: s.\n"
     found = check_domain(WELL, spec=spec, portability=False).findings
     assert [item.code for item in found] == ["wrong-signature", "missing-function", "extra-function"]
 
@@ -211,8 +212,89 @@ def test_a_problem_with_no_plan_comes_with_the_amount_that_is_out_of_reach():
     assert "(battery r1)" in result.findings[0].message
 
 
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"metric": "(poured)", "cost": 2}, "expected a metric"),
+        ({"metric": "minimize (/ (poured) 0)", "solvable": False}, "a metric needs a cost"),
+    ],
+)
+def test_a_slip_in_a_metric_is_not_blamed_on_the_domain(fields, cause):
+    result = checked(scenarios=[{"name": "s", **START, "goal": "(wet)", **fields}])
+    assert result.results[0].outcome == "malformed"
+    assert cause in said(result)
+
+
+def counter(*updates):
+    actions = (f"(:action a{n} :parameters () :effect {update})" for n, update in enumerate(updates))
+    return f"(define (domain d) (:requirements :numeric-fluents) (:functions (x)) {' '.join(actions)})"
+
+
+@pytest.mark.parametrize(
+    ("updates", "cause"),
+    [
+        (["(scale-up (x) 10)"], "a number overflows"),
+        (["(increase (x) 2)", "(decrease (x) 2)"], "time limit"),
+    ],
+)
+def test_an_overflow_or_an_endless_search_proves_nothing(updates, cause):
+    suite = Suite(
+        scenarios=[{"name": "s", "state": "(= (x) 1)", "goal": "(= (x) 50)", "solvable": False}],
+        invariants=[{"name": "i", "always": "(not (= (x) 50))"}],
+    )
+    problem = "(define (problem p) (:domain d) (:init (= (x) 1)) (:goal (= (x) 50)))"
+    result = check_domain(
+        counter(*updates), suite=suite, problems={"p": problem}, seconds=0.05, portability=False
+    )
+    assert [(item.code, cause in item.message) for item in result.findings] == [("undecided", True)] * 3
+    assert "without end" in result.findings[0].hint
+
+
+def test_a_long_cheat_is_shown_in_part():
+    scenario = {"name": "s", "state": "(= (x) 0)", "goal": "(>= (x) 2000)", "solvable": False}
+    (finding,) = checked(counter("(increase (x) 1)"), scenarios=[scenario]).findings
+    assert finding.counterexample["plan"][499:] == ["(a0)", "... and 1500 more"]
+
+
+def test_costs_need_no_values_where_nothing_reads_them():
+    text = (FLEET.with_name("courier") / "domain.pddl").read_text()
+    scenario = {"name": "s", "goal": "(and)"}
+    assert "never-given" not in said(checked(text, scenarios=[scenario]))
+    assert "never-given" in said(checked(text, scenarios=[{**scenario, "cost": 0}]))
+
+
+@pytest.mark.parametrize(
+    ("prose", "quoted"),
+    [
+        ("It never holds less than\n10 percent.", '"less than 10 percent"'),
+        ("It has a capacity of 2.5 l.", '"capacity of 2.5 l"'),
+        ("A lock takes at most 2 boats.", ""),
+        ("Lock 12 was built in 1790.", ""),
+    ],
+)
+def test_a_limit_in_the_spec_calls_for_numbers(prose, quoted):
+    classical = (FLEET.with_name("canal") / "domain.pddl").read_text()
+    warning = f"missing-numbers: the spec says {quoted}, but the domain neither compares nor changes a number"
+    assert said(check_domain(classical, spec=prose, portability=False)) == warning * bool(quoted)
+    assert said(check_domain(WELL, spec=prose, portability=False)) == ""
+
+
+def test_a_plain_folder_is_checked_with_the_problems_beside_its_domain(shared_data):
+    (finding,) = worldgen.check(shared_data / "faults" / "gallery").findings
+    assert finding.code == "unsolvable-problem"
+    assert "(hangs p1 h1) and (bare h1)" in finding.message
+
+
+def test_a_problem_that_ignores_the_costs_gets_a_warning():
+    problem = edited(
+        "(:metric minimize (total-cost))", "", (FLEET / "problems" / "recharge.pddl").read_text()
+    )
+    result = checked((FLEET / "domain.pddl").read_text(), problems={"p.pddl": problem})
+    assert [(item.severity, item.code) for item in result.findings] == [("warning", "no-metric")]
+
+
 def test_a_python_test_reads_numbers():
-    code = f"def test_pour(world):\n    assert world.start(**{START}).after('(pour c)').value('(water c)') == 3\n"
+    code = f"def test_pour(world): assert world.start(**{START}).after('(pour c)').value('(water c)') == 3"
     suite = Suite(python=[{"name": "test_pour", "code": code}])
     with start_sandbox("local") as sandbox:
         for text, outcome in ((WELL, "passed"), (edited("(decrease", "(increase"), "failed")):
@@ -331,3 +413,19 @@ def test_compare_shows_the_numbers_on_which_two_domains_differ(old, first, secon
 def test_compare_prefers_small_whole_numbers():
     (difference,) = compared(THRESHOLD, THRESHOLD, "(>= (water ?c) 3)")[1].differences
     assert "(= (water can1) 2)" in difference.counterexample["state"]
+
+
+def test_compare_prefers_a_changed_effect_to_a_missing_value():
+    (difference,) = compared(POURED, POURED, "(assign (poured) 2)")[1].differences
+    assert difference.code == "different-effect"
+
+
+def test_compare_names_the_undefined_effect_behind_a_refusal():
+    (difference,) = compared(POURED, "", "(increase (poured) (/ 0 (size ?c)))")[1].differences
+    assert difference.code == "different-precondition"
+    assert "is refused in B; in B, " in difference.message
+
+
+def test_compare_says_that_it_left_overflows_out(caplog):
+    assert worldgen.compare(FLEET, FLEET).equivalent
+    assert "were not compared" in caplog.text

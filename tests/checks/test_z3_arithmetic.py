@@ -49,9 +49,10 @@ def effect(chance, terms):
 
 def random_case(chance):
     terms = ["(x)", "(y)", "(f ?v)", "(f b)"]
+    precondition = condition(chance, terms) if chance.random() < 0.4 else "(and)"
     domain = parse_domain(
         f"""(define (domain d) (:constants a b) (:predicates (p)) (:functions (x) (y) (f ?o))
-          (:action act :parameters (?v) :precondition {condition(chance, terms) if chance.random() < 0.4 else "(and)"}
+          (:action act :parameters (?v) :precondition {precondition}
             :effect (and {" ".join(effect(chance, terms) for _ in range(chance.randint(1, 2)))})))"""
     ).value
     return domain, {term: millionths(chance.choice(NUMBERS)) for term in TERMS if chance.random() < 0.9}

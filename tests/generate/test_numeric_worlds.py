@@ -1,4 +1,4 @@
-"""The team's control flow on a world with numbers. The replies are the shipped fleet, and faults put into it."""
+"""The team on a world with numbers. The replies are the shipped fleet, and faults put into it."""
 
 import json
 from pathlib import Path
@@ -43,3 +43,23 @@ def test_a_problem_with_no_plan_goes_back_with_the_reason():
     repair = server.requests[1]["messages"][-1]["content"]
     assert "no plan exists" in repair
     assert "(battery r1)" in repair
+
+
+def test_a_draft_without_the_specs_numbers_goes_back(shared_data, out):
+    folder = shared_data / "faults" / "fleet"
+    developer = [pddl((folder / "lookup-domain.pddl").read_text()), pddl(DOMAIN)]
+    with TeamServer(developer=developer, tester=['{"units": []}'], other=['{"questions": []}']) as server:
+        result = worldgen.generate_world(folder / "spec.md", out, model=server.settings())
+    assert (result.passed, result.verdict.draft) == (True, 2)
+    assert 'the spec says "less than 10 percent"' in server.prompts("developer")[1]
+
+
+def test_the_developer_may_stand_by_a_draft_without_numbers():
+    kind, draft = (
+        PddlKind("Open for more than 30 years."),
+        (FLEET.with_name("canal") / "domain.pddl").read_text(),
+    )
+    assert not kind.check(draft, {}).passed
+    result = kind.check(f"; no numbers: its age is no rule\n{draft}", {})
+    assert result.passed
+    assert "missing-numbers" in {finding.code for finding in result.findings}

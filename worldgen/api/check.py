@@ -84,7 +84,7 @@ def _check_pddl(request: _Request) -> CheckResult:
     text = read_text(file)
     if _defines(text) == {"problem"}:
         raise InputError(f"{file} is a problem; give its domain first: worldgen check DOMAIN {file}")
-    saved = sorted(world.folder.glob("problems/*.pddl")) if world else []
+    saved = _saved_problems(world, request.problems) if world else []
     problems = {str(path): _problem_text(path) for path in (*saved, *request.problems)}
     spec = read_text(world.spec_path) if world and world.spec_path.exists() else ""
     suite = load_suite(world.folder) if world else Suite()
@@ -102,6 +102,14 @@ def _check_pddl(request: _Request) -> CheckResult:
             sandbox=sandbox,
             seconds=request.seconds,
         )
+
+
+def _saved_problems(world: World, named: Sequence[Path]) -> list[Path]:
+    """A plain folder of PDDL has its problems beside the domain. They count unless the user names some."""
+    saved = sorted(world.folder.glob("problems/*.pddl"))
+    if saved or named or (world.folder / "world.json").exists():
+        return saved
+    return [path for path in sorted(world.folder.glob("*.pddl")) if _defines(read_text(path)) == {"problem"}]
 
 
 def _problem_text(path: Path) -> str:

@@ -7,6 +7,8 @@ from worldgen.checks.pddl.compare import MAX_SECONDS, Comparison, compare_domain
 from worldgen.errors import InputError, planner_errors
 from worldgen.files import Location
 from worldgen_planner import Domain, read_domain
+from worldgen_planner.arithmetic import LARGEST
+from worldgen_planner.numeric import has_numbers
 
 _logger = logging.getLogger(__name__)
 
@@ -18,7 +20,11 @@ def compare(first: Location, second: Location, *, time_limit: float = MAX_SECOND
     """
     if not time_limit > 0:
         raise InputError(f"the time limit must be a positive number of seconds, not {time_limit}")
-    return compare_domains(_load(first), _load(second), seconds=time_limit)
+    domains = _load(first), _load(second)
+    comparison = compare_domains(*domains, seconds=time_limit)
+    if comparison.equivalent and any(map(has_numbers, domains)):
+        _logger.warning("states in which a calculation passes %s were not compared", f"{LARGEST:,}")
+    return comparison
 
 
 @planner_errors()

@@ -48,6 +48,6 @@ def _doubts(domain: str, problem: str) -> list[Finding]:
         return [Finding("error", "unusable-reply", "the reply holds no fenced pddl block")]
     return [
         finding._replace(severity="error")
-        for finding in check_domain(domain, problems={_FILE: problem}).findings
+        for finding in check_domain(domain, problems={_FILE: problem}, portability=False).findings
         if finding.file == _FILE and (finding.severity == "error" or finding.code in (_UNSOLVABLE, _TRIVIAL))
     ]

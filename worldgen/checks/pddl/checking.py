@@ -7,6 +7,7 @@ from worldgen.checks.pddl.portability import MAX_CHARACTERS, check_portability
 from worldgen.checks.pddl.reachability import check_problem, check_supply
 from worldgen.checks.pddl.replay import check_traces
 from worldgen.checks.pddl.signatures import check_signatures, spec_signatures
+from worldgen.checks.pddl.spec_limits import check_spec_limits
 from worldgen.checks.pddl.structure import check_logic, check_usage
 from worldgen.checks.pddl.subject import Start, Subject
 from worldgen.checks.pddl.suite import Suite
@@ -48,7 +49,7 @@ def check_domain(
     found = {"syntax": from_diagnostics(reading.diagnostics, strict=True)}
     if spec_signatures(spec).signatures:
         found["signatures"] = [*check_signatures(subject, spec)]
-    found["logic"] = [*check_logic(subject), *check_usage(subject)]
+    found["logic"] = [*check_logic(subject), *check_usage(subject), *check_spec_limits(subject, spec)]
 
     starts: list[Start] = []
     for name, source in (problems or {}).items():
@@ -59,7 +60,8 @@ def check_domain(
     if suite.tests:
         found["tests"] = [finding for result in run.results for finding in result.findings]
     found["reachability"] = [*check_supply(subject, run.starts, seconds)]
-    if portability and len(text) <= MAX_CHARACTERS and not has_errors(found["syntax"]):
+    is_sound = not has_errors([*found["syntax"], *found.get("problems", ())])
+    if portability and is_sound and len(text) <= MAX_CHARACTERS:
         found["portability"] = [*check_portability(subject)]
     findings = [finding for part in found.values() for finding in part]
     return CheckResult([*_without_floods(findings, file)], run.results, list(found), run.uncovered)

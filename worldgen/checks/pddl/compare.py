@@ -25,6 +25,7 @@ from worldgen_planner.model import (
     Domain,
     Metric,
     Problem,
+    Step,
     bind,
     conjuncts,
     substitute,
@@ -140,26 +141,44 @@ class _Pair:
             )
 
     def _ask(self, label: str, name: str, questions: Iterator[_Claim], deadline: float) -> Finding | None:
-        undecided = None
+        undecided = by_undefined_effect = None
         for code, claim, terms, observe in questions:
             if time.monotonic() > deadline:
-                return Finding("warning", "undecided", f"{name}: the time limit ran out")
+                undecided = Finding("warning", "undecided", f"{name}: the time limit ran out")
+                break
 
             def tells_apart(example: Counterexample, observe: _Observe = observe) -> bool:
                 return observe(self.domains[0], example) != observe(self.domains[1], example)
 
-            example = find_example([self.a, self.b], claim, terms, tells_apart)
+            example = find_example([self.a, self.b], claim, terms, tells_apart, deadline)
             if isinstance(example, Counterexample):
                 subject = Atom(name, example.chosen)
                 in_a, in_b = (observe(domain, example) for domain in self.domains)
                 shown = {**example.shown(), label: str(subject)}
-                return Finding("error", code, f"{subject} {in_a} in A, but {in_b} in B", counterexample=shown)
-            if example == "unknown":
+                message = f"{subject} {in_a} in A, but {in_b} in B"
+                cause = self._undefined_effect(subject, example) if label == "action" else ""
+                finding = Finding("error", code, message + cause, counterexample=shown)
+                if not cause:
+                    return finding
+                # An assign in place of an increase differs there too, but its effect says far more.
+                by_undefined_effect = by_undefined_effect or finding
+            elif example == "unknown":
                 message = (
                     f"{name}: found neither a proof that it is alike nor a state that shows a difference"
                 )
                 undecided = Finding("warning", "undecided", message)
-        return undecided
+        return by_undefined_effect or undecided
+
+    def _undefined_effect(self, step: Step, example: Counterexample) -> str:
+        """Explains a refusal that the preconditions do not."""
+        for side, domain in zip("AB", self.domains, strict=True):
+            action, interpreter = domain.actions.get(step.name), example.start(domain)
+            if action and len(action.parameters) == len(step.args):
+                state = interpreter.problem.init
+                is_met = interpreter.holds(interpreter.precondition(step), state)
+                if is_met and (cause := interpreter.why_undefined(step, state)):
+                    return f"; in {side}, {cause}"
+        return ""
 
     def _share_derived_predicates(self) -> None:
         """Rules that derive the same from the same facts have the same least fixed point."""

@@ -1,8 +1,9 @@
 """Turns a model that Z3 found into objects and facts that the interpreter can run."""
 
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import count, product
-from math import prod
+from math import inf, prod
 from typing import Any, Literal, NamedTuple
 
 import z3
@@ -17,7 +18,11 @@ from worldgen_planner.model import ROOT_TYPE, TRUE, Atom, Domain, Problem, State
 MAX_FACTS = 20_000
 SMALL_SIZES = (1, 2, 3, 4, 6)
 # The numbers that are tried first, being easier to read: the least, the greatest, and the step between them.
-PLAIN_NUMBERS = ((0, 200 * SCALE, SCALE), (-(10**6) * SCALE, 10**6 * SCALE, 1))
+PLAIN_NUMBERS = (
+    (0, 200 * SCALE, SCALE),
+    (-10_000 * SCALE, 10_000 * SCALE, SCALE // 2),
+    (-(10**6) * SCALE, 10**6 * SCALE, 1),
+)
 
 
 class Counterexample(NamedTuple):
@@ -35,9 +40,7 @@ class Counterexample(NamedTuple):
         }
         derived = {axiom.name for axiom in domain.axioms}
         state = frozenset(atom for atom in self.state if atom.name not in derived)
-        values = {
-            term: as_number(amount) for term, amount in self.amounts.items()
-        }  # costs are read from here
+        values = {term: as_number(amount) for term, amount in self.amounts.items()}  # for the costs
         state = with_amounts(state, self.amounts)
         return Interpreter(domain, Problem("example", domain.name, objects, state, TRUE, values, priced))
 
@@ -52,6 +55,7 @@ def find_example(
     claim: Term,
     terms: Sequence[Term],
     confirms: Callable[[Counterexample], bool],
+    deadline: float = inf,
 ) -> Counterexample | Literal["impossible", "unknown"]:
     """A small example of the claim that `confirms` accepts, or why there is none."""
     universe, claims = situations[0].universe, [claim]
@@ -73,6 +77,8 @@ def find_example(
     ]
     for limit in (*limits, []):
         for size in (None, *SMALL_SIZES):  # Z3 can miss a small model while it looks among all
+            if time.monotonic() > deadline:
+                return "unknown"
             answer = universe.solve(*claims, *limit, size=size) if size or limit else general
             if size is None and answer.verdict == "impossible":
                 break

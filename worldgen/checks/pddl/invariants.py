@@ -75,13 +75,13 @@ def _unproved(domain: Domain, invariants: Mapping[str, Formula]) -> dict[str, _D
             if time.monotonic() > deadline:
                 doubts |= dict.fromkeys(touched, (action.name, None))
             elif touched:
-                doubts |= _not_preserved(now, action, all_of(*standing.values()), touched)
+                doubts |= _not_preserved(now, action, all_of(*standing.values()), touched, deadline)
         if len(doubts) == known:
             return doubts
 
 
 def _not_preserved(
-    now: SymbolicState, action: Action, assumed: Formula, goals: Mapping[str, Formula]
+    now: SymbolicState, action: Action, assumed: Formula, goals: Mapping[str, Formula], deadline: float
 ) -> dict[str, _Doubt]:
     universe = now.universe
     doubts: dict[str, _Doubt] = {}
@@ -100,7 +100,7 @@ def _not_preserved(
             return possible and _violated(goal, interpreter, interpreter.apply(step, state))
 
         found = find_example(
-            [now, after], universe.all_of([*given, after.holds(Not(goal), {})]), args, breaks
+            [now, after], universe.all_of([*given, after.holds(Not(goal), {})]), args, breaks, deadline
         )
         if isinstance(found, Counterexample):
             doubts[name] = action.name, {**found.shown(), "action": str(Atom(action.name, found.chosen))}
@@ -128,19 +128,20 @@ def _break(
         start, reach = min(broken, key=lambda attempt: len(attempt[1].plan))
         shortest = "the shortest way" if reach.least_cost is not None else "one way"
         message = f"{write_formula(invariant)} can be made false; this is {shortest} from {start.name}"
-        example = {"state": [*map(str, sorted(whole_state(start.problem)))], "plan": [*map(str, reach.plan)]}
+        example = {"state": [*map(str, sorted(whole_state(start.problem)))], "plan": reach.shown_plan()}
         return subject.finding(
             "error", "broken-invariant", message, ("action", reach.plan[-1].name), example=example
         )
 
     action, state = doubt
     cause = f"{action} breaks it in this state" if state else f"Z3 could not tell whether {action} keeps it"
+    gave_up = [reach.reason for _, reach in attempts if reach.verdict == "unknown"]
     if not attempts:
         searched = "there is no problem or scenario to search from"
-    elif all(reach.verdict == "unreachable" for _, reach in attempts):
+    elif not gave_up:
         searched = "it holds in all states of the problems and scenarios"
     else:
-        searched = "a bounded search found no way to break it"
+        searched = f"a bounded search found no way to break it ({gave_up[0]})"
     hint = "if that state cannot occur, add an invariant that rules it out" if state else ""
     return subject.finding(
         "warning", "undecided", f"not proved: {cause}; {searched}", ("action", action), hint, state

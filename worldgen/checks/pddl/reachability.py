@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from math import isclose
 
 from worldgen.checks.pddl.fragments import whole_state
-from worldgen.checks.pddl.search import reach_goal, usable_actions
+from worldgen.checks.pddl.search import Reach, reach_goal, usable_actions
 from worldgen.checks.pddl.structure import functions_read, tested_literals
 from worldgen.checks.pddl.subject import Start, Subject
 from worldgen.checks.pddl.suite import Scenario
@@ -25,7 +25,9 @@ def check_problem(domain: Domain, start: Start, seconds: float) -> Iterator[Find
         yield Finding("error", "unsolvable-problem", f"no plan exists: {reach.reason}", file)
     elif reach.verdict == "unknown":
         message = f"it is not known whether a plan exists: {reach.reason}"
-        yield Finding("warning", "undecided", message, file, hint="raise --time-limit")
+        yield Finding(
+            "warning", "undecided", message, file, hint=_advice(domain, reach, "raise --time-limit")
+        )
 
 
 def check_scenario(
@@ -39,11 +41,13 @@ def check_scenario(
             message = f"the goal should be reachable, but {reach.reason}"
             yield subject.finding("error", "unsolvable-scenario", message, example=example)
         return
-    example["plan"] = [*map(str, reach.plan)]
+    example["plan"] = reach.shown_plan()
     at = ("action", reach.plan[-1].name if reach.plan else "")
     if reach.verdict == "unknown" or (scenario.cost is not None and reach.least_cost is None):
+        question = "which plan is the best" if reach.verdict == "reached" else "whether a plan exists"
+        hint = _advice(subject.domain, reach, "use fewer objects")
         yield subject.finding(
-            "warning", "undecided", "the search ran out before it had an answer", hint="use fewer objects"
+            "warning", "undecided", f"it is not known {question}: {reach.reason}", hint=hint
         )
     elif not scenario.solvable:
         yield subject.finding(
@@ -90,8 +94,20 @@ def check_supply(subject: Subject, starts: Sequence[Start], seconds: float) -> I
             yield subject.finding("warning", "never-applicable", message, ("action", name), hint)
 
 
+def _advice(domain: Domain, reach: Reach, usual: str) -> str:
+    """With numbers, a few objects can have endless states, and more time does not cure an overflow."""
+    if not domain.changing_functions():
+        return usual
+    bound = "if a number can grow or shrink without end, bound it in a precondition"
+    return f"{bound}; otherwise {usual}" if reach.is_out_of_time else bound
+
+
 def _never_given(subject: Subject, starts: Sequence[Start]) -> Iterator[Finding]:
     domain = subject.domain
+    if not any(start.problem.minimize_cost for start in starts):  # then nothing reads the costs
+        domain = domain._replace(
+            actions={name: one._replace(cost=()) for name, one in domain.actions.items()}
+        )
     updates = [update for action in domain.actions.values() for update in action.updates]
     given = {update.target.name for update in updates if update.op == "assign"}
     given |= {term.name for start in starts for term in amounts_in(whole_state(start.problem))}

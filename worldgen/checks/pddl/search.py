@@ -11,31 +11,40 @@ from worldgen_planner.model import TRUE, Domain, Number, Problem, Step
 MEGABYTES = 1024
 WALKS, WALK_LENGTH = 20, 500
 MAX_TRANSITIONS = 50_000
+SHOWN_STEPS = 500
 
 
 class Reach(NamedTuple):
     verdict: Literal["reached", "unreachable", "unknown"]
     plan: Sequence[Step] = ()
     least_cost: Number | None = None  # None unless the plan is known to be a cheapest one
-    reason: str = ""
+    reason: str = ""  # why there is no plan, or why the search gave up
+    is_out_of_time: bool = False
+
+    def shown_plan(self) -> list[str]:
+        """A plan that counts up to a threshold can be of any length."""
+        hidden = len(self.plan) - SHOWN_STEPS
+        return [*map(str, self.plan[:SHOWN_STEPS]), *[f"... and {hidden} more"] * (hidden > 0)]
 
 
 def reach_goal(domain: Domain, problem: Problem, seconds: float, *, cheapest: bool = False) -> Reach:
     """Where a search runs out, a cruder one may still find a plan: A*, greedy search, random walks."""
-    limits, reason = Limits(seconds, MEGABYTES), ""
+    limits, unknown = Limits(seconds, MEGABYTES), Reach("unknown")
     for optimal in (True, False) if cheapest else (False,):
         try:
             solution = solve(domain, problem, optimal=optimal, limits=limits)
         except LimitExceeded as error:
-            reason = str(error)
+            unknown = Reach("unknown", reason=str(error), is_out_of_time=error.limit == "time")
             continue
         if solution.plan is None:
             return Reach("unreachable", reason=solution.reason)
-        return Reach("reached", solution.plan, solution.cost if optimal else None)
+        return unknown._replace(
+            verdict="reached", plan=solution.plan, least_cost=solution.cost if optimal else None
+        )
     with suppress(LimitExceeded):
         if (plan := random_walk(GroundTask(domain, problem, limits))) is not None:
-            return Reach("reached", plan)
-    return Reach("unknown", reason=reason)
+            return unknown._replace(verdict="reached", plan=plan)
+    return unknown
 
 
 def random_walk(task: GroundTask) -> list[Step] | None:

@@ -97,6 +97,10 @@ class SuiteRun:
 
 def _as_problem(domain: Domain, scenario: Scenario) -> Problem:
     metric = scenario.metric
+    if metric and not metric.lower().lstrip().startswith(("minimize", "maximize")):
+        raise MalformedTest(f"expected a metric, as in minimize (fuel-used), found {metric!r}")
+    if metric and scenario.cost is None:
+        raise MalformedTest("a metric needs a cost: its value after the best plan")
     if not metric and scenario.cost is not None and TOTAL_COST.name in domain.functions:
         metric = f"minimize {TOTAL_COST}"
     start = read_start(domain, scenario.objects, scenario.state, scenario.goal, metric)

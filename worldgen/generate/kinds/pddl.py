@@ -10,11 +10,13 @@ from pydantic import ValidationError
 
 from worldgen.checks.pddl import check_domain, mend, read_traces
 from worldgen.checks.pddl.logic import has_costs
+from worldgen.checks.pddl.spec_limits import MISSING_NUMBERS
 from worldgen.checks.pddl.suite import Suite, save_suite
 from worldgen.checks.pddl.traces import TRACES_FILE
 from worldgen.checks.report import CheckResult
 from worldgen.errors import InputError
 from worldgen.files import read_text, write_whole
+from worldgen.findings import Finding
 from worldgen.generate.kind import Tests
 from worldgen.llm import UnusableReply, json_in
 from worldgen.llm.prompts import fenced
@@ -25,6 +27,7 @@ from worldgen_planner.model import TOTAL_COST, Action
 from worldgen_sandbox import Sandbox
 
 _logger = logging.getLogger(__name__)
+_NO_NUMBERS = "; no numbers:"
 
 
 class PddlKind:
@@ -85,7 +88,8 @@ class PddlKind:
     def check(self, draft: str, tests: Tests) -> CheckResult:
         suite = _suite(tests)
         sandbox = self._sandbox if suite.python else None
-        return check_domain(draft, spec=self._spec, suite=suite, traces=self._traces, sandbox=sandbox)
+        result = check_domain(draft, spec=self._spec, suite=suite, traces=self._traces, sandbox=sandbox)
+        return result._replace(findings=[_for_developer(finding, draft) for finding in result.findings])
 
     def merit(self, draft: str) -> float:
         """A domain that loads beats one that does not, however few errors the reader got to report."""
@@ -108,6 +112,14 @@ class PddlKind:
         except InputError as error:
             _logger.warning("skipping the Python tests: %s", error)
             return None
+
+
+def _for_developer(finding: Finding, draft: str) -> Finding:
+    """A draft without the spec's numbers goes back. Prose can mislead, so the developer may stand by it."""
+    if finding.code != MISSING_NUMBERS or _NO_NUMBERS in draft.lower():
+        return finding
+    way_out = f'only if the spec means no rule by it, add the comment "{_NO_NUMBERS} REASON" to the domain'
+    return finding._replace(severity="error", hint=f"{finding.hint}; {way_out}")
 
 
 def _suite(tests: Tests) -> Suite:
