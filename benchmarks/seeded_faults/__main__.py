@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import sampling
-from numeric_tasks import interpreted_states, read_without_metric, small_tasks
+from numeric_tasks import first_plan, interpreted_states, read_without_metric, small_tasks
 from seeding import disguised, draw_faults, with_action
 from truth import Visited, all_states, differs_somewhere, shows_in, tells_apart, walked_states
 
@@ -83,7 +83,10 @@ def _ipc(folder: Path) -> Iterator[Target]:
 def _visit(target: Target, domain: Domain, chance: random.Random, *, all_if_few: bool = False) -> Visited:
     if has_numbers(domain):
         problems = [read_without_metric(path, domain) for path in target.problems]
-        return [(one, interpreted_states(domain, one, INTERPRETED_STATES, chance)) for one in problems]
+        return [
+            (one, interpreted_states(domain, one, INTERPRETED_STATES, chance, first_plan(domain, one)))
+            for one in problems
+        ]
     tasks = [GroundTask(domain, read_problem(path, domain).value) for path in target.problems]
     return [
         (

@@ -4,9 +4,20 @@ import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from worldgen_planner import Domain, Interpreter, Problem, State, Step, read_problem
+from worldgen_planner import (
+    Domain,
+    Interpreter,
+    LimitExceeded,
+    Limits,
+    Problem,
+    State,
+    Step,
+    read_problem,
+    solve,
+)
 from worldgen_planner.arithmetic import amounts_in, entry
 
+PLAN_WORK = 200_000_000
 WALK_LENGTH = 40
 REPEAT = 0.5  # the chance of taking a step again, which drives a number to its threshold
 
@@ -24,6 +35,14 @@ def read_without_metric(path: Path, domain: Domain) -> Problem:
         entry(*item) for item in amounts_in(problem.init).items() if item[0].name not in domain.functions
     }
     return problem._replace(init=problem.init - totals, metric=None, minimize_cost=False)
+
+
+def first_plan(domain: Domain, problem: Problem) -> Sequence[Step]:
+    """Returns no steps if no plan comes quickly."""
+    try:
+        return solve(domain, problem, limits=Limits(work=PLAN_WORK)).plan or ()
+    except LimitExceeded:
+        return ()
 
 
 def interpreted_states(
