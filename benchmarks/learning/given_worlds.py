@@ -3,6 +3,8 @@
     python benchmarks/learning/given_worlds.py --ipc DATA/ipc               no rule may change
     python benchmarks/learning/given_worlds.py --ipc DATA/ipc --faults 3    each seeded fault should be mended
 
+With `--numeric DATA/numeric` in place of `--ipc`, the worlds and the faults are numeric ones.
+
 It acts in the smallest task of an IPC domain, and in all the problems of a shipped world. A fault can show
 if the faulty action behaves wrongly in some of the states along a plan or on random walks from those. It is
 mended if no other action has changed, and the action now behaves rightly in all those states.
@@ -23,8 +25,10 @@ import worldgen
 from worldgen.align.changes import Alignment
 from worldgen.world import create_world
 from worldgen_planner import Domain, GroundTask, read_domain, read_problem, write_domain
+from worldgen_planner.numeric import has_numbers
 
 sys.path.append(str(Path(__file__).parents[1] / "seeded_faults"))
+from numeric_tasks import first_plan, interpreted_states, read_without_metric, small_tasks
 from seeding import draw_faults, with_action
 from truth import shows_in, walked_states
 
@@ -33,7 +37,9 @@ STATES = 100  # of each problem, in which a fault is looked for
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--ipc", type=Path, required=True, help="a folder with suite.json")
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("--ipc", type=Path, help="a folder with suite.json")
+    source.add_argument("--numeric", type=Path, help="a folder of numeric domains")
     parser.add_argument("--faults", type=int, default=0, help="seed this many, one at a time, in each domain")
     parser.add_argument("--steps", type=int, default=3000)
     parser.add_argument("--seed", type=int, default=0)
@@ -49,12 +55,17 @@ def main() -> None:
 
 
 def _worlds(args: argparse.Namespace) -> Iterator[tuple[str, Path, list[Path]]]:
-    for name, tasks in ipc_tasks(args.ipc, args.only).items():
+    for name, tasks in ipc_tasks(args.ipc, args.only).items() if args.ipc else ():
         yield name, tasks[0].domain, [tasks[0].problem]
+    for name, domain, problems in small_tasks(args.numeric) if args.numeric else ():
+        if not args.only or name.startswith(tuple(args.only)):
+            yield name, domain, problems[:1]
     for folder in sorted(SHIPPED.iterdir()):
         problems = sorted(folder.glob("problems/*.pddl"))
         if problems and (not args.only or folder.name.startswith(tuple(args.only))):
-            yield folder.name, folder / "domain.pddl", problems
+            file = folder / "domain.pddl"
+            if has_numbers(read_domain(file).value) == bool(args.numeric):
+                yield folder.name, file, problems
 
 
 def _right(file: Path, problems: list[Path], args: argparse.Namespace) -> Counter[str]:
@@ -66,10 +77,16 @@ def _right(file: Path, problems: list[Path], args: argparse.Namespace) -> Counte
 
 def _faulty(name: str, file: Path, problems: list[Path], args: argparse.Namespace) -> Counter[str]:
     truth, chance = read_domain(file).value, random.Random(f"{args.seed} {name}")
-    tasks = [GroundTask(truth, read_problem(problem, truth).value) for problem in problems]
-    visited = [(task.problem, walked_states(task, STATES, chance)) for task in tasks]
+    if args.numeric:
+        plain = [read_without_metric(problem, truth) for problem in problems]
+        visited = [
+            (one, interpreted_states(truth, one, STATES, chance, first_plan(truth, one))) for one in plain
+        ]
+    else:
+        tasks = [GroundTask(truth, read_problem(problem, truth).value) for problem in problems]
+        visited = [(task.problem, walked_states(task, STATES, chance)) for task in tasks]
     counts: Counter[str] = Counter()
-    for fault in draw_faults(truth, args.faults, chance):
+    for fault in draw_faults(truth, args.faults, chance, numeric=bool(args.numeric)):
         counts["seeded"] += 1
         if shows_in(truth, fault.action, visited):
             result, learned = _aligned(fault.seeded(truth), file, problems, args)

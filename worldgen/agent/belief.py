@@ -8,9 +8,11 @@ from itertools import product
 
 from worldgen.agent.barring import barred_fact, with_barring
 from worldgen.agent.rules import Rules
-from worldgen.envs.adapter import Aim, Scene, Vocabulary
+from worldgen.envs.adapter import Aim, Scene, Vocabulary, amounts_of
 from worldgen_planner import Atom, Domain, Interpreter, Problem, State, Step, why_refused
-from worldgen_planner.model import TRUE, conjuncts, literals, objects_by_type
+from worldgen_planner.arithmetic import Millionths, Undefined, amounts_in, as_number, entry
+from worldgen_planner.model import TOTAL_COST, TOTAL_TIME, TRUE, conjuncts, literals, objects_by_type
+from worldgen_planner.numeric import terms_read, totals_read
 
 
 class Belief:
@@ -22,6 +24,8 @@ class Belief:
         self.refusals: dict[Step, list[Scene]] = {}  # with the scenes in which each was tried
         self.searches_given_up = 0
         self.foreseen: dict[Atom, bool] = {}  # unseen atoms, with the values that the world predicts
+        self._foreseen_amounts: dict[Atom, Millionths] = {}  # likewise, the unseen numbers
+        self.heeds_costs = True  # `align` turns it off, since a cheap plan teaches no more
         self._given_up_places: set[str] = set()
         self.adopt(rules)
 
@@ -61,16 +65,30 @@ class Belief:
         if action and any(effect.atom.name in predicates for effect in action.effects):
             gained, lost = self.changes_of(step)
             self.foreseen |= {atom: atom in gained for atom in (gained | lost) & scene.unseen}
+        if numbers := {term for term in scene.unseen if term.name in self.domain.functions}:
+            amounts = {**self.amounts(), **amounts_in(self.changes_of(step)[0])}
+            self._foreseen_amounts = {term: amounts[term] for term in numbers & amounts.keys()}
         self.worked += (step,)
         self.update(scene)
 
     def changes_of(self, step: Step) -> tuple[State, State]:
         """Returns the atoms that the world expects the step to make true, and those to make false."""
-        if not self._knows(step) or len(step.args) != len(self.domain.actions[step.name].parameters):
+        action = self.domain.actions.get(step.name)
+        if not (action and self._knows(step)) or len(step.args) != len(action.parameters):
             return frozenset(), frozenset()
         problem = self.problem(self.focus(step.args), {})
-        after = Interpreter(self.domain, problem).apply(step, problem.init)
+        try:
+            after = Interpreter(self.domain, problem).apply(step, problem.init)
+        except Undefined:
+            return frozenset(), frozenset()
         return after - problem.init, problem.init - after
+
+    def amounts(self) -> dict[Atom, Millionths]:
+        """Returns the scene's numbers. For an unseen one, it goes by the last value and the world's rules."""
+        foreseen = {
+            term: value for term, value in self._foreseen_amounts.items() if term in self.scene.unseen
+        }
+        return {**amounts_of(self.scene), **foreseen}
 
     def give_up_place(self, place: str) -> None:
         """Stops guessing about a place that looking did not reveal."""
@@ -92,8 +110,19 @@ class Belief:
             was_known = atom not in scene.unseen and scene.objects.keys() >= set(atom.args)
             return is_observed and was_known and focus.issuperset(atom.args)
 
+        def has_other_numbers(scene: Scene) -> bool:
+            then, now = amounts_of(scene), amounts_in(state)
+            shared = (then.keys() & now.keys()) - {TOTAL_COST, TOTAL_TIME}
+            return any(
+                then[term] != now[term]
+                and term.name in vocabulary.declarations.functions
+                and focus.issuperset(term.args)
+                for term in shared
+            )
+
         for scene in self.refusals.get(step, ()):
-            if not any(is_known_to_differ(atom, scene) for atom in state ^ scene.facts):
+            has_other_facts = any(is_known_to_differ(atom, scene) for atom in state ^ scene.facts)
+            if not (has_other_facts or has_other_numbers(scene)):
                 return True
         return False
 
@@ -159,7 +188,24 @@ class Belief:
             ranges = [members[slot.types[0]] for slot in vocabulary.declarations.predicates[name]]
             atoms = (Atom(name, args) for args in product(*ranges))
             facts |= {atom for atom in atoms if self._is_assumed(atom, kinds, optimistic)}
-        return problem._replace(init=frozenset(facts))
+        problem = problem._replace(init=frozenset(facts))
+        return (
+            self._with_numbers(problem, focus) if self.domain.functions or totals_read(problem) else problem
+        )
+
+    def _with_numbers(self, problem: Problem, focus: set[str]) -> Problem:
+        """Puts the numbers that the world can change into the state, and the others beside it."""
+        functions, totals = self.domain.functions, totals_read(problem)
+        changing = self.domain.changing_functions() | {total.name for total in totals}
+        amounts = dict.fromkeys([*totals, *[TOTAL_COST] * (TOTAL_COST.name in functions)], 0)
+        for term, amount in self.amounts().items():
+            is_declared = term.name in functions and len(term.args) == len(functions[term.name])
+            if (is_declared or term in totals) and focus.issuperset(term.args):
+                amounts[term] = amount
+        return problem._replace(
+            init=problem.init.union(entry(*item) for item in amounts.items() if item[0].name in changing),
+            values={term: as_number(amount) for term, amount in amounts.items() if term.name not in changing},
+        )
 
     def _guess(self, unseen: Atom, kinds: Mapping[str, str]) -> bool:
         """Goes by what the world has predicted for the atom, and else by what is usual for its kinds."""
@@ -198,7 +244,9 @@ def about_kinds(atom: Atom, kinds: Mapping[str, str]) -> str:
 
 
 def objects_in(aim: Aim | None) -> set[str]:
-    return {arg for atom, _ in literals(aim.goal if aim else TRUE) for arg in atom.args if arg[0] != "?"}
+    goal = aim.goal if aim else TRUE
+    atoms = [*(atom for atom, _ in literals(goal)), *terms_read(goal)]
+    return {arg for atom in atoms for arg in atom.args if arg[0] != "?"}
 
 
 def _only_negated(domain: Domain) -> set[str]:

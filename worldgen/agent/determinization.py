@@ -1,4 +1,4 @@
-"""Turns the belief into a classical planning task, by guessing where the unseen things are."""
+"""Turns the belief into a deterministic planning task, by guessing where the unseen things are."""
 
 import math
 import random
@@ -7,8 +7,10 @@ from contextlib import suppress
 from typing import NamedTuple, TypeAlias
 
 from worldgen.agent.belief import Belief
+from worldgen.agent.pricing import cheapest_found
 from worldgen.agent.priors import chances
 from worldgen_planner import Atom, Domain, LimitExceeded, Limits, Planner, Problem, State, Step
+from worldgen_planner.model import Number
 
 # Limits count the kernels' work, so that a busy machine plays the same game. A billion takes about 3 s.
 LIMITS = Limits(work=10_000_000_000)
@@ -27,6 +29,7 @@ class Plan(NamedTuple):
     state: State
     placement: Placement
     planner: Planner
+    values: Mapping[Atom, Number] = {}  # of the numbers that no action changes
 
 
 class Determinization:
@@ -99,6 +102,15 @@ class Determinization:
             best = self._best_plan_for(kind, best.placement if best else self.likeliest()) or best
         return best
 
+    def cheapened(self, plan: Plan) -> Plan:
+        """Returns the cheapest plan that is found for the same guess, where steps have costs."""
+        if not self.belief.heeds_costs:
+            return plan
+        metric = self.belief.aim.metric if self.belief.aim else None
+        return plan._replace(
+            steps=cheapest_found(self.domain, self.problem._replace(init=plan.state), metric, plan.steps)
+        )
+
     def _best_plan_for(self, kind: str, others: Placement) -> Plan | None:
         """Tries the places for one kind, likeliest first, while the other kinds stay where they are."""
         names = [name for name, its_kind in self._missing.items() if its_kind == kind]
@@ -132,7 +144,7 @@ class Determinization:
         # Had the guess met the goal, the episode would be over.
         if steps is None or (placement and not steps):
             return None
-        return Plan(steps, state, placement, self.planner)
+        return Plan(steps, state, placement, self.planner, self.problem.values)
 
     def _facts(self, placement: Placement) -> set[Atom]:
         hiding = self.belief.vocabulary.hiding
@@ -140,7 +152,8 @@ class Determinization:
 
     def _has_task_of(self, other: "Determinization") -> bool:
         ours, theirs = self.problem, other.problem
-        return other.domain is self.domain and (theirs.objects, theirs.goal) == (ours.objects, ours.goal)
+        is_alike = (theirs.objects, theirs.goal, theirs.values) == (ours.objects, ours.goal, ours.values)
+        return other.domain is self.domain and is_alike
 
 
 def _steps_to_look(steps: Sequence[Step], place: str, names: Sequence[str]) -> int:

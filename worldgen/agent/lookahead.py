@@ -11,7 +11,7 @@ from worldgen.agent.determinization import QUICK_WORK, Determinization, Plan
 from worldgen.agent.frontier import Look
 from worldgen.agent.plan_choice import PlanChoice, Stuck
 from worldgen.agent.rule_checker import RuleChecker
-from worldgen.envs.adapter import Adapter, Aim, Scene, look_command, snapshot
+from worldgen.envs.adapter import Adapter, Aim, Scene, look_command, snapshot, state_of
 from worldgen_planner import Interpreter, LimitExceeded, Limits, State, Step, why_refused
 from worldgen_planner.model import literals
 
@@ -116,7 +116,7 @@ class Lookahead:
     def reads_as_another_refused_step(self, step: Step) -> bool:
         """Says whether the step's command was refused in this very state, where it read as another step."""
         said = self._adapter.step_for(self._adapter.command_for(step)) or step
-        return said != step and self.belief.was_refused(said, self.belief.scene.facts)
+        return said != step and self.belief.was_refused(said, state_of(self.belief.scene))
 
     def veto(self, command: str) -> str:
         """Returns why the command would fail, or nothing if the world expects it to work."""
@@ -125,7 +125,7 @@ class Lookahead:
         if (step := self._adapter.step_for(command)) is None:
             return ""
         belief = self.belief
-        if belief.was_refused(step, belief.scene.facts):
+        if belief.was_refused(step, state_of(belief.scene)):
             return self._objection(step) or "it has been refused here already"
         problem = belief.problem(belief.focus(step.args), {}, optimistic=step in belief.surprises)
         reason = why_refused(Interpreter(belief.domain, problem), step, problem.init)
@@ -181,7 +181,7 @@ class Lookahead:
         """Says whether the changes that the world foresees for the step have all happened."""
         gained, lost = self.belief.changes_of(step)
         has_changed = after.outcome == "done" and bool(gained or lost)
-        return has_changed and gained <= after.facts and lost.isdisjoint(after.facts)
+        return has_changed and gained <= state_of(after) and lost.isdisjoint(state_of(after))
 
     def _guessed_place(self, plan: Plan) -> str:
         """Returns a place to look at first, if the plan's next step relies on a guess about it."""

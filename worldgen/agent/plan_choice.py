@@ -97,11 +97,18 @@ class PlanChoice:
 
     def _search(self, aim: Aim) -> Plan | None:
         self._belief.aim = aim
-        return None if self._belief.unmet_objects() else self.determinize().best_plan()
+        if self._belief.unmet_objects():
+            return None
+        task = self.determinize()
+        plan = task.best_plan()
+        return task.cheapened(plan) if plan else None
 
     def _still_holds(self, plan: Plan) -> bool:
         is_still_a_guess = set(plan.placement.values()) <= set(self._belief.scene.unexplored)
-        return is_still_a_guess and self.determinize().state(plan.placement) == plan.state
+        if not is_still_a_guess:
+            return False
+        task = self.determinize()
+        return task.state(plan.placement) == plan.state and task.problem.values == plan.values
 
     def _why_stuck(self, recovering: bool) -> str:
         self._belief.aim = next(iter(self.aims()), None)

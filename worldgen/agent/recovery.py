@@ -7,6 +7,7 @@ from worldgen.agent.belief import Belief
 from worldgen.agent.determinization import QUICK_WORK, Determinization, Plan
 from worldgen_planner import Domain, LimitExceeded, Limits, Step, solve, write_formula
 from worldgen_planner.model import Action, Formula, all_of, conjuncts, literals
+from worldgen_planner.numeric import terms_read
 
 _MOST_SEARCHES_GIVEN_UP = 4  # in one episode
 
@@ -70,18 +71,20 @@ def _retry(belief: Belief, task: Determinization, refused: list[Step]) -> Plan |
         for step in refused:
             if not belief.was_refused(step, state) and not planner.why_refused(step, state):
                 rest = task.solve(planner.apply(step, state))
-                if rest is not None and step not in rest:
-                    return Plan((*detour, step, *rest), now, placement, planner)
+                may_repeat = bool(belief.domain.actions[step.name].updates)  # each time with other numbers
+                if rest is not None and (may_repeat or step not in rest):
+                    return Plan((*detour, step, *rest), now, placement, planner, task.problem.values)
     return None
 
 
 def _weakened(domain: Domain, support: Mapping[str, int]) -> Iterator[Domain]:
     """Yields the domain without one condition of one action: the least supported first, then the static."""
-    fluents = domain.fluents()
+    fluents, changing = domain.fluents(), domain.changing_functions()
 
     def firmness(choice: tuple[Action, Formula]) -> tuple[int, bool]:
         action, condition = choice
         can_change = any(atom.name in fluents for atom, _ in literals(condition))
+        can_change |= any(term.name in changing for term in terms_read(condition))
         return support.get(f"{action.name} {write_formula(condition)}", 0), can_change
 
     choices = []

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Set
 from typing import Any
 
-from worldgen.envs.adapter import Aim, Scene, Vocabulary, observed_effects
+from worldgen.envs.adapter import Aim, Scene, Vocabulary, amounts_of, observed_effects, observed_updates
 from worldgen_planner import Step, write_formula
-from worldgen_planner.writer import write_number
+from worldgen_planner.arithmetic import entry
 
 
 class SceneLog:
@@ -20,7 +20,7 @@ class SceneLog:
         now: dict[str, Set[object]] = {
             "goal": {write_formula(aim.goal)} if aim else set(),
             "facts": {atom for atom in scene.facts if atom.name != self._kind_predicate},
-            "values": {f"(= {term} {write_number(value)})" for term, value in scene.values.items()},
+            "values": {entry(*item) for item in amounts_of(scene).items()},
             "unexplored": set(scene.unexplored),
             "barred": set(barred),
         }
@@ -36,6 +36,9 @@ def outcome_fields(before: Scene, step: Step | None, after: Scene, vocabulary: V
     """Returns the fields of a Decision that say what came of its command."""
     changed = observed_effects(before, after, vocabulary) if after.outcome == "done" else ()
     effects = {str(atom): atom in after.facts for atom in sorted(changed)}
+    old, updates = amounts_of(before), observed_updates(before, after) if after.outcome == "done" else {}
+    for term, new in sorted(updates.items()):
+        effects |= {str(entry(term, old[term])): False, str(entry(term, new)): True}
     has_lost_sight = any(before.objects.keys() >= set(atom.args) for atom in after.unseen - before.unseen)
     return {
         "refused": after.outcome != "done",

@@ -1,6 +1,7 @@
 """What happened when an action was tried, and a table of which conditions held in which of those cases."""
 
 import copy
+import operator
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -12,9 +13,25 @@ from typing import NamedTuple, TypeAlias
 from worldgen.agent.belief import about_kinds
 from worldgen.envs.adapter import Vocabulary
 from worldgen_planner import Atom, Domain, Interpreter, Problem, State, Step
-from worldgen_planner.model import EQUALS, TRUE, Action, Effect, Formula, Junction, Not, substitute
+from worldgen_planner.arithmetic import Millionths, Undefined, evaluate, with_amounts
+from worldgen_planner.model import (
+    EQUALS,
+    TRUE,
+    Action,
+    Comparison,
+    Effect,
+    Expression,
+    Formula,
+    Junction,
+    Not,
+    Update,
+    comparisons,
+    substitute,
+)
 
 Cases: TypeAlias = int  # a set of a table's cases: bit i stands for the case with index i
+
+_COMPARE = {"<": operator.lt, "<=": operator.le, "=": operator.eq, ">=": operator.ge, ">": operator.gt}
 
 
 @dataclass(frozen=True)
@@ -34,11 +51,25 @@ class Case:
     assumed: State = frozenset()  # atoms outside `state` that count as true: about kinds, or shown later
     history: tuple[Step, ...] = ()  # the steps that had worked in its episode
     site: str = ""  # where it happened, if one site may have quirks that the rules should not copy
+    amounts: Mapping[Atom, Millionths] = field(default_factory=dict)  # the numbers, which `state` leaves out
+    amounts_after: Mapping[Atom, Millionths] = field(default_factory=dict)
+    has_all_amounts: bool = True  # a number that it lacks is then undefined, and otherwise unknown
 
     @property
     def believed(self) -> State:
-        """The state, with what the agent assumed about kinds."""
-        return self.state | self.assumed if self.assumed else self.state
+        """The state, with its numbers and what the agent assumed about kinds."""
+        state = self._with_amounts if self.amounts else self.state
+        return state | self.assumed if self.assumed else state
+
+    @cached_property
+    def changed_amounts(self) -> frozenset[Atom]:
+        return frozenset(
+            term for term, value in self.amounts_after.items() if self.amounts.get(term) != value
+        )
+
+    @cached_property
+    def _with_amounts(self) -> State:
+        return with_amounts(self.state, self.amounts)
 
 
 class Truth(NamedTuple):
@@ -55,6 +86,8 @@ class Table:
         self.domain, self.action, self.vocabulary = domain, action, vocabulary
         self.cases: list[Case] = []
         self.worked: Cases = 0
+        self.has_numbers = bool(vocabulary.declarations.functions)
+        self.fitted = action  # the latest repair
         self.facts: Mapping[str, bool] = {}  # about kinds, as a world's knowledge states them
         self._derived = {axiom.name for axiom in domain.axioms}
         self._truths: dict[Formula, Truth] = {}
@@ -69,6 +102,9 @@ class Table:
         self._touched: dict[tuple[Effect, int], State] = {}
         self._interpreters: dict[int, Interpreter] = {}
         self._changes: dict[tuple[int, bool], list[tuple[Atom, ...]]] = {}
+        self._values: dict[tuple[Expression, bool], list[Millionths | None]] = {}
+        self._updated: dict[tuple[Update, int], list[tuple[Atom, Millionths | None]]] = {}
+        self._undefined: dict[Action, tuple[Cases, int]] = {}  # with the number of cases covered
 
     @property
     def everything(self) -> Cases:
@@ -76,7 +112,20 @@ class Table:
 
     @property
     def refused(self) -> Cases:
-        return self.everything & ~self.worked
+        """The refusals that are for the precondition to explain. An undefined effect explains the others."""
+        refused = self.everything & ~self.worked
+        return refused & ~self._with_undefined_effects() if self.has_numbers else refused
+
+    @cached_property
+    def terms(self) -> list[Atom]:
+        """The well-typed functions over the parameters and the constants."""
+        functions, names = self.domain.functions, {**dict(self.action.parameters), **self.domain.constants}
+        return [
+            Atom(name, args)
+            for name in functions
+            if name in self.vocabulary.declarations.functions
+            for args in product(*(self._terms(names, slot.types) for slot in functions[name]))
+        ]
 
     def add(self, case: Case) -> Cases:
         """Takes in a case, and returns the set that holds only it."""
@@ -142,6 +191,8 @@ class Table:
         return self._truths[formula]
 
     def _evaluate(self, formula: Formula) -> Truth:
+        if self.domain.functions and not isinstance(formula, Junction) and any(comparisons(formula)):
+            return self._compare(formula)
         if isinstance(formula, Not):
             return Truth(*reversed(self.truth(formula.part)))
         if isinstance(formula, Junction):
@@ -162,6 +213,68 @@ class Table:
         false = self._denied.get(formula, 0)
         return Truth(true | stated[True] & ~false, false | stated[False] & ~true)
 
+    def _compare(self, formula: Formula) -> Truth:
+        """A missing number makes a formula false, unless the step worked and the player did not see it."""
+        if isinstance(formula, Comparison):
+            true = false = 0
+            sides = zip(self.values(formula.left), self.values(formula.right), strict=True)
+            for index, (left, right) in enumerate(sides):
+                if left is not None and right is not None:
+                    holds = _COMPARE[formula.op](left, right)
+                    true, false = true | holds << index, false | (not holds) << index
+        else:
+            true, false = self._interpret(formula), self._interpret(Not(formula))
+        unknown = self.worked & ~true & ~false
+        for index in indices(unknown):
+            unknown ^= self.cases[index].has_all_amounts << index
+        return Truth(true, self.everything & ~true & ~unknown)
+
+    def values(self, expression: Expression, *, after: bool = False) -> list[Millionths | None]:
+        """Returns the expression's value before each case's step, or after it; None where it has none."""
+        values = self._values.setdefault((expression, after), [])
+        for case in self.cases[len(values) :]:
+            values.append(
+                _value(expression, self.binding(case), case.amounts_after if after else case.amounts)
+            )
+        return values
+
+    def bindings(self, update: Update, index: int) -> Iterator[dict[str, str]]:
+        """Yields the objects, for the parameters and its own variables, with which an update happens."""
+        case = self.cases[index]
+        if not update.variables:
+            if update.condition == TRUE or self.truth(update.condition).true >> index & 1:
+                yield self.binding(case)
+            return
+        interpreter, names = self._interpreter(case), [variable.name for variable in update.variables]
+        for objects in product(*(interpreter.objects(variable.types) for variable in update.variables)):
+            binding = {**self.binding(case), **dict(zip(names, objects, strict=True))}
+            if interpreter.holds(substitute(update.condition, binding), case.believed):
+                yield binding
+
+    def updated(self, update: Update, index: int) -> list[tuple[Atom, Millionths | None]]:
+        """Returns the numbers that an update changes in a case, each with the amount if that is known."""
+        if (update, index) not in self._updated:
+            case = self.cases[index]
+            found = [
+                (update.target.bind(binding), _value(update.amount, binding, case.amounts))
+                for binding in self.bindings(update, index)
+            ]
+            if not (found or update.variables or self.truth(update.condition).false >> index & 1):
+                found = [(update.target.bind(self.binding(case)), None)]  # it may or may not have happened
+            self._updated[update, index] = found
+        return self._updated[update, index]
+
+    def _with_undefined_effects(self) -> Cases:
+        action = self.fitted._replace(precondition=TRUE)
+        undefined, covered = self._undefined.get(action, (0, 0))
+        for index, case in enumerate(self.cases[covered:], covered):
+            if not case.ok:
+                interpreter = self._interpreter(case)
+                interpreter.domain = self.domain._replace(actions={action.name: action})
+                undefined |= bool(interpreter.why_undefined(case.step, case.believed)) << index
+        self._undefined[action] = undefined, len(self.cases)
+        return undefined
+
     def about(self, formula: Formula) -> Mapping[str, Cases]:
         """Groups the cases by the fact that a kind-level atom stands for. Other formulas give nothing."""
         return self._about.get(formula, {}) if isinstance(formula, Atom) else {}
@@ -174,7 +287,7 @@ class Table:
         if (effect, index) not in self._touched:
             marker = Atom("set by the effect", effect.atom.args)  # no state holds it beforehand
             marking = effect._replace(atom=marker, value=True)
-            alone = {self.action.name: self.action._replace(effects=(marking,))}
+            alone = {self.action.name: self.action._replace(effects=(marking,), updates=())}
             interpreter = self._interpreter(case)
             interpreter.domain = self.domain._replace(actions=alone)
             after = interpreter.apply(case.step, case.believed)
@@ -265,6 +378,15 @@ class Table:
             problem = Problem("case", self.domain.name, objects, frozenset(), TRUE)
             self._interpreters[id(case)] = Interpreter(self.domain, problem)
         return self._interpreters[id(case)]
+
+
+def _value(
+    expression: Expression, binding: Mapping[str, str], amounts: Mapping[Atom, Millionths]
+) -> Millionths | None:
+    try:
+        return evaluate(expression, lambda term: amounts.get(term.bind(binding)))
+    except Undefined:
+        return None
 
 
 def indices(cases: Cases) -> Iterator[int]:

@@ -9,10 +9,14 @@ from pydantic import BaseModel
 
 from worldgen.align.cases import Case, Cases, Table, indices
 from worldgen.align.options import Part
+from worldgen.align.quantities import SIGNS, gap, when_worked
 from worldgen.align.repair import effect_errors
 from worldgen.align.safe import is_blank
-from worldgen_planner import write_formula
-from worldgen_planner.model import TRUE, Action, Effect, Formula, Not, Quantified, all_of, conjuncts
+from worldgen.align.update_errors import predicted_amounts, update_errors
+from worldgen_planner import Atom, write_formula
+from worldgen_planner.arithmetic import as_text
+from worldgen_planner.model import Action, Comparison, Effect, Formula, Not, Number, Update, all_of, conjuncts
+from worldgen_planner.writer import write_effect, write_expression
 
 ALIGNMENT_FILE = "alignment.json"
 
@@ -95,7 +99,7 @@ def action_changes(table: Table, new: Action) -> Iterator[Change]:
     """Yields how `new` differs from the table's first rule: in its conditions, and then in its effects."""
     old = table.action
     yield from _differences(table, new, conjuncts(old.precondition), conjuncts(new.precondition))
-    yield from _differences(table, new, old.effects, new.effects)
+    yield from _differences(table, new, (*old.effects, *old.updates), (*new.effects, *new.updates))
 
 
 def knowledge_changes(
@@ -129,8 +133,10 @@ def why_unexplained(table: Table, action: Action, index: int) -> Unexplained:
     elif unmet:
         reason = f"worked without {' '.join(map(write_formula, unmet))}"
     else:
-        wrong = sorted(effect_errors(table, action, 1 << index)[index])
-        reason = "left " + " ".join(write_formula(a if a in (case.after or ()) else Not(a)) for a in wrong)
+        atoms = sorted(effect_errors(table, action, 1 << index).get(index, ()))
+        terms = sorted(update_errors(table, action.updates, 1 << index).get(index, ()))
+        facts = [write_formula(atom if atom in (case.after or ()) else Not(atom)) for atom in atoms]
+        reason = "left " + " ".join([*facts, *(_wrong_amount(table, action, index, term) for term in terms)])
     return Unexplained(source=case.source, step=str(case.step), reason=reason)
 
 
@@ -151,7 +157,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def _differences(
-    table: Table, new: Action, before: Sequence[Part], after: Sequence[Part]
+    table: Table, new: Action, before: Sequence[Part | Update], after: Sequence[Part | Update]
 ) -> Iterator[Change]:
     for part in dict.fromkeys(before):
         if part not in after:
@@ -161,12 +167,21 @@ def _differences(
             yield _change(table, new, part, "+")
 
 
-def _change(table: Table, new: Action, part: Part, sign: Literal["+", "-"]) -> Change:
-    if isinstance(part, Effect):
+def _change(table: Table, new: Action, part: Part | Update, sign: Literal["+", "-"]) -> Change:
+    if isinstance(part, Update):
+        others = [update for update in new.updates if update != part]
+        if sign == "-":  # it goes back in the place of whatever has replaced it
+            others = [one for one in others if one in table.action.updates or one.target != part.target] + [
+                part
+            ]
+        errors = update_errors(table, new.updates)
+        found = [at for at, wrong in update_errors(table, others).items() if wrong - errors.get(at, set())]
+        what, text = "happened" if sign == "+" else "did not happen", write_effect(part)
+    elif isinstance(part, Effect):
         without = [effect for effect in new.effects if effect != part]
         undone = new._replace(effects=(*without, part) if sign == "-" else tuple(without))
         found = sorted(effect_errors(table, undone).keys() - effect_errors(table, new).keys())
-        what, text = "happened" if sign == "+" else "did not happen", _write_effect(part)
+        what, text = "happened" if sign == "+" else "did not happen", write_effect(part)
     elif sign == "+":
         found = list(indices(sole_cause(table, new, part)))
         what, text = "was refused for lack of only this", write_formula(part)
@@ -176,14 +191,20 @@ def _change(table: Table, new: Action, part: Part, sign: Literal["+", "-"]) -> C
     cases = [table.cases[index] for index in found]
     if cases:
         evidence = cite(what, cases)
-    elif sign == "+" and not isinstance(part, Effect) and is_blank(table.action):
+    elif (
+        sign == "+"
+        and not isinstance(part, Effect | Update)
+        and (is_blank(table.action) or isinstance(part, Comparison))
+    ):
         evidence = _held_in(table, part)
     else:
         evidence = "one edit turns the line that goes into the line that comes"
+    if sign == "+" and isinstance(part, Comparison):
+        evidence += _threshold_range(table, part, found)
     return Change(
         sign=sign,
         action=new.name,
-        section="effect" if isinstance(part, Effect) else "precondition",
+        section="effect" if isinstance(part, Effect | Update) else "precondition",
         text=text,
         evidence=evidence,
         sources=[case.source for case in cases],
@@ -198,9 +219,24 @@ def _held_in(table: Table, condition: Formula) -> str:
     return f"held in all {worked} steps that worked" if worked > 1 else "held in the one step that worked"
 
 
-def _write_effect(effect: Effect) -> str:
-    text = write_formula(effect.atom if effect.value else Not(effect.atom))
-    if effect.condition != TRUE:
-        text = f"(when {write_formula(effect.condition)} {text})"
-    quantifier = write_formula(Quantified("forall", effect.variables, TRUE)).removesuffix("(and))")
-    return f"{quantifier}{text})" if effect.variables else text
+def _threshold_range(table: Table, comparison: Comparison, refusals: Sequence[int]) -> str:
+    """Says between which values the cases leave the threshold open."""
+    measured = comparison.left if isinstance(comparison.right, Number) else gap(comparison)
+    sign, worked = SIGNS.get(comparison.op), when_worked(table, measured)
+    if not sign or not worked:
+        return ""
+    refused = [value for index in refusals if (value := table.values(measured)[index]) is not None]
+    nearest, furthest, way = (max, min, "down") if sign > 0 else (min, max, "up")
+    text = f"; it worked with {write_expression(measured)} {way} to {as_text(furthest(worked))}"
+    if not refused:
+        return f"{text}, and the threshold may lie anywhere beyond"
+    return f"{text} and was refused at {as_text(nearest(refused))}, so the threshold lies between"
+
+
+def _wrong_amount(table: Table, action: Action, index: int, term: Atom) -> str:
+    case = table.cases[index]
+    predicted = predicted_amounts(table, action.updates, index).get(term, case.amounts.get(term))
+    seen, expected = (
+        "no value" if one is None else as_text(one) for one in (case.amounts_after.get(term), predicted)
+    )
+    return f"{term} at {seen}, not {expected}"

@@ -2,10 +2,12 @@
 
 import heapq
 from collections.abc import Iterator
+from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
 from worldgen.align.cases import Cases, Table
+from worldgen.align.comparison_options import conjunct_edits, inner_edits, new_comparisons
 from worldgen.align.edits import formula_edits
 from worldgen.align.options import (
     ADDITION,
@@ -17,7 +19,7 @@ from worldgen.align.options import (
 )
 from worldgen.align.validity import is_valid_condition
 from worldgen_planner import Atom
-from worldgen_planner.model import TRUE, Action, Formula, Junction, conjuncts, free_variables
+from worldgen_planner.model import TRUE, Action, Comparison, Formula, Junction, conjuncts, free_variables
 
 _MOST_LITERALS_PAIRED = 120
 _MOST_DISJUNCTIONS = 60
@@ -33,13 +35,16 @@ class _Candidate(NamedTuple):
 
 
 def condition_options(table: Table, action: Action) -> list[Option]:
-    """New literals, new disjunctions and edits of the present conditions, cheapest first."""
+    """New literals, comparisons and disjunctions, and edits of the present conditions, cheapest first."""
     literals = candidate_literals(table, action)
     candidates = [
         *(_Candidate(literal, ADDITION + prior_cost(table, action, literal)) for literal in literals),
         *_replacements(table, action, literals),
         *_disjunctions(table, action, literals),
     ]
+    if table.has_numbers:
+        found = new_comparisons(table, action, _refusals_to_explain(table, action))
+        candidates += [_Candidate(comparison, cost) for comparison, cost in found]
     present = conjuncts(action.precondition)
     cheapest: dict[object, _Candidate] = {}  # of those that the cases cannot tell apart
     for candidate in sorted(candidates, key=lambda candidate: candidate.cost):
@@ -56,7 +61,8 @@ def _replacements(table: Table, action: Action, literals: list[Formula]) -> Iter
     for part in conjuncts(action.precondition):
         worked_without = table.truth(part).false & table.worked
         if worked_without or (wrongly_allowed and not isinstance(part, Atom)):
-            for edited, cost in formula_edits(part):
+            edit = conjunct_edits if isinstance(part, Comparison) else inner_edits
+            for edited, cost in formula_edits(part, partial(edit, table, action)):
                 if edited != TRUE and is_valid_condition(table, action.parameters, edited):
                     yield _Candidate(edited, cost, part)
         for literal in literals:

@@ -80,7 +80,8 @@ def weighted_demands(
 
     demands: Counter[Demand] = Counter()
     weights = _shared_weights(table, action)
-    for index, case in enumerate(table.cases):
+    for index in indices(table.worked | table.refused):
+        case = table.cases[index]
         atoms = _atom_demands(table, effects, index)
         demand = Demand(case.ok, tuple(false_parts[index]), tuple(deniable[index]), atoms)
         demands[demand] += weights.get(index, UNEXPLAINED)

@@ -1,38 +1,81 @@
 """Undoes the slips of someone who writes a formula: a literal too many, the wrong sign, arguments swapped."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations
 
+from worldgen.align.cases import Table
 from worldgen.align.options import LIKELY_EDIT, REMOVAL, UNLIKELY_EDIT
 from worldgen_planner import Atom
-from worldgen_planner.model import EQUALS, TRUE, Formula, Junction, Not, Quantified
+from worldgen_planner.model import (
+    EQUALS,
+    TRUE,
+    Action,
+    Comparison,
+    Expression,
+    Formula,
+    Junction,
+    Not,
+    Number,
+    Operation,
+    Quantified,
+)
 
 
-def formula_edits(formula: Formula) -> Iterator[tuple[Formula, int]]:
+def formula_edits(
+    formula: Formula, edit: Callable[[Comparison], Iterable[tuple[Formula, int]]]
+) -> Iterator[tuple[Formula, int]]:
     """The formula with one literal, at any depth, dropped, negated or with two arguments swapped.
 
     Each comes with its cost. Dropping the only literal gives TRUE. An edit may be ill-typed.
+    `edit` gives the edits of a comparison.
     """
     if isinstance(formula, Atom):
         yield TRUE, REMOVAL
         yield Not(formula), UNLIKELY_EDIT
         for swapped in argument_swaps(formula):
             yield swapped, LIKELY_EDIT
+    elif isinstance(formula, Comparison):
+        yield TRUE, REMOVAL
+        yield from edit(formula)
     elif isinstance(formula, Not) and isinstance(formula.part, Atom):
         yield TRUE, REMOVAL
         yield formula.part, LIKELY_EDIT
         for swapped in argument_swaps(formula.part):
             yield Not(swapped), UNLIKELY_EDIT
     elif isinstance(formula, Not):
-        for edited, cost in formula_edits(formula.part):
+        for edited, cost in formula_edits(formula.part, edit):
             yield Not(edited), cost
     elif isinstance(formula, Quantified):
-        for edited, cost in formula_edits(formula.body):
+        for edited, cost in formula_edits(formula.body, edit):
             yield formula._replace(body=edited), cost
     else:
         for index, part in enumerate(formula.parts):
-            for edited, cost in formula_edits(part):
+            for edited, cost in formula_edits(part, edit):
                 yield _with_part(formula, index, edited), cost
+
+
+def leaf_edits(table: Table, action: Action, expression: Expression) -> Iterator[Expression]:
+    """The expression with one function replaced, or one constant dropped or taken from the updates."""
+    if isinstance(expression, Atom):
+        others = [term for term in table.terms if term != expression]
+        yield from sorted(
+            others, key=lambda term: (term.name != expression.name, term.args != expression.args)
+        )
+    elif isinstance(expression, Operation):
+        op, parts = expression
+        if len(parts) == 2 and isinstance(parts[1], Number):
+            yield parts[0]
+        for index, part in enumerate(parts):
+            for new in leaf_edits(table, action, part):
+                yield Operation(op, (*parts[:index], new, *parts[index + 1 :]))
+    else:
+        yield from (number for update in action.updates for number in _numbers_in(update.amount))
+
+
+def _numbers_in(expression: Expression) -> list[Number]:
+    if isinstance(expression, Operation):
+        return [number for part in expression.parts for number in _numbers_in(part)]
+    return [] if isinstance(expression, Atom) else [expression]
 
 
 def argument_swaps(atom: Atom) -> Iterator[Atom]:

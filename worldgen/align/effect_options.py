@@ -1,9 +1,11 @@
 """The changes to an action's effects that are worth weighing, given its cases."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import TypeAlias
 
 from worldgen.align.cases import Cases, Table, indices
+from worldgen.align.comparison_options import inner_edits
 from worldgen.align.edits import argument_swaps, formula_edits
 from worldgen.align.lifting import lifted_effects, literals_about
 from worldgen.align.options import (
@@ -58,7 +60,7 @@ def _edits(table: Table, action: Action, effect: Effect, literals: list[Formula]
     yield effect._replace(value=not effect.value), _ADD_TO_DELETE if effect.value else LIKELY_EDIT
     for atom in argument_swaps(effect.atom):
         yield effect._replace(atom=atom), LIKELY_EDIT
-    for condition, cost in formula_edits(effect.condition):
+    for condition, cost in formula_edits(effect.condition, partial(inner_edits, table, action)):
         yield effect._replace(condition=condition), cost
     if conflicts := _conflicts(table, action, effect):
         cost = COMPOUND if effect.condition == TRUE and not effect.variables else ADDITION

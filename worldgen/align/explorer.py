@@ -41,6 +41,7 @@ class Explorer:
     def choose(self, situation: Situation) -> Decision:
         if not situation.history:
             self._strategy.begin_episode()
+            situation.lookahead.belief.heeds_costs = False
         if self._recorder.catch_up(situation.lookahead):
             self._strategy.rules_changed()
         if command := self._strategy.next_command(situation):

@@ -5,15 +5,27 @@ from typing import TypeVar
 
 from worldgen.align.splicing import Splicer, filled
 from worldgen_planner import write_formula
-from worldgen_planner.model import Formula, Junction, Not, Quantified, conjuncts, literals
-from worldgen_planner.reading.source import Group
+from worldgen_planner.model import (
+    Comparison,
+    Expression,
+    Formula,
+    Junction,
+    Not,
+    Operation,
+    Quantified,
+    conjuncts,
+    literals,
+)
+from worldgen_planner.numeric import terms_read
+from worldgen_planner.reading.source import Group, Node
+from worldgen_planner.writer import write_expression
 
 _Part = TypeVar("_Part")
 
 
 def edit_conjunction(splicer: Splicer, node: Group, old: Formula, new: Formula) -> None:
     """Turns `node`, the text of `old`, into `new`, conjunct by conjunct."""
-    edited, added = matched(conjuncts(old), conjuncts(new), _share_a_predicate)
+    edited, added = matched(conjuncts(old), conjuncts(new), _share_a_name)
     removed = []
     for item, part in zip(items_of(node), conjuncts(old), strict=True):
         if part in edited:
@@ -28,6 +40,8 @@ def _edit_formula(splicer: Splicer, node: Group, old: Formula, new: Formula) -> 
     if old == new:
         return None
     inner = groups_in(node)
+    if isinstance(old, Comparison) and isinstance(new, Comparison) and len(node) == len(old):
+        return edit_operands(splicer, node, (old.op, old[1:]), (new.op, new[1:]))
     if isinstance(old, Not) and isinstance(new, Not):
         return _edit_formula(splicer, inner[0], old.part, new.part)
     if isinstance(old, Quantified) and isinstance(new, Quantified) and old[:2] == new[:2]:
@@ -47,6 +61,33 @@ def _edit_formula(splicer: Splicer, node: Group, old: Formula, new: Formula) -> 
                 return splicer.remove(item)
     splicer.replace(node, write_formula(new))
     return None
+
+
+def edit_operands(
+    splicer: Splicer,
+    node: Group,
+    old: tuple[str, Sequence[Expression]],
+    new: tuple[str, Sequence[Expression]],
+) -> None:
+    """Edits a comparison, an update or an operation, each given as its operator and its operands."""
+    if old[0] != new[0]:
+        splicer.replace(node[0], new[0])
+    for item, old_part, new_part in zip(node[1:], old[1], new[1], strict=False):
+        _edit_expression(splicer, item, old_part, new_part)
+
+
+def _edit_expression(splicer: Splicer, node: Node, old: Expression, new: Expression) -> None:
+    if old == new:
+        return
+    if (
+        isinstance(node, Group)
+        and isinstance(old, Operation)
+        and isinstance(new, Operation)
+        and len(old.parts) == len(new.parts)
+    ):
+        edit_operands(splicer, node, old, new)
+    else:
+        splicer.replace(node, write_expression(new))
 
 
 def edit_list(splicer: Splicer, node: Group, removed: Sequence[Group], added: Sequence[str]) -> None:
@@ -77,8 +118,13 @@ def matched(
     return edited, added
 
 
-def _share_a_predicate(one: Formula, other: Formula) -> bool:
-    return not {atom.name for atom, _ in literals(one)}.isdisjoint(atom.name for atom, _ in literals(other))
+def _share_a_name(one: Formula, other: Formula) -> bool:
+    return not _names(one).isdisjoint(_names(other))
+
+
+def _names(formula: Formula) -> set[str]:
+    """The predicates and functions that the formula reads."""
+    return {atom.name for atom, _ in literals(formula)} | {term.name for term in terms_read(formula)}
 
 
 def groups_in(node: Group) -> list[Group]:

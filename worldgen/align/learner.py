@@ -13,7 +13,8 @@ from worldgen.align.changes import (
 )
 from worldgen.align.pruning import pruned
 from worldgen.align.repair import Repair, effect_errors, mispredicted, repair
-from worldgen.align.safe import is_blank, safe_rule
+from worldgen.align.safe import is_blank, safe_rule, with_safe_numbers
+from worldgen.align.update_errors import update_errors
 from worldgen.envs.adapter import Vocabulary
 from worldgen_planner import Domain, write_formula
 from worldgen_planner.model import Action, Formula, conjuncts, literals
@@ -59,7 +60,11 @@ class Learner:
         table, action = self.tables[name], self.domain.actions[name]
         bit = table.add(case)
         allowed = not table.truth(action.precondition).false & bit
-        return allowed != case.ok or bool(effect_errors(table, action, bit))
+        if not case.ok:
+            return allowed and bool(table.refused & bit)
+        return not allowed or bool(
+            effect_errors(table, action, bit) or update_errors(table, action.updates, bit)
+        )
 
     def is_stale(self, name: str) -> bool:
         """Says whether cases that were no surprise have changed the action's safe rule since its last fit."""
@@ -80,6 +85,7 @@ class Learner:
         self._starts[name] = self._start(table)
         seen_true = {fact for fact, value in self._seen.items() if value}
         self._repairs[name] = repair(table.starting_from(self._starts[name]), seen_true)
+        table.fitted = self._repairs[name].action
         self._share_facts()
         actions = {name: fitted.action for name, fitted in self._repairs.items()}
         if actions != self.domain.actions:
@@ -133,7 +139,11 @@ class Learner:
         if is_blank(self._starts[name]) and not mispredicted(table, table.action):
             return table.action
         safe = safe_rule(table)
-        return pruned(table, safe, self._untested[name]) if self._has_experimenter else safe
+        return (
+            pruned(table, safe, self._untested[name])
+            if self._has_experimenter
+            else with_safe_numbers(table, safe)
+        )
 
     def _share_facts(self) -> None:
         denied = {fact: False for fitted in self._repairs.values() for fact in sorted(fitted.blamed_facts)}

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 
 from worldgen.align.cases import Table, indices
 from worldgen_planner import Atom
-from worldgen_planner.model import Action, Formula, all_of, conjuncts, free_variables
+from worldgen_planner.model import Action, Comparison, Formula, all_of, conjuncts, free_variables
 
 
 def is_presumed(condition: Formula) -> bool:
@@ -26,7 +26,8 @@ def pruned(table: Table, safe: Action, untested: Iterable[frozenset[Formula]]) -
     parts = conjuncts(safe.precondition)
     positive = [part for part in parts if is_presumed(part)]
     others = [part for part in parts if not is_presumed(part)]
-    unexplained = table.refused & ~table.truth(all_of(*positive)).false
+    thresholds = [part for part in conjuncts(table.fitted.precondition) if isinstance(part, Comparison)]
+    unexplained = table.refused & ~table.truth(all_of(*positive, *thresholds)).false
     clauses: dict[int, set[Formula]] = defaultdict(set)
     for part in others:
         for index in indices(table.truth(part).false & unexplained):

@@ -8,10 +8,12 @@ from worldgen.align.changes import sole_cause
 from worldgen.align.hindsight import Hindsight
 from worldgen.align.learner import Learner
 from worldgen.align.prior_estimator import PriorEstimator
-from worldgen.envs.adapter import Scene, Vocabulary, observed_effects
+from worldgen.envs.adapter import Scene, Vocabulary, amounts_of, observed_effects
 from worldgen.world import Knowledge
 from worldgen_planner import Atom, Step, write_formula
+from worldgen_planner.arithmetic import Millionths
 from worldgen_planner.model import Formula, conjuncts, literals, substitute
+from worldgen_planner.numeric import terms_read
 
 
 class Recorder:
@@ -101,7 +103,8 @@ class Recorder:
     def _has_unseen_condition(self, step: Step, answer: Answer) -> bool:
         """A refusal is no evidence if the given rule needs something that the text has still not settled."""
         unseen = (answer.before.unseen & answer.after.unseen) | self._hindsight.stale()
-        return any(atom in unseen for atom, _ in literals(self._given_precondition(step)))
+        given = self._given_precondition(step)
+        return any(atom in unseen for atom, _ in literals(given)) or not unseen.isdisjoint(terms_read(given))
 
     def _given_precondition(self, step: Step) -> Formula:
         action = self.learner.tables[step.name].action
@@ -156,6 +159,11 @@ class Recorder:
         # A fact that the step brought to light, and that had not been in doubt, was true all along.
         assumed |= (revealed - before.unseen) & after.facts
         state, unknown = before.facts - revealed, before.unseen | after.unseen | revealed
+        shown = (
+            after.revealed
+            | before.unseen
+            | {term for term in after.values if not objects.keys() >= set(term.args)}
+        )
         return Case(
             source=f"{self._game}, step {self.steps}",
             objects=objects,
@@ -170,4 +178,17 @@ class Recorder:
             assumed=assumed,
             history=belief.worked[:-1] if answer.worked else belief.worked,
             site=self._site,
+            amounts=self._amounts(before, after.revealed if ok else frozenset()),
+            amounts_after=self._amounts(after, shown) if ok else {},
+            has_all_amounts=False,
         )
+
+    def _amounts(self, scene: Scene, without: frozenset[Atom]) -> dict[Atom, Millionths]:
+        """Returns the numbers that the scene settles, and that a rule could name."""
+        declared = self._vocabulary.declarations.functions.keys() & self.learner.domain.functions.keys()
+        amounts = amounts_of(scene) if declared else {}
+        return {
+            term: amount
+            for term, amount in amounts.items()
+            if term.name in declared and term not in scene.unseen and term not in without
+        }

@@ -14,6 +14,8 @@ from worldgen.align.denials import denial_costs
 from worldgen.align.effect_options import effect_options
 from worldgen.align.maxsat import cheapest_model
 from worldgen.align.options import REMOVAL, Option, Part, negated
+from worldgen.align.update_errors import update_errors
+from worldgen.align.update_repair import with_fitted_updates
 from worldgen.align.validity import contradiction
 from worldgen_planner import Atom, State
 from worldgen_planner.model import Action, Effect, all_of, conjuncts
@@ -32,7 +34,7 @@ class Repair(NamedTuple):
 
 def repair(table: Table, seen_true: Container[str] = ()) -> Repair:
     """Repairs the table's action. The facts about kinds in `seen_true` cannot be blamed for a refusal."""
-    action = table.action
+    action = table.fitted = with_fitted_updates(table, table.action)
     if not mispredicted(table, action):
         return Repair(action)
     errors = effect_errors(table, action)
@@ -52,7 +54,9 @@ def mispredicted(table: Table, action: Action) -> Cases:
     """The cases that the action gets wrong. A condition whose value is unknown is taken to hold."""
     unmet = table.truth(action.precondition).false
     wrongly_refused, wrongly_allowed = table.worked & unmet, table.refused & ~unmet
-    wrong_effects = sum(1 << index for index in effect_errors(table, action))
+    wrong_effects = sum(
+        1 << index for index in {*effect_errors(table, action), *update_errors(table, action.updates)}
+    )
     return wrongly_refused | wrongly_allowed | wrong_effects
 
 

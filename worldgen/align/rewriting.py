@@ -1,15 +1,17 @@
 """Writes a repaired domain into the text of the first, so that its layout and comments stay."""
 
 import logging
+from collections import Counter
 from collections.abc import Mapping
 
 from worldgen.align.action_text import edit_action
+from worldgen.align.formula_text import groups_in
 from worldgen.align.splicing import Splicer, comments_in
 from worldgen_planner import Domain, PddlError, parse_domain, write_domain
-from worldgen_planner.model import TRUE, Action, conjuncts
+from worldgen_planner.model import TOTAL_COST, TRUE, Action, Effect, Update, conjuncts
 from worldgen_planner.reading.source import Group
 
-_DECLARATIONS = (":requirements", ":types", ":constants", ":predicates")  # in the order that PDDL wants
+_DECLARATIONS = (":requirements", ":types", ":constants", ":predicates", ":functions")  # in PDDL's order
 
 _logger = logging.getLogger(__name__)
 
@@ -32,7 +34,7 @@ def rewritten(text: str, domain: Domain) -> str:
 
 
 def _with_declarations(text: str, old: Domain, new: Domain) -> str:
-    """Adds the constants, predicates and actions that the text lacks. The actions have no rules yet."""
+    """Adds the names that the text lacks. The actions have no rules."""
     constants = [
         f"{name} - {kind}" if new.types else name
         for name, kinds in new.constants.items()
@@ -44,17 +46,30 @@ def _with_declarations(text: str, old: Domain, new: Domain) -> str:
     actions = {name: action for name, action in new.actions.items() if name not in old.actions}
     lacking = new._replace(
         predicates={name: slots for name, slots in new.predicates.items() if name not in old.predicates},
-        actions={name: action._replace(precondition=TRUE, effects=()) for name, action in actions.items()},
+        functions={name: slots for name, slots in new.functions.items() if name not in old.functions},
+        actions={name: Action(name, action.parameters) for name, action in actions.items()},
     )
     written = Splicer(write_domain(lacking))
     for section in written.sections:
         if section.head == ":predicates":
             text = _with_entries(text, ":predicates", [written.text_of(entry) for entry in section[1:]])
+        elif section.head == ":functions":
+            declared = [entry for entry in groups_in(section) if entry.head in lacking.functions]
+            if TOTAL_COST.name in _function_names(
+                text
+            ):  # the reader lists it only once it is more than a cost
+                declared = [entry for entry in declared if entry.head != TOTAL_COST.name]
+            text = _with_entries(text, ":functions", [f"{written.text_of(one)} - number" for one in declared])
         elif section.head == ":action":
             splicer = Splicer(text)
             splicer.insert_after(splicer.sections[-1], f"\n\n  {written.text_of(section)}")
             text = splicer.result()
     return text
+
+
+def _function_names(text: str) -> set[object]:
+    sections = [section for section in Splicer(text).sections if section.head == ":functions"]
+    return {entry.head for section in sections for entry in groups_in(section)}
 
 
 def _with_rules(text: str, new: Domain) -> str:
@@ -66,7 +81,9 @@ def _with_rules(text: str, new: Domain) -> str:
         _add_missing_fields(splicer, _action_sections(splicer)[name], new.actions[name])
     splicer = Splicer(splicer.result())
     for name in changed:
-        edit_action(splicer, _action_sections(splicer)[name], old.actions[name], new.actions[name])
+        edit_action(
+            splicer, _action_sections(splicer)[name], old.actions[name], new.actions[name], old.predicates
+        )
     return splicer.result()
 
 
@@ -98,7 +115,7 @@ def _with_entries(text: str, keyword: str, entries: list[str]) -> str:
 
 def _add_missing_fields(splicer: Splicer, section: Group, action: Action) -> None:
     """Gives the section an empty field for each that it lacks and that the action needs."""
-    needs = {":precondition": action.precondition != TRUE, ":effect": bool(action.effects)}
+    needs = {":precondition": action.precondition != TRUE, ":effect": bool(action.effects or action.updates)}
     missing = [
         f"{keyword} (and)" for keyword, is_needed in needs.items() if is_needed and keyword not in section
     ]
@@ -121,13 +138,15 @@ def _meaning(text: str) -> object:
     domain = parse_domain(text).value
     actions = {
         name: (
-            action._replace(precondition=TRUE, effects=()),
+            action._replace(precondition=TRUE, effects=(), updates=()),
             set(conjuncts(action.precondition)),
-            {
-                (*effect._replace(condition=TRUE), frozenset(conjuncts(effect.condition)))
-                for effect in action.effects
-            },
+            set(map(_unordered, action.effects)),
+            Counter(map(_unordered, action.updates)),  # two that are alike add up
         )
         for name, action in domain.actions.items()
     }
     return domain._replace(actions={}), actions
+
+
+def _unordered(effect: Effect | Update) -> object:
+    return effect._replace(condition=TRUE), frozenset(conjuncts(effect.condition))

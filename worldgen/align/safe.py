@@ -8,13 +8,34 @@ steps that work, and predicts them rightly.
 from collections.abc import Iterable, Iterator
 
 from worldgen.align.cases import Case, Table, indices
+from worldgen.align.quantities import (
+    known_terms,
+    next_values,
+    orders_kept,
+    ranges_kept,
+    split_constant,
+    when_worked,
+)
+from worldgen.align.update_repair import with_fitted_updates
 from worldgen_planner import Atom
-from worldgen_planner.model import EQUALS, Action, Effect, Formula, Junction, Not, all_of, conjuncts, literals
+from worldgen_planner.model import (
+    EQUALS,
+    Action,
+    Comparison,
+    Effect,
+    Expression,
+    Formula,
+    Junction,
+    Not,
+    all_of,
+    conjuncts,
+    literals,
+)
 
 
 def is_blank(action: Action) -> bool:
     """Says whether the action is without a rule: it has no precondition and no effect."""
-    return not action.effects and not conjuncts(action.precondition)
+    return not action.effects and not action.updates and not conjuncts(action.precondition)
 
 
 def safe_rule(table: Table) -> Action:
@@ -30,6 +51,35 @@ def safe_rule(table: Table) -> Action:
         if atom.name != table.vocabulary.kind_predicate and not table.worked & ~table.truth(literal).true:
             known.append(literal)
     return table.action._replace(precondition=all_of(*known, *guards), effects=effects)
+
+
+def with_safe_numbers(table: Table, safe: Action) -> Action:
+    """Adds the updates that were seen, and keeps the numbers within what the successes have shown.
+
+    Each number, and each one's next value, stays in its range, and any two stay in their order. A number that
+    had one value in every case gets no range, which would tie the rule to one problem.
+    """
+    if not table.has_numbers:
+        return safe
+    safe = with_fitted_updates(table, safe)
+    upcoming = [value for target, value in next_values(safe).items() if split_constant(value)[0] != target]
+    changed = {update.target for update in safe.updates}
+    bounded: list[Expression] = [
+        one
+        for one in (*known_terms(table), *upcoming)
+        if one in changed or len(set(table.values(one)) - {None}) > 1
+    ]
+
+    def is_needed(order: Comparison) -> bool:
+        has_range = [split_constant(side)[0] in bounded for side in (order.left, order.right)]
+        lefts, rights = when_worked(table, order.left), when_worked(table, order.right)
+        ranges_overlap = min(lefts) <= max(rights) and min(rights) <= max(lefts)
+        return ranges_overlap if all(has_range) else any(has_range)
+
+    ranges = [comparison for one in bounded for comparison in ranges_kept(table, one)]
+    return safe._replace(
+        precondition=all_of(safe.precondition, *ranges, *filter(is_needed, orders_kept(table, safe)))
+    )
 
 
 def always_held(table: Table) -> list[Formula]:

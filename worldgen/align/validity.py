@@ -6,13 +6,26 @@ from worldgen.align.cases import Table
 from worldgen.checks.pddl.logic import SymbolicState
 from worldgen.checks.pddl.universe import Universe
 from worldgen_planner import Atom, Domain
-from worldgen_planner.model import EQUALS, Action, Effect, Formula, Junction, Not, Variable, all_of, literals
+from worldgen_planner.model import (
+    EQUALS,
+    Action,
+    Comparison,
+    Effect,
+    Formula,
+    Junction,
+    Not,
+    Variable,
+    all_of,
+    literals,
+)
 
 
 def is_valid_condition(table: Table, scope: Sequence[Variable], formula: Formula) -> bool:
     """Whether each argument is a constant or a variable in scope, of the type that its predicate takes."""
     if isinstance(formula, Atom):
         return _is_well_typed(_with_kinds(table, formula), dict(scope), formula)
+    if isinstance(formula, Comparison):
+        return True  # it is made of well-typed terms
     if isinstance(formula, Not):
         return is_valid_condition(table, scope, formula.part)
     if isinstance(formula, Junction):

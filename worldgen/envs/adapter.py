@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol, TypeAlias
 
 from worldgen_planner import Atom, Domain, State, Step
-from worldgen_planner.model import Formula, Number
+from worldgen_planner.arithmetic import Millionths, entry, millionths
+from worldgen_planner.model import Formula, Metric, Number
 
 # What came of a command. An "excused" refusal has a cause that the adapter has found and put into the
 # scene, so it is no evidence against a rule.
@@ -24,7 +25,7 @@ class Hiding:
 class Vocabulary:
     """The words that an adapter and a world must share."""
 
-    declarations: Domain  # types, constants, predicates and action signatures; no rules
+    declarations: Domain  # types, constants, predicates, functions and action signatures; no rules
     kind_level: frozenset[str] = frozenset()  # predicates that the world's knowledge settles, not the text
     hiding: Hiding | None = None
     kind_predicate: str = ""  # `(predicate thing kind)`, where things have kinds
@@ -37,6 +38,7 @@ class Aim:
 
     goal: Formula
     wanted: tuple[str, ...] = ()  # the kinds of hidden thing that the goal needs, once for each
+    metric: Metric | None = None  # what a plan is judged by; by default, the world's action costs
 
 
 @dataclass(frozen=True)
@@ -48,12 +50,12 @@ class Scene:
     aims: tuple[Aim, ...]  # best first; none if the task is not known
     kinds: Mapping[str, str] = field(default_factory=dict)  # of each thing
     unexplored: tuple[str, ...] = ()  # the places whose contents have not been seen
-    unseen: frozenset[Atom] = frozenset()  # observable atoms that the text has not settled yet
+    unseen: frozenset[Atom] = frozenset()  # observable atoms and numbers that the text has not settled yet
     unsure: frozenset[Atom] = frozenset()  # atoms that are taken to be false, and are seldom true
     denied: frozenset[Atom] = frozenset()  # kind-level atoms that the text has ruled out
     outcome: CommandOutcome = "done"  # of the last command
     values: Mapping[Atom, Number] = field(default_factory=dict)  # amounts, such as (fuel truck)
-    # The atoms that the last step only showed to be true, or false. The step did every other change.
+    # The atoms and numbers whose values the last step only showed. The step did every other change.
     revealed: frozenset[Atom] = frozenset()
 
 
@@ -114,6 +116,28 @@ def snapshot(scene: Scene) -> Scene:
         values=dict(scene.values),
         revealed=frozenset(scene.revealed),
     )
+
+
+def amounts_of(scene: Scene) -> dict[Atom, Millionths]:
+    """Returns the scene's numbers, rounded as the planner rounds them."""
+    return {term: millionths(value) for term, value in scene.values.items()}
+
+
+def state_of(scene: Scene) -> State:
+    """Returns the scene's facts, with an entry for each of its numbers."""
+    return (
+        scene.facts.union(entry(*item) for item in amounts_of(scene).items()) if scene.values else scene.facts
+    )
+
+
+def observed_updates(before: Scene, after: Scene) -> dict[Atom, Millionths]:
+    """Returns the new value of each number that the step between two scenes changed, not only showed."""
+    old, hidden = amounts_of(before), after.revealed | before.unseen | after.unseen
+    return {
+        term: new
+        for term, new in amounts_of(after).items()
+        if old.get(term, new) != new and term not in hidden
+    }
 
 
 def observed_effects(before: Scene, after: Scene, vocabulary: Vocabulary) -> frozenset[Atom]:

@@ -4,12 +4,13 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
-from worldgen.envs.adapter import Adapter, Scene, idle_command, observed_effects
+from worldgen.envs.adapter import Adapter, Scene, idle_command, observed_effects, observed_updates
 from worldgen.envs.environment import BaseEnvironment, Task, playing
 from worldgen.envs.scene_faults import Fault, scene_faults
 from worldgen.findings import Finding
 from worldgen_planner import Atom, Problem, State, Step
-from worldgen_planner.model import TRUE, objects_by_type
+from worldgen_planner.arithmetic import entry
+from worldgen_planner.model import EQUALS, TRUE, objects_by_type
 
 # Given a scene, returns the steps that a world allows in it, and a function that gives a step's changes.
 Predictor: TypeAlias = Callable[[Scene], tuple[Sequence[Step], Callable[[Step], State]]]
@@ -111,13 +112,29 @@ class Conformance:
 
 def _effect_faults(adapter: Adapter, before: Scene, move: _Move, foreseen: State | None) -> Iterator[Fault]:
     effects = observed_effects(before, move.scene, adapter.vocabulary)
+    updates = observed_updates(before, move.scene)
+    effects |= {
+        entry(term, new)
+        for term, new in updates.items()
+        if term.name in adapter.vocabulary.declarations.functions
+    }
     advice = "if that was only shown, list it in the scene's `revealed`"
     if effects and move.scene.outcome == "refused":
-        yield "refusal-with-effect", f"a refused command changed {min(effects)}; {advice}"
+        yield "refusal-with-effect", f"a refused command changed {_named(min(effects))}; {advice}"
     elif effects and move.command == idle_command(adapter):
-        yield "idle-with-effect", f"the idle command changed {min(effects)}; {advice}"
+        yield "idle-with-effect", f"the idle command changed {_named(min(effects))}; {advice}"
     elif foreseen is not None and (extra := effects - foreseen):
-        yield "unforeseen-effect", f"the world does not foresee that {min(extra)} changes; {advice}"
+        change = (
+            f"{min(extra).args[0]} becomes {min(extra).args[1]}"
+            if min(extra).name == EQUALS
+            else f"{min(extra)} changes"
+        )
+        yield "unforeseen-effect", f"the world does not foresee that {change}; {advice}"
+
+
+def _named(change: Atom) -> str:
+    """Writes a fact, or the number that an entry gives a value to."""
+    return change.args[0] if change.name == EQUALS else str(change)
 
 
 def _command_faults(adapter: Adapter, step: Step) -> Iterator[Fault]:

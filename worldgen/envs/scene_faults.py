@@ -1,12 +1,26 @@
 """Finds where an adapter's vocabulary does not hang together, or one of its scenes departs from it."""
 
 from collections.abc import Iterator, Mapping
+from numbers import Real
 from typing import TypeAlias, get_args
 
 from worldgen.envs.adapter import Aim, CommandOutcome, Hiding, Scene, Vocabulary
 from worldgen_planner import Atom, Domain
+from worldgen_planner.arithmetic import LARGEST
 from worldgen_planner.diagnostics import did_you_mean
-from worldgen_planner.model import EQUALS, ROOT_TYPE, Formula, literals
+from worldgen_planner.model import (
+    EQUALS,
+    ROOT_TYPE,
+    TOTAL_COST,
+    TOTAL_TIME,
+    Expression,
+    Formula,
+    Metric,
+    Variable,
+    literals,
+    terms,
+)
+from worldgen_planner.numeric import terms_read
 
 Fault: TypeAlias = tuple[str, str]  # a code and a message
 
@@ -44,6 +58,7 @@ def scene_faults(scene: Scene, vocabulary: Vocabulary) -> Iterator[Fault]:
             yield "outside-vocabulary", f"the object {name} has the undeclared type {min(unknown)}"
     objects = {**declarations.constants, **scene.objects}
     yield from sorted(_fact_faults(scene, declarations, objects))
+    yield from sorted(_value_faults(scene, declarations, objects))
     for thing, kind in scene.kinds.items() if vocabulary.kind_predicate else ():
         if kind not in objects:
             fact = Atom(vocabulary.kind_predicate, (thing, kind))
@@ -59,8 +74,50 @@ def scene_faults(scene: Scene, vocabulary: Vocabulary) -> Iterator[Fault]:
             )
             continue
         for atom, _ in literals(aim.goal):
-            if atom.name != EQUALS and (reason := _why_undeclared(atom, declarations)):
+            if atom.name != EQUALS and (reason := _why_undeclared(atom, declarations.predicates)):
                 yield "outside-vocabulary", f"the goal's {atom} {reason}"
+        if aim.metric is not None and not _is_metric(aim.metric):
+            yield (
+                "wrong-interface",
+                f'a metric must be a Metric("minimize" or "maximize", expression), not {aim.metric!r:.80}',
+            )
+            continue
+        for term in (*terms_read(aim.goal), *(terms(aim.metric.expression) if aim.metric else ())):
+            if reason := _why_no_function(term, declarations):
+                yield "outside-vocabulary", f"the aim's {term} {reason}"
+
+
+def _is_metric(metric: object) -> bool:
+    return (
+        isinstance(metric, Metric)
+        and metric.direction in ("minimize", "maximize")
+        and isinstance(metric.expression, Expression)
+    )
+
+
+def _value_faults(
+    scene: Scene, declarations: Domain, objects: Mapping[str, tuple[str, ...]]
+) -> Iterator[Fault]:
+    """A vocabulary that declares no function may report any number, for the log or as a cost."""
+    for term, value in scene.values.items():
+        if not isinstance(term, Atom):
+            yield (
+                "wrong-interface",
+                f"a key of values must be a worldgen_planner.Atom, and one is {term!r:.80}",
+            )
+        elif isinstance(value, bool) or not (isinstance(value, Real) and abs(float(value)) <= LARGEST):
+            yield (
+                "wrong-interface",
+                f"{term} must be a number from -{LARGEST:,} to {LARGEST:,}, not {value!r:.80}",
+            )
+        elif declarations.functions and (reason := _why_no_function(term, declarations)):
+            yield "outside-vocabulary", f"the value {term} {reason}"
+        else:
+            for arg, slot in zip(term.args, declarations.functions.get(term.name, ()), strict=False):
+                if arg not in objects:
+                    yield "unknown-object", f"the value {term} names {arg}, which the scene's objects lack"
+                elif declarations.supertypes(*objects[arg]).isdisjoint(slot.types):
+                    yield "outside-vocabulary", f"in the value {term}, {arg} is no {' or '.join(slot.types)}"
 
 
 def _fact_faults(
@@ -70,7 +127,7 @@ def _fact_faults(
     for fact in scene.facts:
         if not isinstance(fact, Atom):
             yield "wrong-interface", f"a fact must be a worldgen_planner.Atom, and one is {fact!r:.80}"
-        elif reason := _why_undeclared(fact, declarations):
+        elif reason := _why_undeclared(fact, declarations.predicates):
             yield "outside-vocabulary", f"the fact {fact} {reason}"
         else:
             for arg, slot in zip(fact.args, declarations.predicates[fact.name], strict=True):
@@ -80,10 +137,16 @@ def _fact_faults(
                     yield "outside-vocabulary", f"in the fact {fact}, {arg} is no {' or '.join(slot.types)}"
 
 
-def _why_undeclared(atom: Atom, declarations: Domain) -> str:
-    if atom.name not in declarations.predicates:
-        advice = did_you_mean(atom.name, declarations.predicates)
-        return f"has a predicate that the vocabulary lacks; {advice}".rstrip("; ")
-    if len(atom.args) != (count := len(declarations.predicates[atom.name])):
+def _why_no_function(term: Atom, declarations: Domain) -> str:
+    return (
+        "" if term in (TOTAL_COST, TOTAL_TIME) else _why_undeclared(term, declarations.functions, "function")
+    )
+
+
+def _why_undeclared(atom: Atom, declared: Mapping[str, tuple[Variable, ...]], kind: str = "predicate") -> str:
+    if atom.name not in declared:
+        advice = did_you_mean(atom.name, declared)
+        return f"has a {kind} that the vocabulary lacks; {advice}".rstrip("; ")
+    if len(atom.args) != (count := len(declared[atom.name])):
         return f"has {len(atom.args)} arguments, and the vocabulary gives it {count}"
     return ""

@@ -1,5 +1,6 @@
 """The view of single steps: predict what a command changes, and infer the command from the change."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Set
 
@@ -9,6 +10,7 @@ from worldgen.llm.prompts import Prompts
 from worldgen.runs.events import Started
 
 _PROMPTS = Prompts("worldgen.export")
+_ENTRY = re.compile(r"\(= (\(.*\)) \S+\)")
 
 
 def dynamics(played: Played, started: Started) -> Iterator[Exported]:
@@ -31,7 +33,8 @@ def dynamics(played: Played, started: Started) -> Iterator[Exported]:
         else:
             old = frozenset(fact for fact in facts if _words(fact)[0] not in started.settings["kind_level"])
             new = changed(old, step.effects)
-            change = f"Now true: {_listed(new - old)}\nNo longer true: {_listed(old - new)}"
+            lost = [fact for fact in old - new if not _ENTRY.fullmatch(fact)]  # a new value says it all
+            change = f"Now true: {_listed(new - old)}\nNo longer true: {_listed(lost)}"
             yield asking("predict", change, state=_listed(old), command=step.command)
             if _is_inferable(step.action, old, new):
                 yield asking("infer", step.command, state=_listed(old), next_state=_listed(new))
@@ -48,7 +51,8 @@ def _is_inferable(action: str, old: Set[str], new: Set[str]) -> bool:
 
 
 def _words(atom: str) -> list[str]:
-    return atom[1:-1].split()
+    """Returns the name and the arguments of a fact, or of the function that an entry gives a value to."""
+    return _ENTRY.sub(r"\1", atom)[1:-1].split()
 
 
 def _listed(facts: Iterable[str]) -> str:

@@ -22,10 +22,10 @@ class Played:
         )
 
     def with_facts(self) -> Iterator[tuple[Decision, frozenset[str]]]:
-        """Yields each step with the facts that were known before it. The log holds only their changes."""
+        """Yields each step with the facts and numbers known before it. The log holds only their changes."""
         facts = frozenset[str]()
         for step in self.episode.steps:
-            facts = changed(facts, step.belief.get("facts", {}))
+            facts = changed(facts, {**step.belief.get("facts", {}), **step.belief.get("values", {})})
             yield step, facts
 
     def is_mistake(self, at: int) -> bool:

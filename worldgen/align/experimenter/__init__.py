@@ -7,6 +7,7 @@ An experiment is a path to some state and one more step there, the trial, whose 
 - `prior`, `names` and `plausibility` guess at the conditions of an action that has never worked.
 - `reach` and `pool` find states that the present rules lead to, and `relations` evaluates formulas in them.
 - `join` finds the promising steps in those states, binding the parameters in the order that `ordering` gives.
+- `questions` asks where the thresholds lie and what new numbers do, and `probing` plans the way there.
 """
 
 from worldgen.align.experimenter.design import Experimenter

@@ -9,6 +9,7 @@ from worldgen.align.cases import indices
 from worldgen.align.experimenter.inquiry import BURST, Inquiry
 from worldgen.align.experimenter.pool import StatePool, StateSpace
 from worldgen.align.experimenter.prior import Prior
+from worldgen.align.experimenter.probing import Prober
 from worldgen.align.learner import Learner
 from worldgen.align.safe import is_blank
 from worldgen_planner import Problem, State, Step
@@ -27,7 +28,7 @@ class Experimenter:
         self._learner, self._rng = learner, rng
         generator = np.random.default_rng(rng.getrandbits(64))
         self._inquiries = [Inquiry(learner, name, generator) for name in learner.tables]
-        self._prior = Prior(learner, ())
+        self._prior, self._prober = Prior(learner, ()), Prober(learner)
         self._space: StateSpace | None = None
         self._problem: Problem | None = None
         self._pools: dict[int, StatePool] = {}  # from the present state, by effort
@@ -42,6 +43,7 @@ class Experimenter:
             self._allowance = min(2 * self._allowance, _LARGEST_ALLOWANCE)
         self._tries, self._problem = Counter(), None
         self._settled.clear()
+        self._prober.reset()
 
     def design(self, problem: Problem) -> tuple[Step, ...] | None:
         """Returns a path from the problem's initial state whose last step is a trial, if any is left.
@@ -50,7 +52,9 @@ class Experimenter:
         goal only tells where an episode would end, and points the way to states that lie deep.
         """
         self._catch_up(problem)
-        path = self._test(problem, _HERE, _NEAR) or self._seek(problem) or self._test(problem, _FAR)
+        assert self._space is not None
+        path = self._test(problem, _HERE, _NEAR) or self._prober.design(self._space.domain, problem)
+        path = path or self._seek(problem) or self._test(problem, _FAR)
         if path is None:  # a last look, since the agent has moved on from where some actions were settled
             self._settled.clear()
             path = self._test(problem, _FAR)
@@ -96,7 +100,7 @@ class Experimenter:
         refused: set[tuple[State, Step]] = set()
         for name, table in learner.tables.items():
             action = learner.domain.actions[name]
-            if action.effects:
+            if action.effects or action.updates:
                 surprises = table.refused & ~table.truth(action.precondition).false
                 refused |= {(table.cases[i].state, table.cases[i].step) for i in indices(surprises)}
                 if table.worked or not surprises:

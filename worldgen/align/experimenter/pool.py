@@ -11,7 +11,9 @@ import numpy as np
 from worldgen.align.experimenter.reach import Walker
 from worldgen.align.experimenter.relations import AtomIndex, Flags
 from worldgen_planner import Atom, Domain, GroundTask, LimitExceeded, Limits, Problem, State, Step
-from worldgen_planner.model import TRUE, Action, Effect
+from worldgen_planner.arithmetic import amounts_in
+from worldgen_planner.model import EQUALS, TRUE, Action, Effect
+from worldgen_planner.numeric import first_amounts
 
 _LIMITS = Limits(ground_size=300_000, work=2_000_000_000)
 _EFFORT_A_WALK = 800
@@ -34,7 +36,8 @@ class StateSpace:
     """The states that some rules can reach in a problem. It serves until the rules or the objects change."""
 
     def __init__(self, domain: Domain, problem: Problem) -> None:
-        self._basis = domain, dict(problem.objects), problem.goal
+        self.domain = domain
+        self._basis = domain, dict(problem.objects), problem.goal, problem.values
         try:
             self._task = _ground(domain, problem, _LIMITS)
         except LimitExceeded:  # too large to plan in, so only the present state is searched
@@ -47,14 +50,16 @@ class StateSpace:
             for operator in probes
             if (step := self._step(operator)).name.startswith(_PROBE)
         }
-        static = sorted(task.static)
+        static = sorted(atom for atom in task.static if atom.name != EQUALS)
         self.atoms = [*task.atoms, *static, *self._derived.values()]
         self._relations = AtomIndex(domain, problem, self.atoms)
         self._static_columns = [self._relations.columns[atom] for atom in static]
 
     def covers(self, domain: Domain, problem: Problem) -> bool:
         """Says whether this is still the space of the domain and the problem."""
-        return (domain, problem.objects, problem.goal) == self._basis and self._task.covers(problem.init)
+        return (domain, problem.objects, problem.goal, problem.values) == self._basis and self._task.covers(
+            problem.init
+        )
 
     def pool(
         self, start: State, effort: int, refused: Container[tuple[State, Step]], rng: random.Random
@@ -64,7 +69,8 @@ class StateSpace:
         No path has a step that was `refused` in the start state.
         """
         task, root = self._task, self._task.pack(start)
-        barred = {operator for operator in task.applicable(root) if (start, self._step(operator)) in refused}
+        facts = frozenset(atom for atom in start if atom.name != EQUALS)
+        barred = {operator for operator in task.applicable(root) if (facts, self._step(operator)) in refused}
         reach = Walker(task, root, self._step, barred | self._derived.keys(), rng)
         reach.search_by_novelty(effort)
         if walks := effort // _EFFORT_A_WALK:
@@ -80,7 +86,12 @@ class StateSpace:
         counts: dict[str, float] = defaultdict(float)
         for atom, share in zip(self.atoms, truth[:, 1:].mean(axis=0).tolist(), strict=True):
             counts[atom.name] += share
-        return StatePool(start, effort, counts, self._relations, truth, list(reach.paths.values()))
+        relations = self._relations
+        if fixed := first_amounts(task.problem):
+            relations = relations.with_numbers(
+                lambda: [{**fixed, **amounts_in(task.unpack(state))} for state in reach.paths]
+            )
+        return StatePool(start, effort, counts, relations, truth, list(reach.paths.values()))
 
 
 def _ground(domain: Domain, problem: Problem, limits: Limits) -> GroundTask:

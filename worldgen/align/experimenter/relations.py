@@ -1,7 +1,9 @@
 """Evaluates a formula in many states, and for many objects, at once."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from copy import copy
+from functools import cache, reduce
 from itertools import product
 from typing import TypeAlias, TypeVar
 
@@ -9,13 +11,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from worldgen_planner import Atom, Domain, Problem
-from worldgen_planner.model import EQUALS, ROOT_TYPE, Formula, Junction, Not, objects_by_type
+from worldgen_planner.arithmetic import SCALE, Millionths
+from worldgen_planner.model import (
+    EQUALS,
+    ROOT_TYPE,
+    Comparison,
+    Expression,
+    Formula,
+    Junction,
+    Not,
+    Operation,
+    objects_by_type,
+)
 
 Numbers: TypeAlias = NDArray[np.intp]
 Flags: TypeAlias = NDArray[np.bool_]
 Floats: TypeAlias = NDArray[np.float64]
 
 _Cell = TypeVar("_Cell", bound=np.generic)
+_Amounts: TypeAlias = Sequence[Mapping[Atom, Millionths]]  # the numbers of each state
+
+_OPERATORS: Mapping[str, np.ufunc] = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide}
+_SIGNS = {"<": (-1,), "<=": (-1, 0), "=": (0,), ">=": (0, 1), ">": (1,)}  # that left minus right may have
 
 
 class AtomIndex:
@@ -36,6 +53,14 @@ class AtomIndex:
             if all(arg in self._numbers for arg in atom.args):
                 by_predicate[atom.name].append(atom)
         self._tries = {name: self._trie(listed) for name, listed in by_predicate.items()}
+        self._task = domain, problem
+        self._amounts = cache(lambda: self._tabulated([]))
+
+    def with_numbers(self, amounts: Callable[[], _Amounts]) -> "AtomIndex":
+        """Returns the index of states with these numbers, which are asked for once a formula compares one."""
+        index = copy(self)
+        index._amounts = cache(lambda: self._tabulated(amounts()))
+        return index
 
     def of_type(self, types: tuple[str, ...]) -> Numbers:
         """Returns the objects of any of these types."""
@@ -46,6 +71,10 @@ class AtomIndex:
         """Says where the formula is true. The states and the variables' objects are broadcast together."""
         if isinstance(formula, Atom):
             return self._atom_holds(formula, truth, states, binding)
+        if isinstance(formula, Comparison):
+            with np.errstate(all="ignore"):
+                gap = self._value(Operation("-", formula[1:]), states, binding)
+            return np.isin(np.sign(np.round(gap, 6)), _SIGNS[formula.op])
         if isinstance(formula, Not):
             return ~self.holds(formula.part, truth, states, binding)
         if isinstance(formula, Junction):
@@ -60,6 +89,30 @@ class AtomIndex:
         for part in parts:
             result = result & part if needs_all else result | part
         return result
+
+    def _value(self, expression: Expression, states: Numbers, binding: Mapping[str, Numbers]) -> Floats:
+        """Is NaN where the expression is undefined. Floats will do, since they only choose the trials."""
+        if isinstance(expression, Operation):
+            parts = [self._value(part, states, binding) for part in expression.parts]
+            is_negation = expression.op == "-" and len(parts) == 1
+            return -parts[0] if is_negation else reduce(_OPERATORS[expression.op], parts)
+        if not isinstance(expression, Atom):
+            return np.array(expression, dtype=np.float64)
+        terms, values = self._amounts()
+        if expression.name not in terms._tries:
+            return np.array(np.nan)
+        column: Numbers = np.array(1 if expression.args else terms.columns[expression])
+        for level, arg in zip(terms._tries[expression.name], expression.args, strict=True):
+            column = _cells(
+                level, column, binding[arg] if arg in binding else self._numbers.get(arg, len(self.objects))
+            )
+        return _cells(values, states, column)
+
+    def _tabulated(self, amounts: _Amounts) -> tuple["AtomIndex", Floats]:
+        """Returns an index of the functions that have a value, and a row of those values for each state."""
+        terms = sorted({term for state in amounts for term in state})
+        rows = [[np.nan, *(state.get(term, np.nan) for term in terms)] for state in amounts]
+        return AtomIndex(*self._task, terms), np.array(rows, dtype=np.float64) / SCALE
 
     def _atom_holds(self, atom: Atom, truth: Flags, states: Numbers, binding: Mapping[str, Numbers]) -> Flags:
         absent = len(self.objects)  # stands for a name that the problem does not have

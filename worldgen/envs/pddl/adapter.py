@@ -3,14 +3,18 @@
 from dataclasses import replace
 
 from worldgen.envs.adapter import Aim, Scene, Vocabulary
-from worldgen.envs.pddl.game import ATOM, LOOK, LOST, REFUSAL, atoms_in
+from worldgen.envs.pddl.game import ATOM, ENTRY, LOOK, LOST, REFUSAL, atoms_in, values_in
 from worldgen_planner import Domain, Step, parse_problem
+from worldgen_planner.model import EQUALS
 
 
 class PddlAdapter:
-    def __init__(self, names: Domain) -> None:
-        """`names` declares the types, predicates and actions, and holds no rules."""
-        self.vocabulary = Vocabulary(names, shortest_plans=False)
+    def __init__(self, names: Domain, *, is_numeric: bool = False) -> None:
+        """`names` holds no rules. Unless the task is numeric, its functions are only costs."""
+        self.vocabulary = Vocabulary(
+            names if is_numeric else names._replace(functions={}), shortest_plans=False
+        )
+        self._names = names
         commands = " ".join(
             f"({' '.join([name, *(item.name for item in action.parameters)])})"
             for name, action in names.actions.items()
@@ -23,15 +27,22 @@ class PddlAdapter:
 
     def observe(self, observation: str, command: str | None) -> Scene:
         if command is None:
-            names = self.vocabulary.declarations
+            names = self._names
             problem = parse_problem(observation, names).value
-            self._scene = Scene({**names.constants, **problem.objects}, problem.init, (Aim(problem.goal),))
+            self._scene = Scene(
+                objects={**names.constants, **problem.objects},
+                facts=frozenset(atom for atom in problem.init if atom.name != EQUALS),
+                aims=(Aim(problem.goal, metric=problem.metric),),
+                values={**problem.values, **values_in(" ".join(map(str, problem.init)))},
+            )
         elif observation == REFUSAL:
             return replace(self._scene, outcome="refused")
         else:
-            gained, _, lost = observation.partition(LOST)
+            gained, _, lost = ENTRY.sub("", observation).partition(LOST)
             facts = self._scene.facts.difference(atoms_in(lost)).union(atoms_in(gained))
-            self._scene = replace(self._scene, facts=facts)
+            self._scene = replace(
+                self._scene, facts=facts, values={**self._scene.values, **values_in(observation)}
+            )
         return self._scene
 
     def command_for(self, step: Step) -> str:

@@ -11,6 +11,7 @@ from worldgen.envs.pddl.game import PddlGame, signatures
 from worldgen.errors import InputError, planner_errors
 from worldgen.files import Location
 from worldgen_planner import read_domain, read_problem, write_domain
+from worldgen_planner.numeric import has_numbers
 
 
 class PddlEnvironment(BaseEnvironment):
@@ -32,11 +33,12 @@ class PddlEnvironment(BaseEnvironment):
         return PddlGame(self._domain, self._problems[task.name])
 
     def adapter(self) -> PddlAdapter:
-        return PddlAdapter(signatures(self._domain))
+        is_numeric = any(has_numbers(self._domain, problem) for problem in self._problems.values())
+        return PddlAdapter(signatures(self._domain), is_numeric=is_numeric)
 
     def settings(self, split: str) -> dict[str, Any]:
         return {
             "environment": self.name,
             "domain": hashlib.sha256(write_domain(self._domain).encode()).hexdigest()[:16],
-            "vocabulary": write_domain(signatures(self._domain)),
+            "vocabulary": write_domain(self.adapter().vocabulary.declarations),
         }

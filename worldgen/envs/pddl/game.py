@@ -4,18 +4,19 @@ import re
 
 from worldgen.envs.environment import Feedback
 from worldgen_planner import Atom, Domain, Interpreter, Problem, State, why_refused, write_problem
-from worldgen_planner.model import FALSE, Action
+from worldgen_planner.arithmetic import as_number, millionths
+from worldgen_planner.model import EQUALS, FALSE, Action, Number
 
 LOOK = "look"
 REFUSAL = "Nothing happens."
 FACTS, GAINED, LOST = "Facts:", "Now true:", "No longer true:"
 ATOM = re.compile(r"\(\s*([^\s()]+(?:\s+[^\s()]+)*)\s*\)")
+ENTRY = re.compile(r"\(= (\([^()]+\)) (-?[\d.]+)\)")
 
 
 def signatures(domain: Domain) -> Domain:
     """The domain's names, with none of its rules."""
     return domain._replace(
-        functions={},
         actions={name: Action(name, action.parameters) for name, action in domain.actions.items()},
         axioms=tuple(axiom._replace(body=FALSE) for axiom in domain.axioms),
     )
@@ -25,8 +26,12 @@ def atoms_in(text: str) -> list[Atom]:
     return [Atom(name, tuple(args)) for name, *args in map(str.split, ATOM.findall(text.lower()))]
 
 
+def values_in(text: str) -> dict[Atom, Number]:
+    return {atoms_in(term)[0]: as_number(millionths(value)) for term, value in ENTRY.findall(text)}
+
+
 class PddlGame:
-    """The first observation is the problem itself, without its costs. Reaching the goal earns 1."""
+    """The first observation is the problem itself. Reaching the goal earns 1."""
 
     def __init__(self, domain: Domain, problem: Problem) -> None:
         self._domain, self._problem = domain, problem
@@ -35,8 +40,7 @@ class PddlGame:
 
     def reset(self) -> Feedback:
         self._state = self._problem.init
-        shown = self._problem._replace(values={}, minimize_cost=False)
-        return self._feedback(write_problem(signatures(self._domain), shown).strip())
+        return self._feedback(write_problem(signatures(self._domain), self._problem).strip())
 
     def step(self, command: str) -> Feedback:
         if command.strip() == LOOK:
@@ -45,7 +49,8 @@ class PddlGame:
         if not ATOM.fullmatch(command.strip()) or why_refused(self._interpreter, steps[0], before):
             return self._feedback(REFUSAL)
         after = self._state = self._interpreter.apply(steps[0], before)
-        return self._feedback(f"{_listed(GAINED, after - before)}\n{_listed(LOST, before - after)}")
+        lost = frozenset(atom for atom in before - after if atom.name != EQUALS)  # a new value says it all
+        return self._feedback(f"{_listed(GAINED, after - before)}\n{_listed(LOST, lost)}")
 
     def _feedback(self, observation: str) -> Feedback:
         won = self._interpreter.holds(self._problem.goal, self._state)

@@ -13,6 +13,7 @@ from worldgen_planner import Atom, GroundTask, Step
 from worldgen_planner.model import (
     EQUALS,
     TRUE,
+    Comparison,
     Formula,
     Junction,
     Not,
@@ -69,6 +70,8 @@ class Changes:
             return atom.name in self._derived or (atom in self._problem.init) == value
         if isinstance(formula, Not):
             return self._could_be(not value, formula.part, binding)
+        if isinstance(formula, Comparison):
+            return True
         combine = all if (formula.op in ("and", "forall")) == value else any
         if isinstance(formula, Junction):
             return combine(self._could_be(value, part, binding) for part in formula.parts)
