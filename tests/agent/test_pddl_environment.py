@@ -54,3 +54,37 @@ def test_a_model_plays_it_too(tmp_path, roads):
 def test_a_world_is_required(roads, capsys):
     assert main(["play", "pddl", str(roads[0]), str(roads[1][0])]) == 2
     assert "--world" in capsys.readouterr().err
+
+
+TOLLS = """(define (domain tolls) (:requirements :numeric-fluents :action-costs)
+  (:predicates (at ?p) (road ?a ?b)) (:functions ({total}) (toll ?a ?b))
+  (:action drive :parameters (?a ?b) :precondition (and (at ?a) (road ?a ?b))
+    :effect (and (not (at ?a)) (at ?b) (increase ({total}) (toll ?a ?b)))))"""
+TOLL_TRIP = """(define (problem trip) (:domain tolls) (:objects home hill town)
+  (:init (at home) (road home town) (road home hill) (road hill town) (= ({total}) 0)
+         (= (toll home town) 9) (= (toll home hill) 1) (= (toll hill town) 2.5))
+  (:goal (at town)) (:metric minimize ({total})))"""
+
+
+@pytest.mark.parametrize("total", ["total-cost", "spent"], ids=["action costs", "a metric"])
+def test_the_cheaper_way_is_taken_though_it_is_longer(tmp_path, total):
+    (tmp_path / "domain.pddl").write_text(TOLLS.format(total=total))
+    (tmp_path / "trip.pddl").write_text(TOLL_TRIP.format(total=total))
+    score = play_pddl(tmp_path / "domain.pddl", [tmp_path / "trip.pddl"], tmp_path, out=tmp_path / "run")
+    (episode,) = open_run(score.run).events(Episode)
+    assert [step.command for step in episode.steps] == ["(drive home hill)", "(drive hill town)"]
+
+
+@pytest.mark.parametrize("policy", ["llm", "guarded", "mpc"])
+def test_a_model_plays_with_numbers_and_a_veto_gives_them(tmp_path, policy):
+    fleet = shipped_world("fleet")
+    task = fleet.domain_path, [fleet.folder / "problems/recharge.pddl"], fleet.folder
+    with ScriptedServer("(pick-up r1 t0 dock)", "(pick-up r1 t1 dock)") as server:
+        score = play_pddl(*task, policy=policy, model=server.settings(), max_steps=2, out=tmp_path / "run")
+    (episode,) = open_run(score.run).events(Episode)
+    first, second = episode.steps
+    assert "(= (battery r1) 21)" in first.observation and first.effects["(= (load r1) 14)"]
+    if policy == "llm":
+        assert second.refused
+    else:
+        assert "(load r1) is 14 and (weight t1) is 23" in second.vetoes["(pick-up r1 t1 dock)"]

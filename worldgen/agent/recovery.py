@@ -5,11 +5,14 @@ from contextlib import suppress
 
 from worldgen.agent.belief import Belief
 from worldgen.agent.determinization import QUICK_WORK, Determinization, Plan
+from worldgen.agent.margins import with_wider_margins
+from worldgen.envs.adapter import state_of
 from worldgen_planner import Domain, LimitExceeded, Limits, Step, solve, write_formula
 from worldgen_planner.model import Action, Formula, all_of, conjuncts, literals
 from worldgen_planner.numeric import terms_read
 
 _MOST_SEARCHES_GIVEN_UP = 4  # in one episode
+_MOST_NUMERIC_TRIES = 8  # of one refused step; with numbers, there is no end of new situations
 
 
 def recover(belief: Belief) -> Plan | None:
@@ -52,13 +55,30 @@ def _attempts(belief: Belief) -> Iterator[Plan | None]:
     if plan := optimistic.best_plan():
         if belief.refusals.keys().isdisjoint(plan.steps):  # it doubts only the world's knowledge of kinds
             yield plan
-        yield _retry(belief, optimistic, [step for step in belief.surprises if step in plan.steps])
+        open_steps = [step for step in belief.surprises if _may_try_again(belief, step)]
+        for domain in with_wider_margins(belief, open_steps):
+            wider = Determinization(belief, focus, stand_ins, optimistic=True, domain=domain).best_plan()
+            if wider and _is_worth_trying(belief, wider, open_steps):
+                yield wider
+        yield _retry(belief, optimistic, [step for step in open_steps if step in plan.steps])
 
     if belief.vocabulary.hiding:  # another thing of the wanted kind may do
         yield Determinization(belief, focus, belief.stand_ins(spare=1)).best_plan()
 
     for domain in _weakened(belief.domain, belief.knowledge.support):
         yield Determinization(belief, focus, stand_ins, domain=domain).best_plan()
+
+
+def _may_try_again(belief: Belief, step: Step) -> bool:
+    return not belief.domain.changing_functions() or len(belief.refusals[step]) < _MOST_NUMERIC_TRIES
+
+
+def _is_worth_trying(belief: Belief, plan: Plan, open_steps: list[Step]) -> bool:
+    """An optimistic plan may use any refused step, also one that has no margin to widen."""
+    repeats_a_refusal = bool(plan.steps) and belief.was_refused(plan.steps[0], state_of(belief.scene))
+    return not repeats_a_refusal and all(
+        step in open_steps for step in plan.steps if step in belief.surprises
+    )
 
 
 def _retry(belief: Belief, task: Determinization, refused: list[Step]) -> Plan | None:

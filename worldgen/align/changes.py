@@ -188,6 +188,12 @@ def _change(table: Table, new: Action, part: Part | Update, sign: Literal["+", "
     else:
         found = list(indices(table.worked & table.truth(part).false))
         what, text = "worked without this", write_formula(part)
+        if not found and isinstance(part, Comparison):
+            allowed = table.refused & ~table.truth(table.action.precondition).false
+            what, found = (
+                "was refused in spite of this",
+                list(indices(allowed & table.truth(new.precondition).false)),
+            )
     cases = [table.cases[index] for index in found]
     if cases:
         evidence = cite(what, cases)

@@ -26,7 +26,8 @@ from worldgen.errors import InputError, planner_errors
 from worldgen.files import Location, read_text, write_whole
 from worldgen.runs.events import Episode
 from worldgen.world import Knowledge, World, open_world
-from worldgen_planner import parse_domain, write_domain
+from worldgen_planner import Domain, Problem, parse_domain, write_domain
+from worldgen_planner.model import Comparison
 
 if TYPE_CHECKING:
     from worldgen.llm import ModelSettings
@@ -84,7 +85,7 @@ def _align(
         )
     given = None if settings.from_scratch else world_for(environment, settings.world)
     rules = _starting_rules(given, vocabulary)
-    text = given.source("pddl") if given else write_domain(vocabulary.declarations)
+    text = given.source("pddl") if given else _without_rules(vocabulary.declarations)
     run_settings = {**text_settings(environment), **environment.settings(settings.split)}
     run_settings |= {"seed": settings.seed, "survey": settings.survey}
 
@@ -122,6 +123,12 @@ def _align(
         }
         alignment = conclude(target, run, recorder.learner, client, settings.sandbox, [])
         return save_alignment(alignment.model_copy(update=totals))
+
+
+def _without_rules(names: Domain) -> str:
+    """The writer takes functions that nothing compares for action costs, so it is given a goal that does."""
+    numeric = Problem("numbers", names.name, {}, frozenset(), Comparison("=", 0, 0))
+    return write_domain(names, numeric if names.functions else None)
 
 
 def _training_tasks(environment: BaseEnvironment, split: str) -> Sequence[Task]:

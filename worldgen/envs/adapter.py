@@ -120,7 +120,10 @@ def snapshot(scene: Scene) -> Scene:
 
 def amounts_of(scene: Scene) -> dict[Atom, Millionths]:
     """Returns the scene's numbers, rounded as the planner rounds them."""
-    return {term: millionths(value) for term, value in scene.values.items()}
+    return {
+        term: millionths(value if isinstance(value, int) else float(value))
+        for term, value in scene.values.items()
+    }
 
 
 def state_of(scene: Scene) -> State:
