@@ -27,13 +27,13 @@ from worldgen_ext.task cimport Task
 
 from worldgen_ext.budget import Paused
 from worldgen_ext.shortening import shorten
-import os
 
 cdef enum:
     BOOST = 1000  # extra turns for the preferred lists, each time an estimate falls to a new low
     # The first stall lasts this many evaluations, or more in a task so small that they take no time.
     LEAST_PATIENCE = 1000
     LEAST_STALLED_WORK = 20_000_000
+    KINDS_OF_ATTEMPT = 4  # which share that, in a task with variables
     SHORTENING_WORK = 200_000_000  # the method is quadratic, and the plan is good enough as it is
     LEAST_SHORTENING_WORK = 5_000_000  # where macros make long plans quickly
 
@@ -47,13 +47,13 @@ cdef enum:  # the open lists
 
 @cython.final
 cdef class GreedySearch:
-    cdef readonly int64_t evaluations  # in all the attempts from the last state
+    cdef readonly int64_t evaluations
     cdef Task task
     cdef StateSpace space
     cdef Relaxation relaxation
     cdef FF ff
     cdef Landmarks landmarks
-    cdef bint ff_only, uses_macros
+    cdef bint ff_only, uses_macros, is_hasty
     cdef Budget budget
 
     cdef Interner states
@@ -81,30 +81,36 @@ cdef class GreedySearch:
     def has_overflowed(self):
         return self.space.has_overflowed
 
-    def attempt(self, bytes packed not None, Budget budget not None, unsigned int number):
-        """A list of operators, or None if there is no plan. Raises Paused if it stalls."""
+    def attempt(
+        self, bytes packed not None, Budget budget not None, unsigned int number,
+        bint uses_macros=False, bint is_hasty=False,
+    ):
+        """A list of operators, or None if there is no plan. Raises Paused if it stalls.
+
+        The flags are for tasks with variables. A hasty attempt takes the goals one at a time, by preferred
+        edges alone, and so proves nothing.
+        """
         cdef int64_t patience = max(LEAST_STALLED_WORK // self.ff.work, <int64_t>LEAST_PATIENCE)
-        cdef int64_t work_before = budget.work_left
+        cdef int64_t shortening = SHORTENING_WORK, work_before = budget.work_left
         cdef int reached
+        if self.task.variable_count:
+            patience //= KINDS_OF_ATTEMPT
+        patience = INT64_MAX if self.ff_only else patience << min(number, 30)
         # Each odd attempt breaks ties the opposite way to the one before it.
         self.ff.salt = ((number >> 1) * 0x9E3779B9u >> 2) ^ (0 if number & 1 else UINT_MAX)
-        if self.task.variable_count:
-            modes = os.environ.get("MODES", "mSn")
-            mode = modes[number % len(modes)]
-            self.ff.is_serial, self.uses_macros = mode in "SN", mode in "mS"
-            number //= len(modes)
-        patience = INT64_MAX if self.ff_only else patience << min(number, 30)
-        self.budget = budget
+        self.budget, self.uses_macros = budget, uses_macros
+        self.is_hasty = self.ff.is_serial = is_hasty
         self.space.enter(packed, self.state)
         with nogil:
             self.start()
             reached = self.search(patience)
-        if reached == STALLED:
+        if reached == STALLED or (reached == EXHAUSTED and is_hasty):
             raise Paused
         if reached == EXHAUSTED:
             return None
-        work = LEAST_SHORTENING_WORK + work_before - budget.work_left if self.task.variable_count else SHORTENING_WORK
-        return shorten(self.space, packed, self.plan_to(reached), min(work, SHORTENING_WORK))
+        if self.task.variable_count:
+            shortening = min(shortening, LEAST_SHORTENING_WORK + work_before - budget.work_left)
+        return shorten(self.space, packed, self.plan_to(reached), shortening)
 
     cdef vector[int] plan_to(self, int state) except *:
         cdef vector[Edge] edges
@@ -179,6 +185,8 @@ cdef class GreedySearch:
             end_row(self.accepted)
             return end_row(self.frontier.edges)
         cdef int preferred = self.list_edges(), edge_count = row(self.frontier.edges, state).size()
+        if self.is_hasty:
+            edge_count = preferred
         insert(self.frontier, BY_FF, estimate, state, edge_count)
         insert(self.frontier, BY_FF_PREFERRED, estimate, state, preferred)
         cdef bint progress = estimate < self.best_ff

@@ -27,47 +27,57 @@ from worldgen_planner.writer import write_formula, write_number
 _MOST_CONDITIONS = 60  # that are followed back
 _MOST_LINKS = 3  # that are written out
 _MOST_ACHIEVERS = 3
+_NEVER, _NEAR_MISS, _CIRCLE, _COMPOUND = range(4)  # the kinds of cause, the most telling first
 
 
 class _Achiever(NamedTuple):
     name: str
+    is_dead: bool  # no step of the action is ever applicable
     variables: list[Variable]
     condition: Formula
     need: Formula | str  # a part of the condition that is out of reach, or what the problem lacks
 
 
+class _Cause(NamedTuple):
+    """The least is the best: an action that is never applicable at all says more than a single step."""
+
+    is_of_one_step: bool
+    kind: int
+    text: str
+
+
 def root_cause(relaxed: Relaxed, blocked: Formula) -> str:
-    """Prefers a condition that nothing makes, then one that a step only just misses, and then a circle."""
-    chains, queue = {_pattern(blocked): list[str]()}, [blocked]
-    followed: list[tuple[Formula, list[_Achiever]]] = []
-    in_circles: set[Formula] = set()
-    for condition in queue:
-        chain, achievers = chains[_pattern(condition)], list(_achievers(relaxed, condition))
+    causes = list(_causes(relaxed, blocked))
+    return min(causes, key=lambda cause: cause[:2]).text if causes else "that is out of reach"
+
+
+def _causes(relaxed: Relaxed, blocked: Formula) -> Iterator[_Cause]:
+    """Goes back breadth first. Each condition comes with the conditions and links that led to it."""
+    queue: list[tuple[Formula, list[Formula], list[str], bool]] = [(blocked, [], [], True)]
+    seen = {_pattern(blocked)}
+    for condition, before, chain, is_dead in queue:
+        achievers = list(_achievers(relaxed, condition))
         if not achievers:
-            return _told(chain, _why_never(relaxed, condition))
-        followed.append((condition, achievers))
+            is_plain = isinstance(condition, Comparison) or _is_literal(relaxed, condition)
+            yield _Cause(
+                not is_dead, _NEVER if is_plain else _COMPOUND, _told(chain, _why_never(relaxed, condition))
+            )
         for achiever in achievers:
-            link = _link(achiever, achievers)
+            link, path = _link(achiever, achievers), [*before, _pattern(condition)]
             if isinstance(achiever.need, str):
-                return _told([*chain, link], "the problem has none")
-            if (pattern := _pattern(achiever.need)) in chains:
-                in_circles.add(pattern)
-            elif len(queue) < _MOST_CONDITIONS:
-                chains[pattern] = [*chain, link]
-                queue.append(achiever.need)
-    for condition, achievers in followed:
-        for achiever in achievers:
+                yield _Cause(False, _NEVER, _told([*chain, link], "the problem has none"))
+                continue
             if miss := _near_miss(relaxed, achiever):
-                return _told(chains[_pattern(condition)], miss)
-    circles = [entry for entry in followed if _pattern(entry[0]) in in_circles]
-    if not circles:
-        return _told(chains[_pattern(queue[-1])], "that is out of reach too")
-    condition, achievers = min(reversed(circles), key=lambda entry: len(_atom_of(entry[0]).args))
-    start = "holds for nothing" if free_variables(condition) else "does not hold"
-    circle = f"{write_formula(condition)} {start} at the start, and nothing can bring it about"
-    return _told(
-        chains[_pattern(condition)], f"{circle}: {_link(achievers[0], achievers)}, which needs it first"
-    )
+                yield _Cause(not achiever.is_dead, _NEAR_MISS, _told(chain, miss))
+            if _pattern(achiever.need) in path:
+                start = "holds for nothing" if free_variables(condition) else "does not hold"
+                circle = f"{write_formula(condition)} {start} at the start, and nothing can bring it about"
+                yield _Cause(
+                    not achiever.is_dead, _CIRCLE, _told(chain, f"{circle}: {link}, which needs it first")
+                )
+            elif _pattern(achiever.need) not in seen and len(queue) < _MOST_CONDITIONS:
+                seen.add(_pattern(achiever.need))
+                queue.append((achiever.need, path, [*chain, link], achiever.is_dead))
 
 
 def unified(relaxed: Relaxed, action: Action, effect: Effect, literal: Formula) -> Binding | None:
@@ -85,26 +95,31 @@ def unified(relaxed: Relaxed, action: Action, effect: Effect, literal: Formula) 
 
 def _achievers(relaxed: Relaxed, wanted: Formula) -> Iterator[_Achiever]:
     """Each action that could make a literal true, with what it lacks."""
-    if not _is_literal(relaxed, wanted):
-        return
-    for action in relaxed.domain.actions.values():
+    for action in relaxed.domain.actions.values() if _is_literal(relaxed, wanted) else ():
         for effect in action.effects:
-            if (binding := unified(relaxed, action, effect, wanted)) is None:
-                continue
-            has_values = [Comparison("=", term, term) for term in terms_needed(action)]
-            condition = substitute(
-                normalise(all_of(action.precondition, effect.condition, *has_values)), binding
-            )
-            free = [one for one in (*action.parameters, *effect.variables) if one.name not in binding]
-            lacking = (" or ".join(types) for _, types in free if not relaxed.objects(types))
-            costs = (term.bind(binding) for term in action.cost if isinstance(term, Atom))
-            # Which part is the first to be blocked depends on their order, and either end may lead to the cause.
-            orders = condition, all_of(*reversed(conjuncts(condition)))
-            needs: list[Formula | str] = [f"an object of type {types}" for types in lacking]
-            needs = needs or [need for order in orders if (need := relaxed.first_blocked(free, order))]
-            needs = needs or [f"a value for its cost {term}" for term in costs] or [condition]
-            yield from (_Achiever(action.name, free, condition, need) for need in dict.fromkeys(needs))
-            break
+            if (binding := unified(relaxed, action, effect, wanted)) is not None:
+                yield from _lacks(relaxed, action, effect, binding)
+                break
+
+
+def _lacks(relaxed: Relaxed, action: Action, effect: Effect, binding: Binding) -> Iterator[_Achiever]:
+    has_values = [Comparison("=", term, term) for term in terms_needed(action)]
+    condition = normalise(all_of(action.precondition, effect.condition, *has_values))
+    free, needs = [*action.parameters, *effect.variables], list[Formula | str]()
+    needs += [f"an object of type {' or '.join(types)}" for _, types in free if not relaxed.objects(types)]
+    if is_dead := relaxed.choice(free, [condition]) is None:
+        plain = (part for part in conjuncts(condition) if _is_literal(relaxed, part))
+        needs += [part for part in plain if relaxed.choice(free, [part]) is None]
+    else:
+        condition, free = substitute(condition, binding), [one for one in free if one.name not in binding]
+    # Which part is the first to be blocked depends on their order, and either end may lead to the cause.
+    orders = condition, all_of(*reversed(conjuncts(condition)))
+    needs = needs[:1] or [need for order in orders if (need := relaxed.first_blocked(free, order))]
+    needs = needs or [
+        f"a value for its cost {term.bind(binding)}" for term in action.cost if isinstance(term, Atom)
+    ]
+    for need in dict.fromkeys(needs or [condition]):
+        yield _Achiever(action.name, is_dead, free, condition, need)
 
 
 def _near_miss(relaxed: Relaxed, achiever: _Achiever) -> str:

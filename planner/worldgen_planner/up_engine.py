@@ -1,18 +1,28 @@
-"""Our planner as a unified-planning one-shot engine.
+"""Our planner as engines of unified-planning.
 
 from worldgen_planner.up_engine import register
 
 register()
 with OneshotPlanner(name="worldgen") as planner:  # or "worldgen-opt", for cheapest plans
     result = planner.solve(problem)
+with AnytimePlanner(name="worldgen-anytime") as planner:
+    results = list(planner.get_solutions(problem, timeout=10))
 """
 
 import warnings
+from collections.abc import Iterator
 from typing import Any
 
-from unified_planning.engines import Engine, LogLevel, LogMessage, OptimalityGuarantee, PlanGenerationResult
+from unified_planning.engines import (
+    AnytimeGuarantee,
+    Engine,
+    LogLevel,
+    LogMessage,
+    OptimalityGuarantee,
+    PlanGenerationResult,
+)
 from unified_planning.engines import PlanGenerationResultStatus as Status
-from unified_planning.engines.mixins import OneshotPlannerMixin
+from unified_planning.engines.mixins import AnytimePlannerMixin, OneshotPlannerMixin
 from unified_planning.environment import get_environment
 from unified_planning.io import PDDLWriter
 from unified_planning.model import ProblemKind
@@ -21,9 +31,10 @@ from unified_planning.plans import ActionInstance, SequentialPlan
 
 from worldgen_planner.diagnostics import LimitExceeded, PddlError
 from worldgen_planner.limits import Limits
+from worldgen_planner.model import Domain, Problem
 from worldgen_planner.reading.domain import parse_domain
 from worldgen_planner.reading.problem import parse_problem
-from worldgen_planner.solver import solve
+from worldgen_planner.solver import Solution, improve, solve
 
 _FEATURES = (
     *("ACTION_BASED", "FLAT_TYPING", "HIERARCHICAL_TYPING", "CONDITIONAL_EFFECTS", "FORALL_EFFECTS"),
@@ -31,13 +42,16 @@ _FEATURES = (
     *("EXISTENTIAL_CONDITIONS", "UNIVERSAL_CONDITIONS"),
     *("ACTIONS_COST", "PLAN_LENGTH", "STATIC_FLUENTS_IN_ACTIONS_COST", "UNDEFINED_INITIAL_NUMERIC"),
     *("INT_NUMBERS_IN_ACTIONS_COST", "REAL_NUMBERS_IN_ACTIONS_COST"),
+    *("SIMPLE_NUMERIC_PLANNING", "GENERAL_NUMERIC_PLANNING", "INT_FLUENTS", "REAL_FLUENTS"),
+    *("INCREASE_EFFECTS", "DECREASE_EFFECTS", "FINAL_VALUE", "FLUENTS_IN_ACTIONS_COST"),
+    *("STATIC_FLUENTS_IN_NUMERIC_ASSIGNMENTS", "FLUENTS_IN_NUMERIC_ASSIGNMENTS"),
 )
 
 
 def register(environment: Any = None) -> None:
-    """Adds "worldgen" and "worldgen-opt" to a unified-planning environment, by default the global one."""
+    """Adds our three engines to a unified-planning environment, by default the global one."""
     factory = get_environment(environment).factory
-    for engine in (WorldgenEngine, OptimalWorldgenEngine):
+    for engine in (WorldgenEngine, OptimalWorldgenEngine, AnytimeWorldgenEngine):
         if engine.NAME not in factory.engines:
             factory.add_engine(engine.NAME, __name__, engine.__name__)
 
@@ -73,19 +87,24 @@ class WorldgenEngine(Engine, OneshotPlannerMixin):  # type: ignore[misc]
             warnings.warn("worldgen uses its own heuristics", stacklevel=3)
         writer = PDDLWriter(problem)
         try:
-            domain = parse_domain(writer.get_domain()).value
-            task = parse_problem(writer.get_problem(), domain).value
-            solution = solve(domain, task, optimal=self.OPTIMAL, limits=Limits(timeout))
-        except PddlError as error:
-            return self._no_plan(Status.UNSUPPORTED_PROBLEM, str(error))
-        except LimitExceeded as error:
-            return self._no_plan(Status.TIMEOUT if error.limit == "time" else Status.MEMOUT, str(error))
+            solution = solve(*_task(writer), optimal=self.OPTIMAL, limits=Limits(timeout))
+        except (PddlError, LimitExceeded) as error:
+            return self._failure(error)
+        return self._result(
+            writer, solution, Status.SOLVED_OPTIMALLY if self.OPTIMAL else Status.SOLVED_SATISFICING
+        )
+
+    def _result(self, writer: Any, solution: Solution, status: Any) -> Any:
         if solution.plan is None:
             return self._no_plan(Status.UNSOLVABLE_PROVEN, solution.reason)
         named = writer.get_item_named
         steps = [ActionInstance(named(name), [named(arg) for arg in args]) for name, args in solution.plan]
-        status = Status.SOLVED_OPTIMALLY if self.OPTIMAL else Status.SOLVED_SATISFICING
-        return PlanGenerationResult(status, SequentialPlan(steps, problem.environment), self.name)
+        return PlanGenerationResult(status, SequentialPlan(steps, writer.problem.environment), self.name)
+
+    def _failure(self, error: PddlError | LimitExceeded) -> Any:
+        if isinstance(error, PddlError):
+            return self._no_plan(Status.UNSUPPORTED_PROBLEM, str(error))
+        return self._no_plan(Status.TIMEOUT if error.limit == "time" else Status.MEMOUT, str(error))
 
     def _no_plan(self, status: Any, reason: str) -> Any:
         return PlanGenerationResult(status, None, self.name, log_messages=[LogMessage(LogLevel.INFO, reason)])
@@ -94,3 +113,38 @@ class WorldgenEngine(Engine, OneshotPlannerMixin):  # type: ignore[misc]
 class OptimalWorldgenEngine(WorldgenEngine):
     NAME = "worldgen-opt"
     OPTIMAL = True
+
+
+class AnytimeWorldgenEngine(WorldgenEngine, AnytimePlannerMixin):  # type: ignore[misc]
+    NAME = "worldgen-anytime"
+
+    def __init__(self) -> None:
+        WorldgenEngine.__init__(self)
+        AnytimePlannerMixin.__init__(self)
+
+    @staticmethod
+    def is_oneshot_planner() -> bool:
+        return False
+
+    @staticmethod
+    def ensures(anytime_guarantee: Any) -> bool:
+        return bool(anytime_guarantee == AnytimeGuarantee.INCREASING_QUALITY)
+
+    def _get_solutions(self, problem: Any, timeout: Any = None, output_stream: Any = None) -> Iterator[Any]:
+        """Yields each plan as an intermediate result, and then the best again with what is known of it."""
+        writer, best, status = PDDLWriter(problem), None, Status.SOLVED_OPTIMALLY
+        try:
+            for best in improve(*_task(writer), limits=Limits(timeout)):
+                if best.plan is not None:
+                    yield self._result(writer, best, Status.INTERMEDIATE)
+        except (PddlError, LimitExceeded) as error:
+            status = Status.SOLVED_SATISFICING
+            if best is None:
+                yield self._failure(error)
+        if best is not None:
+            yield self._result(writer, best, status)
+
+
+def _task(writer: Any) -> tuple[Domain, Problem]:
+    domain = parse_domain(writer.get_domain()).value
+    return domain, parse_problem(writer.get_problem(), domain).value

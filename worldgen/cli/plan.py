@@ -1,6 +1,7 @@
 """Solve a PDDL problem, or prove that it has no plan.
 
     worldgen plan domain.pddl problem.pddl --optimal
+    worldgen plan domain.pddl problem.pddl --improve --time-limit 10
     worldgen plan my-world --task "three crates start at the dock and must reach the shed"
 
 Exits with 1 if no plan exists, and with 3 if a limit runs out.
@@ -12,8 +13,10 @@ import sys
 from worldgen.api.plan import WARNINGS_SHOWN, PlanResult, plan, plan_task
 from worldgen.cli.flags import above_zero, add_json_flag
 from worldgen.cli.progress import ticking
+from worldgen.cli.terminal import redraw
 from worldgen.errors import InputError
 from worldgen_planner import Limits
+from worldgen_planner.writer import write_number
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,6 +31,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--out", metavar="FILE", help="with --task: save the problem")
     add("--optimal", action="store_true", help="find a cheapest plan")
+    add(
+        "--improve", action="store_true", help="go on to cheaper plans, until a proof, --time-limit or Ctrl-C"
+    )
     add("--time-limit", type=above_zero, metavar="SECONDS")
     add(
         "--memory-limit",
@@ -50,6 +56,8 @@ def run(args: argparse.Namespace) -> int:
         "time_limit": args.time_limit,
         "memory_limit": args.memory_limit,
         "engine": args.engine,
+        "improve": args.improve,
+        "on_plan": _announce,
     }
     with ticking("planning"):
         if args.task is None:
@@ -65,7 +73,18 @@ def run(args: argparse.Namespace) -> int:
             print("... and more warnings, which `worldgen check` lists", file=sys.stderr)
         # As comments, so that the output is still a plan.
         print(*(f"; {line}" for line in problem.splitlines()), result, sep="\n")
+        if result.steps and result.has_metric and not (args.optimal or args.improve):
+            print("this is the first plan found; --improve looks for better ones", file=sys.stderr)
     return 1 if result.steps is None else 0
+
+
+def _announce(result: PlanResult) -> None:
+    seconds = sum(value for name, value in result.statistics.items() if name.endswith("_seconds"))
+    redraw("")
+    print(
+        f"{seconds:.2f} s: cost {write_number(result.cost)}, in {len(result.steps or ())} steps",
+        file=sys.stderr,
+    )
 
 
 def _as_json(result: PlanResult, problem: str) -> str:
@@ -79,6 +98,7 @@ def _as_json(result: PlanResult, problem: str) -> str:
             "findings": [warning._asdict() for warning in result.warnings],
             "statistics": result.statistics,
             **({"schedule": result.schedule} if result.schedule else {}),
+            **({"ended_by": result.ended_by} if result.ended_by else {}),
             **({"problem": problem} if problem else {}),
         }
     )
