@@ -22,6 +22,7 @@ cdef class NeighbourhoodSearch(BoundedSearch):
     cdef priority_queue[Entry] waiting
 
     def start(self, bytes packed not None, vector[int] plan, int size):
+        """With a size of 0, every state is near."""
         cdef int number
         self.begin(packed)
         self.size, self.widened = size, 0
@@ -61,6 +62,7 @@ cdef class NeighbourhoodSearch(BoundedSearch):
 
     cdef int expand(self) except -1 nogil:
         cdef int number, child, parent = self.waiting.top().second
+        cdef bint is_near
         self.waiting.pop()
         self.operators.clear()
         self.is_closed.resize(self.cheapest.size())
@@ -71,7 +73,8 @@ cdef class NeighbourhoodSearch(BoundedSearch):
         for number in self.operators:
             if not self.space.successor(view(self.state), number, self.following):
                 continue
-            if find(self.near, view(self.following)) >= 0 or all_hold(view(self.following), view(self.task.goal)):
+            is_near = not self.size or find(self.near, view(self.following)) >= 0
+            if is_near or all_hold(view(self.following), view(self.task.goal)):
                 child = self.visit(view(self.following), parent, number)
                 if child >= 0:
                     self.waiting.push(Entry(-self.visits[child].g, child))

@@ -5,6 +5,7 @@ from libc.stdint cimport int64_t
 from libcpp.vector cimport vector
 
 from worldgen_ext.arithmetic cimport CONSTANT, VARIABLE, Comparison, Node, Update, list_variables
+from worldgen_ext.budget cimport Budget
 from worldgen_ext.pricing cimport Pricing
 from worldgen_ext.reach cimport Reach
 from worldgen_ext.relevance cimport Relevance
@@ -14,7 +15,7 @@ from worldgen_ext.task cimport Task
 
 def prune(Task task not None, bytes packed, bint keeps_metric):
     """For searches from this state, or from any if there is none. That needs a task without variables."""
-    cdef Pruning pruning = Pruning(task, packed)
+    cdef Pruning pruning = Pruning(task, Reach(task, packed))
     cdef Pricing pricing
     if keeps_metric and task.metric >= 0:
         pricing = Pricing(task, pruning.reach.bounds)
@@ -22,8 +23,22 @@ def prune(Task task not None, bytes packed, bint keeps_metric):
     with nogil:
         pruning.relevant.mark(pruning.metric)
         pruning.copy()
-    if pruning.metric >= 0 and pricing.is_linear:
+    if pruning.metric < 0:
+        reduce_costs(pruning.pruned.costs)
+    elif pricing.is_linear:
         list_tallies(pruning.pruned)
+    return pruning.pruned
+
+
+def narrow(Task pruned not None, bytes packed not None, list barred_atoms, Budget budget not None):
+    """A pruned task without the steps that add these atoms. It keeps its costs."""
+    budget.spend(100_000 + 5 * pruned.size_in_bytes())
+    cdef Pruning pruning = Pruning(pruned, Reach(pruned, packed, barred_atoms))
+    pruning.metric, pruning.pruned.may_fall = pruned.metric, pruned.may_fall
+    with nogil:
+        pruning.relevant.mark(pruning.metric)
+        pruning.copy()
+    pruning.pruned.tallies = [pruning.nodes[tally] for tally in pruned.tallies if pruning.nodes[tally] >= 0]
     return pruning.pruned
 
 
@@ -36,15 +51,15 @@ cdef class Pruning:
     cdef int metric  # -1 unless it has to be worked out at each step
     cdef vector[int] atoms, nodes  # the new number of each, or -1
 
-    def __init__(self, Task task, bytes packed):
-        self.task, self.pruned, self.reach = task, Task(), Reach(task, packed)
+    def __init__(self, Task task, Reach reach):
+        self.task, self.pruned, self.reach = task, Task(), reach
         self.relevant = Relevance(task, self.reach)
         self.costs, self.metric = task.costs, -1
 
     cdef int price(self, Pricing pricing) except -1:
         cdef int number
         for number in range(row_count(self.task.preconditions)):
-            if self.reach.all_reached(row(self.task.preconditions, number)):
+            if self.reach.may_apply(number):
                 self.costs[number] = pricing.least_cost(number)
         self.metric = -1 if pricing.is_constant else self.task.metric
         self.pruned.may_fall = pricing.may_fall
@@ -70,8 +85,6 @@ cdef class Pruning:
                 self.copy_row(row(self.task.bodies, number), self.pruned.bodies)
                 self.pruned.heads.push_back(atom)
                 self.pruned.strata.push_back(self.task.strata[number])
-        if self.pruned.metric < 0:
-            reduce_costs(self.pruned.costs)
         return self.pruned.lay_out()
 
     cdef int copy_numbers(self) except -1 nogil:

@@ -14,13 +14,20 @@ from worldgen_ext.task cimport Task
 
 @cython.final
 cdef class Reach:
-    def __init__(self, Task task not None, bytes packed):
-        """With no state, it is from any: that needs a task without variables."""
+    def __init__(self, Task task not None, bytes packed, vector[int] barred_atoms=[]):
+        """With no state, it is from any: that needs a task without variables. No step may add a barred atom."""
         cdef vector[int] state
-        cdef int literal
+        cdef vector[char] is_barred = vector[char](2 * task.atom_count)
+        cdef int literal, atom, number
         cdef bint is_derived
         self.task = task
         self.reached.assign(2 * task.atom_count, True)
+        self.is_barred.resize(task.costs.size())
+        for atom in barred_atoms:
+            is_barred[2 * atom] = True
+        for number in range(0 if barred_atoms.empty() else <int>task.costs.size()):
+            for literal in row(task.effects, number):
+                self.is_barred[number] |= is_barred[literal]
         if task.variable_count:
             self.bounds = Bounds(task, packed)
         if packed is None:
@@ -49,6 +56,9 @@ cdef class Reach:
                 return False
         return True
 
+    cdef bint may_apply(self, int number) noexcept nogil:
+        return not self.is_barred[number] and self.all_reached(row(self.task.preconditions, number))
+
     cdef int _explore(self) except -1 nogil:
         # Operators are in the order in which they were found reachable, so few passes are needed.
         cdef int literal, number, added = 1
@@ -62,7 +72,7 @@ cdef class Reach:
                 if self.all_reached(row(self.task.bodies, number)):
                     added += self._add(2 * self.task.heads[number])
             for number in range(row_count(self.task.preconditions)):
-                if self.all_reached(row(self.task.preconditions, number)):
+                if self.may_apply(number):
                     added += self._apply(number)
             if self.task.variable_count:
                 self.bounds.round += 1

@@ -73,7 +73,7 @@ cdef class Relevance:
         cdef Ints condition
         for update in row(self.updates_of_variable, variable):
             number, condition = row(self.update_owners, update)[0], row(self.task.update_conditions, update)
-            if self.reach.all_reached(condition) and self.reach.all_reached(row(self.task.preconditions, number)):
+            if self.reach.all_reached(condition) and self.reach.may_apply(number):
                 self._keep(number)
                 self._need_either_way(condition)
                 self._read(self.task.updates[update].amount)
@@ -83,7 +83,7 @@ cdef class Relevance:
         cdef Update* update
         cdef Update* previous = NULL
         cdef int index
-        if self.operators[number] or not self.reach.all_reached(row(self.task.preconditions, number)):
+        if self.operators[number] or not self.reach.may_apply(number):
             return 0
         self.operators[number] = True
         for index in row(self.task.operator_updates, number) if self.task.variable_count else Ints():

@@ -1,5 +1,6 @@
 class Task:
     atom_count: int
+    fluent_count: int
     variable_count: int
     has_overflowed: bool
     may_fall: bool

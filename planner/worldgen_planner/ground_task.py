@@ -124,7 +124,7 @@ class GroundTask:
         """Ends when it is proved that the last is the cheapest."""
         from worldgen_planner.improvement import cheaper_plans  # most runs never load it
 
-        return cheaper_plans(self._task, packed, plan, budget)
+        return cheaper_plans(self._task, self.atoms, packed, plan, budget)
 
     def final_state(self, packed: Packed, plan: Sequence[int]) -> Packed:
         """Runs a plan of a search. That left out the numbers that no condition reads, which may overflow."""

@@ -1,51 +1,57 @@
-"""Makes a plan cheaper, by four searches that take turns and share the best plan so far."""
+"""Makes a plan cheaper, by five searches that take turns and share the best plan so far."""
 
 import random
-from collections.abc import Iterator
-from itertools import chain, count, repeat
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain, count, islice, repeat
 from typing import TypeAlias
 
 from worldgen_ext.astar import AStarSearch
 from worldgen_ext.bounded import BoundedSearch
 from worldgen_ext.budget import Budget, OutOfMemory, Paused
 from worldgen_ext.neighbourhood import NeighbourhoodSearch
-from worldgen_ext.pruning import prune
+from worldgen_ext.pruning import narrow, prune
 from worldgen_ext.shortening import shorten
 from worldgen_ext.state_space import StateSpace
 from worldgen_ext.task import Task
 from worldgen_ext.weighted import WeightedSearch
 from worldgen_planner.limits import overflow
+from worldgen_planner.model import Atom
+from worldgen_planner.narrowing import Narrowing
 
 _TURN = 2_000_000  # work
 _SHORTENING_WORK = 20_000_000
 _WEIGHTS = (5, 3, 2, 1.5)
 _SMALLEST_NEIGHBOURHOOD = 2000  # states
-_SHORTEST_RESTART = 2  # turns
+_SHORTEST_NARROW_SEARCH = 5  # turns
 
 _Turns: TypeAlias = Iterator[None]  # a search that stops after each turn. It ends only with a proof.
 
 
-def cheaper_plans(task: Task, packed: bytes, plan: list[int], budget: Budget) -> Iterator[list[int]]:
+def cheaper_plans(task: Task, atoms: Sequence[Atom], packed: bytes, plan: list[int], budget: Budget) -> Iterator[list[int]]:
     """Yields ever cheaper plans than this one, and ends when it is proved that the last is the cheapest."""
     pruned = prune(task, packed, keeps_metric=True)
     origins = [pruned.operator_origin(number) for number in range(pruned.operator_count)]
     numbers = {origin: number for number, origin in enumerate(origins)}
     kept = [numbers[operator] for operator in plan if operator in numbers]
-    for cheaper in _Improvement(pruned, pruned.project(task, packed), kept, budget).plans():
+    names = [atoms[pruned.atom_origin(number)] for number in range(pruned.fluent_count)]
+    for cheaper in _Improvement(pruned, names, pruned.project(task, packed), kept, budget).plans():
         yield [origins[number] for number in cheaper]
     if task.has_overflowed:
         raise overflow()
 
 
 class _Improvement:
-    def __init__(self, task: Task, start: bytes, plan: list[int], budget: Budget) -> None:
+    def __init__(self, task: Task, atoms: Sequence[Atom], start: bytes, plan: list[int], budget: Budget) -> None:
+        self._atoms = atoms
         self._task, self._start, self._budget, self._space = task, start, budget, StateSpace(task)
         self._plan, self._cost = plan, self._space.cost(start, plan)
 
     def plans(self) -> Iterator[list[int]]:
         """Gives each turn to the search that is furthest behind its share of the work."""
         budget = self._budget
-        shares = {self._around(): 2, self._with_falling_weights(): 3, self._restarts(): 4, self._astar(): 1}
+        shares = {self._around(): 2, self._with_falling_weights(): 3, self._restarts(): 3, self._in_parts(): 4, self._astar(): 1}
+        import os
+        if "SH" in os.environ: shares = {k: float(v) for k, v in zip(shares, os.environ["SH"].split(",")) if float(v)}
         spent, held = dict.fromkeys(shares, 0.0), dict.fromkeys(shares, 0)
         while True:
             turns = min(spent, key=spent.__getitem__)
@@ -101,6 +107,29 @@ class _Improvement:
                     break
             yield
 
+    def _in_parts(self) -> _Turns:
+        """Short searches in random parts of the task, blind or guided. A few of them are long."""
+        chance = random.Random(0)
+        narrowing = Narrowing(self._atoms, chance)
+        for seed in count(1):
+            first = self._space.with_derived(self._start)
+            states = list(accumulate(self._plan, lambda state, step: self._space.apply(step, state), initial=first))
+            length = int(max(chance.uniform(-1, 1), 0) * len(self._plan))
+            prefix, state = self._plan[:length], states[length]
+            used = {atom for later in states[length:] for atom in self._task.true_fluents(later)}
+            barred = narrowing.barred_atoms(used, used.difference(self._task.true_fluents(state)))
+            part = narrow(self._task, state, barred, self._budget)
+            search: NeighbourhoodSearch | WeightedSearch
+            if chance.random() < 0.4:
+                search = NeighbourhoodSearch(part)
+                search.start(part.project(self._task, state), [], 0)
+            else:
+                search = WeightedSearch(part, self._budget)
+                search.start(part.project(self._task, state), [], chance.choice([1, 1.5, 2, 3]), self._step_cost(), 0, seed)
+            for _ in islice(self._progress(search, part=part, prefix=prefix), _SHORTEST_NARROW_SEARCH * (seed & -seed)):
+                yield
+            yield
+
     def _around(self) -> _Turns:
         """Searches ever wider around the plan, and starts small again whenever there is a new one."""
         search, size = NeighbourhoodSearch(self._task), _SMALLEST_NEIGHBOURHOOD
@@ -114,10 +143,14 @@ class _Improvement:
     def _run(self, search: BoundedSearch) -> _Turns:
         return (None for _ in self._progress(search))
 
-    def _progress(self, search: BoundedSearch, work: int = _TURN) -> Iterator[bool]:
-        """Runs a search to its end, and says after each turn whether it has found a plan."""
+    def _progress(self, search: BoundedSearch, work: int = _TURN, part: Task | None = None, prefix: Sequence[int] = ()) -> Iterator[bool]:
+        """Runs a search to its end, and says after each turn whether it has found a plan.
+
+        A search of a `part` of the task begins where `prefix` ends.
+        """
+        spent = self._space.cost(self._start, list(prefix))
         while True:
-            search.bound = min(search.bound, self._cost)
+            search.bound = min(search.bound, self._cost - spent)
             try:
                 plan = search.advance(self._budget, work)
             except Paused:
@@ -125,6 +158,8 @@ class _Improvement:
                 continue
             if plan is None:
                 return
+            if part:
+                plan = [*prefix, *map(part.operator_origin, plan)]
             for one in (plan, shorten(self._space, self._start, plan, _SHORTENING_WORK)):
                 if (cost := self._space.cost(self._start, one)) < self._cost:
                     self._plan, self._cost = one, cost
