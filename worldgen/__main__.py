@@ -1,6 +1,7 @@
 """The `worldgen` program."""
 
 import gc
+import os
 import sys
 
 
@@ -11,6 +12,10 @@ def run() -> None:
     from worldgen.cli import main
 
     code = main()
+    if not {"atexit", "threading"} & sys.modules.keys():  # nothing waits for the exit, so spare its clean-up
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(code)
     gc.freeze()
     sys.exit(code)
 

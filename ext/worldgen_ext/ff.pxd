@@ -19,6 +19,13 @@ cdef enum:
     IS_ACHIEVED = 0x40000000
 
 
+cdef struct Need:  # what the relaxed plan asks of an operator
+    int action
+    int count  # of repetitions
+    int until  # the literal that they make true, or -1
+    int first_count  # the fewest that make one of its subgoals true
+
+
 cdef class FF:
     cdef Relaxation relaxation
     cdef int64_t work  # of one evaluation
@@ -30,6 +37,7 @@ cdef class FF:
     cdef unsigned int salt  # an action's rank among equally cheap ones is its number, exclusive-or this
     cdef vector[char] in_plan, is_preferred  # by owner
     cdef vector[int] relaxed_plan, subgoals, facts
+    cdef vector[Need] needs  # by owner
     cdef vector[uint64_t] ranked
     cdef CostQueue queue
 

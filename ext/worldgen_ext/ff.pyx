@@ -3,14 +3,16 @@
 Hoffmann and Nebel (2001); Keyder and Geffner (2008).
 """
 
+from libc.limits cimport INT_MAX
 from libc.stdint cimport UINT64_MAX, uint64_t
 from libcpp.algorithm cimport sort
 from libcpp.span cimport span
 from libcpp.vector cimport vector
 
 from worldgen_ext.cost_queue cimport pop, push, reset
+from worldgen_ext.macros cimport add_step
 from worldgen_ext.relaxation cimport Relaxation
-from worldgen_ext.rows cimport Ints, Rows, contains, row, row_count
+from worldgen_ext.rows cimport Ints, Rows, contains, end_row, row, row_count
 
 
 cdef class FF:
@@ -18,6 +20,7 @@ cdef class FF:
         self.relaxation, self.work = relaxation, relaxation.preconditions.items.size()
         self.weights.assign(relaxation.assumption + 1, 1)
         self.weights[relaxation.axiom] = 0
+        self.needs.resize(relaxation.assumption + 1)
         self.demand.resize(relaxation.fact_count)
         self.in_plan.assign(relaxation.assumption + 1, False)
         self.is_preferred.assign(relaxation.assumption + 1, False)
@@ -60,8 +63,19 @@ cdef class FF:
         return self.ranked.size()
 
     cdef int list_macros(self, Ints operators, Rows& macros) except -1 nogil:
-        """Adds the macros that the relaxed plan suggests where these operators are applicable."""
-        return 0
+        """Adds the relaxed plan as a macro (Vidal, 2004), with its harmless and its nearest steps first."""
+        cdef uint64_t rank
+        cdef int number
+        self.ranked.clear()
+        for number in self.relaxed_plan:
+            rank = min(self.tallies[self.needs[number].action] >> COUNT_BITS, <uint64_t>MAX_COST)
+            rank |= (self.harm(number) > 0) << 30
+            self.ranked.push_back(rank << 32 | (number ^ self.salt))
+        sort(self.ranked.begin(), self.ranked.end())
+        for rank in self.ranked:
+            number = <unsigned int>rank ^ self.salt
+            add_step(macros, number, self.needs[number].count, self.needs[number].until)
+        return end_row(macros)
 
     cdef int harm(self, int number) noexcept nogil:
         """How many facts an operator of the relaxed plan undoes that others in it need."""
@@ -124,11 +138,12 @@ cdef class FF:
 
     cdef int _support(self, size_t first) except -1 nogil:
         """Extends the relaxed plan to the subgoals from `first` on. Gives the weight that this adds."""
-        cdef int action, owner, needed, weight = 0
+        cdef int fact, action, owner, needed, weight = 0
         cdef uint64_t offer
         cdef size_t index = first
         while index < self.subgoals.size():
-            offer = self.offers[self.subgoals[index]]
+            fact = self.subgoals[index]
+            offer = self.offers[fact]
             index += 1
             if not offer & IS_ACHIEVED:
                 continue  # it holds already
@@ -145,5 +160,6 @@ cdef class FF:
             if not self.in_plan[owner]:
                 self.in_plan[owner] = True
                 self.relaxed_plan.push_back(owner)
+                self.needs[owner] = Need(action, 1, fact if fact < self.relaxation.always else -1, INT_MAX)
                 weight += self.weights[owner]
         return weight

@@ -6,5 +6,5 @@ class GreedySearch:
     has_overflowed: bool
     def __init__(self, task: Task, budget: Budget, ff_only: bool = False) -> None: ...
     def attempt(
-        self, packed: bytes, budget: Budget, number: int, uses_macros: bool = False, is_hasty: bool = False
+        self, packed: bytes, budget: Budget, number: int, plain_work: int, is_hasty: bool = False
     ) -> list[int] | None: ...

@@ -21,7 +21,7 @@ from worldgen_ext.landmarks cimport Landmarks
 from worldgen_ext.macros cimport follow
 from worldgen_ext.novelty cimport Novelty, has_new_value, width_of
 from worldgen_ext.relaxation cimport Relaxation
-from worldgen_ext.rows cimport Ints, Rows, add_row, clear_rows, end_row, row, row_bytes, row_count, view
+from worldgen_ext.rows cimport Ints, Rows, add_row, clear_rows, end_row, invert, row, row_bytes, row_count, view
 from worldgen_ext.state_space cimport StateSpace
 from worldgen_ext.task cimport Task
 
@@ -34,6 +34,7 @@ cdef enum:
     LEAST_PATIENCE = 1000
     LEAST_STALLED_WORK = 20_000_000
     KINDS_OF_ATTEMPT = 4  # which share that, in a task with variables
+    PLAIN_TO_MACROS = 12  # without variables, macros help at once or not at all
     SHORTENING_WORK = 200_000_000  # the method is quadratic, and the plan is good enough as it is
     LEAST_SHORTENING_WORK = 5_000_000  # where macros make long plans quickly
 
@@ -53,12 +54,14 @@ cdef class GreedySearch:
     cdef Relaxation relaxation
     cdef FF ff
     cdef Landmarks landmarks
-    cdef bint ff_only, uses_macros, is_hasty
+    cdef bint ff_only, is_hasty
+    cdef int64_t plain_evaluations  # those that are left before macros are used
+    cdef int64_t grace  # the evaluations for which no stall counts
     cdef Budget budget
 
     cdef Interner states
     cdef vector[Edge] parents  # an edge's number is an operator's, or counts on into the macros
-    cdef Rows macros
+    cdef Rows macros, achievers
     cdef Rows accepted  # by state, a bitset of landmarks
     cdef Frontier frontier
     cdef Novelty novelty
@@ -83,22 +86,25 @@ cdef class GreedySearch:
 
     def attempt(
         self, bytes packed not None, Budget budget not None, unsigned int number,
-        bint uses_macros=False, bint is_hasty=False,
+        int64_t plain_work, bint is_hasty=False,
     ):
         """A list of operators, or None if there is no plan. Raises Paused if it stalls.
 
-        The flags are for tasks with variables. A hasty attempt takes the goals one at a time, by preferred
-        edges alone, and so proves nothing.
+        It uses macros after `plain_work`. A hasty attempt, which is for tasks with variables, takes the goals
+        one at a time, by preferred edges alone, and so proves nothing.
         """
         cdef int64_t patience = max(LEAST_STALLED_WORK // self.ff.work, <int64_t>LEAST_PATIENCE)
         cdef int64_t shortening = SHORTENING_WORK, work_before = budget.work_left
         cdef int reached
         if self.task.variable_count:
             patience //= KINDS_OF_ATTEMPT
+        elif plain_work < INT64_MAX:
+            patience //= PLAIN_TO_MACROS
         patience = INT64_MAX if self.ff_only else patience << min(number, 30)
         # Each odd attempt breaks ties the opposite way to the one before it.
         self.ff.salt = ((number >> 1) * 0x9E3779B9u >> 2) ^ (0 if number & 1 else UINT_MAX)
-        self.budget, self.uses_macros = budget, uses_macros
+        self.budget, self.plain_evaluations = budget, plain_work // self.ff.work
+        self.grace = 0 if plain_work == INT64_MAX else self.plain_evaluations
         self.is_hasty = self.ff.is_serial = is_hasty
         self.space.enter(packed, self.state)
         with nogil:
@@ -168,13 +174,14 @@ cdef class GreedySearch:
             return self.space.successor(origin, edge.number, self.state)
         self.taken.clear()
         self.state.assign(origin.data(), origin.data() + origin.size())
-        follow(self.space, row(self.macros, macro), self.state, self.taken)
+        follow(self.space, self.achievers, row(self.macros, macro), self.state, self.taken)
         return True
 
     cdef int expand(self, int state, int parent) except -1 nogil:
         cdef int estimate = self.ff.evaluate(view(self.state))
         self.evaluations += 1
-        self.stalled += 1
+        self.grace -= 1
+        self.stalled += self.grace < 0
         self.budget.spend(self.ff.work)
         self.budget.hold(
             interned_bytes(self.states) + frontier_bytes(self.frontier) + row_bytes(self.accepted)
@@ -209,7 +216,10 @@ cdef class GreedySearch:
         """Gives the number of preferred edges, which come first. Macros are preferred."""
         cdef int macro, known = row_count(self.macros)
         self.space.list_applicable(view(self.state), self.operators)
-        if self.uses_macros:
+        self.plain_evaluations -= 1
+        if self.plain_evaluations < 0:
+            if self.achievers.starts.empty():
+                invert(self.task.effects, 2 * self.task.atom_count, self.achievers)
             self.ff.list_macros(view(self.operators), self.macros)
         for macro in range(known, row_count(self.macros)):
             self.frontier.edges.items.push_back(self.task.costs.size() + macro)

@@ -3,7 +3,7 @@
 from libcpp.vector cimport vector
 
 from worldgen_ext.bits cimport all_hold, holds
-from worldgen_ext.rows cimport Ints, Rows, view
+from worldgen_ext.rows cimport Ints, Rows, row, view
 from worldgen_ext.state_space cimport StateSpace
 
 
@@ -15,20 +15,43 @@ cdef inline int add_step(Rows& macros, int number, int count, int until) except 
     return 0
 
 
-cdef inline int follow(StateSpace space, Ints macro, vector[int]& state, vector[int]& taken) except -1 nogil:
-    """Takes the first step that it can, again and again, until none is left or the goal holds."""
+cdef inline int follow(
+    StateSpace space, Rows& achievers, Ints macro, vector[int]& state, vector[int]& taken
+) except -1 nogil:
+    """Takes the first step that it can, again and again, until none is left or the goal holds.
+
+    When no step can be taken, one is replaced by another of the `achievers` of its literal.
+    """
     cdef vector[int] scratch, steps
-    cdef size_t index = 0
-    cdef int before, until
+    cdef size_t index
+    cdef int known = -1
     steps.assign(macro.data(), macro.data() + macro.size())
-    while index < steps.size():
-        before, until = steps[index + 1], steps[index + 2]
-        while steps[index + 1] and (until < 0 or not holds(view(state), until)):
-            if not space.take(steps[index], state, scratch):
-                break
-            steps[index + 1] -= 1
-            taken.push_back(steps[index])
-            if all_hold(view(state), view(space.task.goal)):
-                return 0
-        index = 0 if steps[index + 1] < before else index + 3
+    while known < <int>taken.size() and not all_hold(view(state), view(space.task.goal)):
+        known, index = taken.size(), 0
+        while index < steps.size() and known == <int>taken.size():
+            while _is_wanted(steps, index, state) and space.take(steps[index], state, scratch):
+                steps[index + 1] -= 1
+                taken.push_back(steps[index])
+            index += 3
+        if known == <int>taken.size():
+            _replace_a_step(space, achievers, steps, state, taken)
     return 0
+
+
+cdef inline int _replace_a_step(
+    StateSpace space, Rows& achievers, vector[int]& steps, vector[int]& state, vector[int]& taken
+) except -1 nogil:
+    cdef vector[int] scratch
+    cdef int number, index
+    for index in range(0, <int>steps.size(), 3):
+        if steps[index + 2] >= 0 and _is_wanted(steps, index, state):
+            for number in row(achievers, steps[index + 2]):
+                if space.take(number, state, scratch):
+                    steps[index + 1] = 0
+                    taken.push_back(number)
+                    return 0
+    return 0
+
+
+cdef inline bint _is_wanted(vector[int]& steps, size_t index, vector[int]& state) noexcept nogil:
+    return steps[index + 1] > 0 and (steps[index + 2] < 0 or not holds(view(state), steps[index + 2]))

@@ -7,13 +7,6 @@ from worldgen_ext.gains cimport Gains
 from worldgen_ext.task cimport Task
 
 
-cdef struct Need:  # what the relaxed plan asks of an operator
-    int action
-    int count  # of repetitions
-    int until  # the literal that they make true, or -1
-    int first_count  # the fewest that make one of its subgoals true
-
-
 @cython.final
 cdef class Subgoaling(FF):
     cdef Task task
@@ -21,7 +14,6 @@ cdef class Subgoaling(FF):
     cdef Amount* values  # of the state being judged
     cdef vector[double] deficits  # by comparison; 0 until it is worked out
     cdef vector[int] repetitions, best_helps  # by comparison
-    cdef vector[Need] needs  # by owner
     cdef vector[double] balances  # by variable, its value after the relaxed plan
     cdef vector[int] goals
 

@@ -10,12 +10,11 @@ An action whose gain depends on the state is always taken to help in the end, so
 cimport cython
 from libc.math cimport ceil
 from libc.stdint cimport UINT64_MAX, int64_t, uint64_t
-from libcpp.algorithm cimport sort
 
 from worldgen_ext.arithmetic cimport FALL, ONE, RISE, is_defined, slack
 from worldgen_ext.budget cimport Budget
 from worldgen_ext.cost_queue cimport push
-from worldgen_ext.ff cimport COUNT_BITS, FF, IS_ACHIEVED, MAX_COST, RANK_MASK
+from worldgen_ext.ff cimport FF, IS_ACHIEVED, MAX_COST, RANK_MASK, Need
 from worldgen_ext.gains cimport Gains, Help
 from worldgen_ext.macros cimport add_step
 from worldgen_ext.relaxation cimport Relaxation
@@ -38,7 +37,6 @@ cdef class Subgoaling(FF):
         self.work += 4 * self.gains.helps.size() + 10 * self.task.comparisons.size() + 200
         self.repetitions.resize(self.task.comparisons.size())
         self.best_helps.resize(self.task.comparisons.size())
-        self.needs.resize(relaxation.assumption + 1)
         self.balances.resize(self.task.variable_count)
 
     cdef int evaluate(self, Ints state) except -2 nogil:
@@ -49,8 +47,6 @@ cdef class Subgoaling(FF):
         self.deficits.assign(self.task.comparisons.size(), 0)
         if not self._explore(state):
             return -1
-        for owner in self.relaxed_plan:
-            self.needs[owner].count = 0
         self._forget_plan()
         total = self._choose_goals()
         self._count(0)
@@ -62,18 +58,9 @@ cdef class Subgoaling(FF):
         return min(total, MOST_ESTIMATE)
 
     cdef int list_macros(self, Ints operators, Rows& macros) except -1 nogil:
-        """The whole relaxed plan (Vidal, 2004), and each preferred operator up to its first subgoal."""
-        cdef uint64_t rank, cost
+        """Also each preferred operator, repeated up to its first subgoal."""
         cdef int number
-        self.ranked.clear()
-        for number in self.relaxed_plan:
-            cost = min(self.tallies[self.needs[number].action] >> COUNT_BITS, <uint64_t>MAX_COST)
-            self.ranked.push_back(<uint64_t>min(self.harm(number), 1) << 60 | cost << 32 | (number ^ self.salt))
-        sort(self.ranked.begin(), self.ranked.end())
-        for rank in self.ranked:
-            number = <unsigned int>rank ^ self.salt
-            add_step(macros, number, self.needs[number].count, self.needs[number].until)
-        end_row(macros)
+        FF.list_macros(self, operators, macros)
         for number in operators:
             if self.is_preferred[number] and self.needs[number].first_count > 1:
                 add_step(macros, number, self.needs[number].first_count, -1)
@@ -144,10 +131,9 @@ cdef class Subgoaling(FF):
                 if self.repetitions[comparison] < 0:
                     self._enable(self.best_helps[comparison])
             need = &self.needs[self.relaxation.owners[action]]
-            need.first_count = min(need.first_count, count) if need.count else count
+            need.first_count = min(need.first_count, count)
             if count > need.count:
-                need.action, need.count = action, count
-                need.until = fact if fact < self.relaxation.always else -1
+                need.action, need.count, need.until = action, count, fact
         return 0
 
     cdef int _enable(self, int help) except -1 nogil:
@@ -167,7 +153,7 @@ cdef class Subgoaling(FF):
 
     cdef int _supply(self) except -1 nogil:
         """Makes up for what the plan overdraws. Says whether it added anything."""
-        cdef int owner, update, variable, way, fact, action, added = False
+        cdef int owner, update, variable, way, fact, action, planned, added = False
         cdef size_t first
         cdef double shortage, gain
         cdef Need* need
@@ -191,10 +177,10 @@ cdef class Subgoaling(FF):
                     gain += (1 - 2 * way) * self.gains.change(self.values, update)
             if gain <= 0 and self.demand[fact]:
                 continue
-            first, update = self.subgoals.size(), need.count
+            first, planned = self.subgoals.size(), need.count * self.in_plan[self.relaxation.owners[action]]
             self._want(fact)
             self._count(first)
-            need.count = min(update + (repetitions(shortage, gain) if gain > 0 else 1), MOST_REPETITIONS)
+            need.count = min(planned + (repetitions(shortage, gain) if gain > 0 else 1), MOST_REPETITIONS)
             need.until, added = -1, True
         return added
 

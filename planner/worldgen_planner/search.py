@@ -22,6 +22,7 @@ Algorithm: TypeAlias = Literal["greedy", "ff", "optimal"]
 _Turns: TypeAlias = Generator[None, None, list[int] | None]
 
 _TURN = 16_000_000  # the work of A* between pauses, and of the first local search
+_PLAIN_WORK = 4_000_000  # a search that needs no more than this does without macros, for a shorter plan
 # Looking for goals that exclude each other may take this much work before the search begins.
 # Otherwise it waits until it is a small share of the search's work.
 _FREE_WORK = 500_000
@@ -79,22 +80,25 @@ class Search:
             yield
 
     def _any(self, state: bytes, budget: Budget) -> _Turns:
-        """No one search suits all tasks with numbers, so four take turns there."""
+        """No one search suits all tasks. Two take turns, or four where there are variables."""
         greedy = self._greedy = self._greedy or GreedySearch(self._pruned, budget, self._algorithm == "ff")
         number = 0
         while True:
             if self._pruned.variable_count:
                 for is_hasty in (False, True):
                     with suppress(Paused):
-                        return greedy.attempt(state, budget, number, uses_macros=True, is_hasty=is_hasty)
+                        return greedy.attempt(state, budget, number, 0, is_hasty)
                 from worldgen_ext.breakout import break_out  # most runs never load it
 
                 if (
                     plan := break_out(self._pruned, state, budget, _TURN << min(number, 30), number)
                 ) is not None:
                     return plan
+            elif self._algorithm != "ff":
+                with suppress(Paused):
+                    return greedy.attempt(state, budget, number, 0 if number else _PLAIN_WORK)
             with suppress(Paused):
-                return greedy.attempt(state, budget, number)
+                return greedy.attempt(state, budget, number, ENDLESS)
             number += 1
             yield
 
