@@ -1,7 +1,9 @@
 """Measures with no peer: warm replanning, and how reading and grounding grow."""
 
+import ctypes
 import gc
 import json
+import multiprocessing
 import time
 from collections.abc import Callable
 from functools import partial
@@ -45,17 +47,31 @@ def replanning(data: Path) -> None:
 
 
 def scaling() -> None:
-    domain = parse_domain(DELIVERY).value
-    gc.set_threshold(100_000)  # as the `worldgen` program does
+    """The best of five runs. Each has a process of its own, so that none finds its memory ready for it."""
     for size in (500, 5_000, 50_000):
-        text = _ring(size)
-        problem = parse_problem(text, domain).value
-        reading = min(_seconds(partial(parse_problem, text, domain)) for _ in range(3))
-        grounding = min(_seconds(partial(GroundTask, domain, problem)) for _ in range(3))
+        with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+            runs = [pool.apply(_read_and_ground, [size]) for _ in range(5)]
+        length, reading, operators, grounding, megabytes = map(min, zip(*runs, strict=True))
         print(
-            f"== {len(text) / 1e6:5.2f} MB read in {reading * 1e3:7.1f} ms;"
-            f" {GroundTask(domain, problem).operator_count:7,} operators ground in {grounding * 1e3:6.1f} ms"
+            f"== {length / 1e6:5.2f} MB read in {reading * 1e3:7.1f} ms;"
+            f" {operators:7,} operators ground in {grounding * 1e3:6.1f} ms and {megabytes:5.1f} MB"
         )
+
+
+def _read_and_ground(size: int) -> tuple[int, float, int, float, float]:
+    gc.set_threshold(100_000)  # as the `worldgen` program does
+    domain, text, began = parse_domain(DELIVERY).value, _ring(size), time.process_time()
+    problem = parse_problem(text, domain).value
+    reading = time.process_time() - began
+    ctypes.CDLL(None).malloc_trim(0)
+    Path("/proc/self/clear_refs").write_text("5")  # resets the peak
+    before, began = _peak_megabytes(), time.process_time()
+    operators = GroundTask(domain, problem).operator_count
+    return len(text), reading, operators, time.process_time() - began, _peak_megabytes() - before
+
+
+def _peak_megabytes() -> float:
+    return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
 
 
 def _ring(size: int) -> str:

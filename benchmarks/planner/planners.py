@@ -1,8 +1,8 @@
 """Each planner as a whole process, with its CPU time and peak memory."""
 
-import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -40,18 +40,20 @@ class Outcome(NamedTuple):
 class Planners:
     def __init__(self, peers_python: str, seconds: int) -> None:
         self.peers, self.seconds = peers_python, seconds
-        where = "from importlib.util import find_spec; print(find_spec('up_fast_downward').origin)"
-        package = Path(subprocess.check_output([peers_python, "-c", where], text=True).strip()).parent
-        self.downward = [peers_python, package / "downward" / "fast-downward.py"]
+        self.downward = [peers_python, self._folder("up_fast_downward") / "downward" / "fast-downward.py"]
 
     def ours(self, task: Task, *flags: str) -> Outcome:
         script = Path(sys.executable).with_name("worldgen")
-        outcome = self._run([script, "plan", task.domain, task.problem, "--json", *flags])
-        steps = json.loads(outcome.output or "{}").get("plan")
-        return outcome if steps is None else outcome._replace(plan="\n".join(steps))
+        outcome = self._run([script, "plan", task.domain, task.problem, *flags])
+        return outcome._replace(plan=outcome.output) if "; cost = " in outcome.output else outcome
 
-    def fast_downward(self, task: Task, alias: str) -> Outcome:
-        limit = ["--overall-time-limit", self.seconds]
+    def enhsp(self, task: Task, configuration: str) -> Outcome:
+        jar = self._folder("up_enhsp") / "ENHSP" / "enhsp.jar"
+        flags = ["-o", task.domain, "-f", task.problem, "-planner", configuration, "-sp", "sas_plan"]
+        return self._run([shutil.which("java"), "-jar", jar, *flags])
+
+    def fast_downward(self, task: Task, alias: str, seconds: int | None = None) -> Outcome:
+        limit = ["--overall-time-limit", seconds or self.seconds]
         return self._run([*self.downward, *limit, "--alias", alias, task.domain, task.problem])
 
     def mimir(self, task: Task) -> Outcome:
@@ -69,6 +71,10 @@ class Planners:
         found = re.search(r"Evaluated (\d+) state.*Search time: ([\d.e-]+)s", output, re.S)
         return (int(found[1]), float(found[2])) if found else (0, 0.0)
 
+    def _folder(self, package: str) -> Path:
+        where = f"from importlib.util import find_spec; print(find_spec({package!r}).origin)"
+        return Path(subprocess.check_output([self.peers, "-c", where], text=True).strip()).parent
+
     def _run(self, command: list[object]) -> Outcome:
         # Without its bytecode, a Python program would be compiled again on every run.
         environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
@@ -76,5 +82,7 @@ class Planners:
             launch = [sys.executable, "-S", "-c", LAUNCHER, str(self.seconds), *map(str, command)]
             done = subprocess.run(launch, cwd=folder, env=environment, capture_output=True, text=True)
             seconds, megabytes = map(float, Path(folder, "usage").read_text().split())
-            plan = Path(folder, "sas_plan")
-            return Outcome(seconds, megabytes, done.stdout, plan.read_text() if plan.exists() else None)
+            # An anytime planner numbers its plans, and may be stopped while it writes the last.
+            files = sorted(Path(folder).glob("sas_plan*"), key=lambda path: int(path.suffix[1:] or 0))
+            plans = [path.read_text() for path in files if not path.suffix or "; cost" in path.read_text()]
+            return Outcome(seconds, megabytes, done.stdout, plans[-1] if plans else None)

@@ -12,6 +12,9 @@ from validation import checked_cost
 
 Results = dict[Task, dict[str, Outcome]]
 
+ANYTIME_SECONDS = 10
+ENHSP = ("sat-hadd", "sat-hmrphj")
+
 
 def satisficing(tasks: Sequence[Task], planners: Planners, jobs: int) -> None:
     def run(task: Task, given_up: set[str]) -> dict[str, Outcome]:
@@ -20,7 +23,7 @@ def satisficing(tasks: Sequence[Task], planners: Planners, jobs: int) -> None:
 
     results = _by_domain(tasks, run, jobs)
     _compare(results, ["lama-first", "mimir"])
-    _split_our_time(results)
+    _split_our_time(results, planners)
 
 
 def optimal(tasks: Sequence[Task], planners: Planners, jobs: int) -> None:
@@ -35,6 +38,27 @@ def optimal(tasks: Sequence[Task], planners: Planners, jobs: int) -> None:
         )
 
     _compare(_by_domain(tasks, run, jobs), ["seq-opt-lmcut"])
+
+
+def anytime(tasks: Sequence[Task], planners: Planners, jobs: int) -> None:
+    """Our limit is in wall-clock time and LAMA's in CPU time, so a busy machine favours LAMA."""
+
+    def run(task: Task, _: set[str]) -> dict[str, Outcome]:
+        ours = planners.ours(task, "--improve", "--time-limit", str(ANYTIME_SECONDS))
+        return {"ours": ours, "lama": planners.fast_downward(task, "lama", ANYTIME_SECONDS)}
+
+    results = _by_domain(tasks, run, jobs)
+    _compare(results, ["lama"])
+    print(f"== proved cheapest: {sum('proved' in runs['ours'].output for runs in results.values())}\n")
+
+
+def numeric(tasks: Sequence[Task], planners: Planners, jobs: int) -> None:
+    """The peer "either" is, for each task, the faster configuration of ENHSP that solves it."""
+
+    def run(task: Task, _: set[str]) -> dict[str, Outcome]:
+        return {"ours": planners.ours(task), **{name: planners.enhsp(task, name) for name in ENHSP}}
+
+    _compare(_by_domain(tasks, run, jobs), ENHSP, with_either=True)
 
 
 def evaluation_rates(tasks: Sequence[Task], planners: Planners, jobs: int) -> None:
@@ -69,7 +93,7 @@ def _by_domain(
         return {task: runs for results in pool.map(run_domain, domains) for task, runs in results.items()}
 
 
-def _compare(results: Results, peers: Sequence[str]) -> None:
+def _compare(results: Results, peers: Sequence[str], with_either: bool = False) -> None:
     costs, validators = {}, Counter[str]()
     for task, runs in results.items():
         shown = []
@@ -80,8 +104,12 @@ def _compare(results: Results, peers: Sequence[str]) -> None:
             if cost is not None:
                 costs[task, name] = cost
             shown.append(f"{name} {outcome.seconds:6.2f} s {outcome.megabytes:4.0f} MB cost {cost!s:5}")
+        if with_either and (solvers := [peer for peer in peers if (task, peer) in costs]):
+            faster = min(solvers, key=lambda peer: runs[peer].seconds)
+            runs["either"], costs[task, "either"] = runs[faster], costs[task, faster]
         if shown:
             print(f"{task.name[:40]:40}", *shown, sep=" | ", flush=True)
+    peers = [*peers, "either"] if with_either else peers
     for name in ("ours", *peers):
         tried = sum(name in runs for runs in results.values())
         solved = sum((task, name) in costs for task in results)
@@ -95,14 +123,21 @@ def _compare(results: Results, peers: Sequence[str]) -> None:
         print("   memory", _spread([runs["ours"].megabytes / runs[peer].megabytes for runs in both.values()]))
         print(
             "   cost  ",
-            _spread([costs[task, "ours"] / costs[task, peer] for task in both if costs[task, peer]]),
+            _spread(
+                [
+                    costs[task, "ours"] / costs[task, peer]
+                    for task in both
+                    if min(costs[task, "ours"], costs[task, peer]) > 0
+                ]
+            ),
         )
     print(f"== plans checked: {dict(validators)}\n", flush=True)
 
 
-def _split_our_time(results: Results) -> None:
+def _split_our_time(results: Results, planners: Planners) -> None:
     parts: dict[str, list[float]] = {"start-up": [], "reading": [], "grounding": [], "search": []}
-    for outcome in (runs["ours"] for runs in results.values() if runs["ours"].plan is not None):
+    for task in (task for task, runs in results.items() if runs["ours"].plan is not None):
+        outcome = planners.ours(task, "--json")
         statistics = json.loads(outcome.output)["statistics"]
         measured = [statistics[f"{part}_seconds"] for part in list(parts)[1:]]
         for times, seconds in zip(parts.values(), [outcome.seconds - sum(measured), *measured], strict=True):

@@ -2,13 +2,24 @@
 
 import warnings
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
 
 from planners import Task
 from unified_planning.engines import SequentialPlanValidator, ValidationResultStatus
 from unified_planning.io import PDDLReader
 
-from worldgen_planner import parse_plan, read_domain, read_problem, validate
+from worldgen_planner import (
+    parse_plan,
+    read_domain,
+    read_problem,
+    read_text,
+    validate,
+    write_domain,
+    write_problem,
+)
 from worldgen_planner.model import Number
+from worldgen_planner.portable import portable
 
 
 def checked_cost(task: Task, text: str, is_ours: bool, checks: Counter[str]) -> Number | None:
@@ -28,9 +39,20 @@ def _unified_planning_accepts(task: Task, text: str) -> bool | None:
     reader, validator = PDDLReader(), SequentialPlanValidator()
     validator.skip_checks = True  # else it refuses cost functions that are defined only where they are used
     with warnings.catch_warnings(action="ignore"):
-        try:
-            problem = reader.parse_problem(str(task.domain), str(task.problem))
-        except Exception:  # its reader raises many unrelated types
+        for domain_text, problem_text in _spellings(task):
+            with suppress(Exception):  # its reader raises many unrelated types
+                problem = reader.parse_problem_string(domain_text, problem_text)
+                plan = reader.parse_plan_string(problem, text)
+                break
+        else:
             return None
-        result = validator.validate(problem, reader.parse_plan_string(problem, text))
+        result = validator.validate(problem, plan)
     return bool(result.status == ValidationResultStatus.VALID)
+
+
+def _spellings(task: Task) -> Iterator[tuple[str, str]]:
+    """Yields the task as it is written, and then as we write it for stricter readers."""
+    yield read_text(task.domain), read_text(task.problem)
+    domain = read_domain(task.domain).value
+    domain, problem, _ = portable(domain, read_problem(task.problem, domain).value)
+    yield write_domain(domain, problem), write_problem(domain, problem)

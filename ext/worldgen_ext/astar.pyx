@@ -43,8 +43,10 @@ cdef class AStarSearch(BoundedSearch):
         return True
 
     cdef size_t size_in_bytes(self) noexcept nogil:
-        cdef size_t own = self.estimates.capacity() * sizeof(int64_t) + 2 * self.waiting.size() * sizeof(Entry)
-        return BoundedSearch.size_in_bytes(self) + own
+        return (
+            BoundedSearch.size_in_bytes(self) + self.estimates.capacity() * sizeof(int64_t)
+            + 2 * self.waiting.size() * sizeof(Entry)
+        )
 
     cdef int expand(self, int parent) except -1 nogil:
         cdef int number, child, state, origin = self.visits[parent].state
@@ -66,9 +68,11 @@ cdef class AStarSearch(BoundedSearch):
             state = self.visits[child].state
             if <size_t>state == self.estimates.size():
                 self.evaluations += 1
-                self.estimates.push_back(self.heuristic.evaluate_child(view(self.following), number, self.budget))
+                h = self.heuristic.evaluate_child(view(self.following), number, self.budget)
+                self.estimates.push_back(h)
             if self.estimates[state] >= 0:
-                self.estimates[state] = max(self.estimates[state], self.estimates[origin] - self.task.costs[number])
+                h = self.estimates[origin] - self.task.costs[number]
+                self.estimates[state] = max(self.estimates[state], h)
                 self.enqueue(child)
         return 0
 

@@ -85,12 +85,13 @@ cdef class Bounds:
 
     cdef double _result(self, int number, int update, int way) except? -1 nogil:
         """The furthest that the update can take its variable."""
-        cdef Update* change = &self.task.updates[update]
+        cdef Update* updates = self.task.updates.data()
+        cdef Update* change = &updates[update]
         cdef int other
         if change.is_additive and self.ceilings[2 * change.variable + way] == -INFINITY:
             return -INFINITY
         for other in row(self.task.operator_updates, number):
-            if change.is_additive and other != update and self.task.updates[other].variable == change.variable:
+            if change.is_additive and other != update and updates[other].variable == change.variable:
                 return INFINITY if self.ways(number, update) >> way & 1 else -INFINITY  # they add up
         clear(self.form)
         add_expression(self.form, self.task.nodes.data(), change.amount, 1 - 2 * way)

@@ -10,7 +10,7 @@ from libc.stdint cimport int64_t
 from libcpp.random cimport mt19937
 from libcpp.vector cimport vector
 
-from worldgen_ext.arithmetic cimport ONE, is_defined, slack
+from worldgen_ext.arithmetic cimport ONE, Amount, is_defined, slack
 from worldgen_ext.bits cimport all_hold, holds
 from worldgen_ext.budget cimport Budget
 from worldgen_ext.interner cimport Interner, intern, interned_bytes
@@ -91,6 +91,7 @@ cdef class Walk:
         return 0
 
     cdef double lack(self, Ints state) noexcept nogil:
+        cdef Amount* values = values_in(self.task, state)
         cdef double total = 0
         cdef int64_t margin
         cdef int goal, comparison
@@ -98,6 +99,6 @@ cdef class Walk:
             if not holds(state, self.task.goal[goal]):
                 comparison, margin = self.task.comparison_of[self.task.goal[goal] >> 1], -ONE
                 if comparison >= 0:
-                    margin = slack(self.task.nodes.data(), &self.task.comparisons[comparison], values_in(self.task, state))
+                    margin = slack(self.task.nodes.data(), &self.task.comparisons[comparison], values)
                 total -= self.weights[goal] * (margin if is_defined(margin) else -ONE)
         return total

@@ -46,7 +46,9 @@ cdef class Gains:
             self.scratch[2 * index + 1] = values[update.variable]
         for index in range(updates.size()):
             update, after = &self.task.updates[updates[index]], self.scratch[2 * index]
-            values[update.variable] = calculate(SUM, values[update.variable], after) if update.is_additive else after
+            if update.is_additive:
+                after = calculate(SUM, values[update.variable], after)
+            values[update.variable] = after
         after = slack(self.task.nodes.data(), compared, values)
         for index in range(updates.size()):
             values[self.task.updates[updates[index]].variable] = self.scratch[2 * index + 1]

@@ -21,7 +21,9 @@ from worldgen_ext.landmarks cimport Landmarks
 from worldgen_ext.macros cimport follow
 from worldgen_ext.novelty cimport Novelty, has_new_value, width_of
 from worldgen_ext.relaxation cimport Relaxation
-from worldgen_ext.rows cimport Ints, Rows, add_row, clear_rows, end_row, invert, row, row_bytes, row_count, view
+from worldgen_ext.rows cimport (
+    Ints, Rows, add_row, clear_rows, end_row, invert, row, row_bytes, row_count, view
+)
 from worldgen_ext.state_space cimport StateSpace
 from worldgen_ext.task cimport Task
 
@@ -35,6 +37,7 @@ cdef enum:
     LEAST_STALLED_WORK = 20_000_000
     KINDS_OF_ATTEMPT = 4  # which share that, in a task with variables
     PLAIN_TO_MACROS = 12  # without variables, macros help at once or not at all
+    MOST_FORCED_STEPS = 8  # a state with one way on is judged by where that leads
     SHORTENING_WORK = 200_000_000  # the method is quadratic, and the plan is good enough as it is
     LEAST_SHORTENING_WORK = 5_000_000  # where macros make long plans quickly
 
@@ -149,7 +152,7 @@ cdef class GreedySearch:
 
     cdef int search(self, int64_t patience) except -3 nogil:
         cdef Edge edge = Edge(-1, -1)
-        cdef int number
+        cdef int number, forced = 0
         while True:
             if edge.state < 0 or self.cross(edge):
                 number = intern(self.states, view(self.state))
@@ -157,13 +160,18 @@ cdef class GreedySearch:
                     self.parents.push_back(edge)
                     if all_hold(view(self.state), view(self.task.goal)):
                         return number
+                    self.space.list_applicable(view(self.state), self.operators)
+                    if self.operators.size() == 1 and forced < MOST_FORCED_STEPS and not self.ff_only:
+                        self.count_landmarks(edge.state)
+                        end_row(self.frontier.edges)
+                        edge, forced = Edge(number, self.operators[0]), forced + 1
+                        continue
                     self.expand(number, edge.state)
-            edge = take(self.frontier)
+            edge, forced = take(self.frontier), 0
             if edge.state < 0:
                 return EXHAUSTED
             if self.stalled > patience:
                 return STALLED
-            self.budget.spend(self.space.step_work * self.taken.size())
 
     cdef int cross(self, Edge edge) except -1 nogil:
         """Sets `state` and the operators `taken` to it. Says whether the edge leads anywhere."""
@@ -171,10 +179,12 @@ cdef class GreedySearch:
         cdef int macro = edge.number - self.task.costs.size()
         if macro < 0:
             self.taken.assign(1, edge.number)
+            self.budget.spend(self.space.step_work)
             return self.space.successor(origin, edge.number, self.state)
         self.taken.clear()
         self.state.assign(origin.data(), origin.data() + origin.size())
         follow(self.space, self.achievers, row(self.macros, macro), self.state, self.taken)
+        self.budget.spend(self.space.step_work * (1 + self.taken.size()))
         return True
 
     cdef int expand(self, int state, int parent) except -1 nogil:
@@ -215,7 +225,6 @@ cdef class GreedySearch:
     cdef int list_edges(self) except -1 nogil:
         """Gives the number of preferred edges, which come first. Macros are preferred."""
         cdef int macro, known = row_count(self.macros)
-        self.space.list_applicable(view(self.state), self.operators)
         self.plain_evaluations -= 1
         if self.plain_evaluations < 0:
             if self.achievers.starts.empty():

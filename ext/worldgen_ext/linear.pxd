@@ -72,7 +72,9 @@ cdef inline void merge(Linear& form) noexcept nogil:
         form.terms.pop_back()
 
 
-cdef inline int list_raising_moves(Linear& form, Node* nodes, char* is_total, vector[int]& moves) except -1 nogil:
+cdef inline int list_raising_moves(
+    Linear& form, Node* nodes, char* is_total, vector[int]& moves
+) except -1 nogil:
     """Adds the moves that may raise the form or give it a value, some perhaps twice. It merges the form."""
     cdef vector[int] either_way
     cdef Term term

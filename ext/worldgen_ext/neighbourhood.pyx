@@ -47,7 +47,8 @@ cdef class NeighbourhoodSearch(BoundedSearch):
         return True
 
     cdef size_t size_in_bytes(self) noexcept nogil:
-        return BoundedSearch.size_in_bytes(self) + interned_bytes(self.near) + 2 * self.waiting.size() * sizeof(Entry)
+        cdef size_t own = interned_bytes(self.near) + 2 * self.waiting.size() * sizeof(Entry)
+        return BoundedSearch.size_in_bytes(self) + own
 
     cdef int widen(self) except -1 nogil:
         cdef Ints stored = row(self.near.keys, self.widened)

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 class Program:
     goal: int
@@ -20,7 +20,7 @@ class Program:
     def add_rule(self, schema: int, query: int, heads: list[int], is_instance: bool) -> None: ...
     def add_facts(
         self,
-        atoms: Sequence[tuple[str, tuple[str, ...]]],
+        atoms: Iterable[tuple[str, tuple[str, ...]]],
         predicates: dict[str, int],
         objects: dict[str, int],
         values: list[int] | None = None,

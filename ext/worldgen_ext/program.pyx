@@ -72,14 +72,17 @@ cdef class Program:
     def add_rule(self, int schema, int query, vector[int] heads, bint is_instance):
         self.rules.push_back(Rule(schema, query, heads, is_instance))
 
-    def add_facts(self, list atoms, dict predicates, dict objects, list values=None):
+    def add_facts(self, atoms, dict predicates, dict objects, list values=None):
         """Initial atoms, each given once, and the numbers of their names. A function's has a value.
 
         They are sorted, so that the plan found does not depend on the order of a set.
         """
         cdef Rows keys
         cdef int index
-        for name, args in atoms:
+        for atom in atoms:
+            name, args = atom[0], atom[1]
+            if name == "=":
+                continue  # an entry, whose value comes with those of the functions
             keys.items.push_back(predicates[name])
             for arg in args:
                 keys.items.push_back(objects[arg])

@@ -147,7 +147,8 @@ cdef class Pruning:
                 update.variable, update.amount = self.nodes[update.variable], self.copy_node(update.amount)
                 update.ways = self.reach.bounds.ways(number, index)
                 self.pruned.updates.push_back(update)
-                self.pruned.operator_updates.items.push_back(self.copy_row(needs, self.pruned.update_conditions))
+                self.pruned.operator_updates.items.push_back(self.pruned.updates.size() - 1)
+                self.copy_row(needs, self.pruned.update_conditions)
         return end_row(self.pruned.operator_updates)
 
     cdef int copy_row(self, Ints literals, Rows& rows) except -1 nogil:

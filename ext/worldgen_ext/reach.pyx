@@ -14,8 +14,8 @@ from worldgen_ext.task cimport Task
 
 @cython.final
 cdef class Reach:
-    def __init__(self, Task task not None, bytes packed, vector[int] barred_atoms=[]):
-        """With no state, it is from any: that needs a task without variables. No step may add a barred atom."""
+    def __init__(self, Task task not None, bytes packed, barred_atoms=()):
+        """With no state, it is from any: that needs a task without variables. No step adds a barred atom."""
         cdef vector[int] state
         cdef vector[char] is_barred = vector[char](2 * task.atom_count)
         cdef int literal, atom, number
@@ -25,7 +25,7 @@ cdef class Reach:
         self.is_barred.resize(task.costs.size())
         for atom in barred_atoms:
             is_barred[2 * atom] = True
-        for number in range(0 if barred_atoms.empty() else <int>task.costs.size()):
+        for number in range(<int>task.costs.size() if barred_atoms else 0):
             for literal in row(task.effects, number):
                 self.is_barred[number] |= is_barred[literal]
         if task.variable_count:

@@ -4,7 +4,7 @@ Each comparison is a subgoal of its own, which one action meets if it is repeate
 and Thiébaux, 2016). An operator counts as often as its hardest subgoal needs it (Scala et al., 2020). Where
 that plan would spend more of a variable than there is, steps that supply it are added.
 
-An action whose gain depends on the state is always taken to help in the end, so dead ends found here are real.
+An action whose gain depends on the state is taken to help in the end, so dead ends found here are real.
 """
 
 cimport cython

@@ -1,6 +1,6 @@
 """Lazy weighted A* with preferred operators, guided by costs, as in LAMA (Richter and Westphal, 2010).
 
-It reopens states and prunes only by the bound. So if it runs out of states, no plan with its prefix is cheaper.
+It reopens states and prunes only by the bound. So if it runs out of states, no plan with its prefix beats it.
 """
 
 cimport cython
@@ -48,8 +48,11 @@ cdef class WeightedSearch(BoundedSearch):
         self.ff = Subgoaling(relaxation, budget) if task.variable_count else FF(relaxation)
         self.landmarks, self.budget = Landmarks(relaxation), budget
 
-    def start(self, bytes packed not None, vector[int] prefix, double weight, double step_cost, double noise, int seed):
-        """Searches from the end of `prefix`. `step_cost` is that of a usual step. `noise` blurs FF's costs."""
+    def start(
+        self, bytes packed not None, vector[int] prefix, double weight, double step_cost, double noise,
+        int seed,
+    ):
+        """Searches on from `prefix`. `step_cost` is that of a usual step. `noise` blurs FF's costs."""
         cdef int number, visit
         self.begin(packed)
         self.weight, self.best_ff, self.best_landmarks, self.root = weight, INT_MAX, INT_MAX, 0
@@ -127,7 +130,8 @@ cdef class WeightedSearch(BoundedSearch):
         insert(self.frontier, BY_LANDMARKS, key, visit, self.operators.size())
         insert(self.frontier, BY_LANDMARKS_PREFERRED, key, visit, preferred)
         if estimate < self.best_ff or landmarks < self.best_landmarks:
-            self.best_ff, self.best_landmarks = min(self.best_ff, estimate), min(self.best_landmarks, landmarks)
+            self.best_ff = min(self.best_ff, estimate)
+            self.best_landmarks = min(self.best_landmarks, landmarks)
             self.frontier.lists[BY_FF_PREFERRED].turns -= BOOST
             self.frontier.lists[BY_LANDMARKS_PREFERRED].turns -= BOOST
         return 0

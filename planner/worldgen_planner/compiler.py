@@ -28,7 +28,7 @@ from worldgen_planner.model import (
     objects_by_type,
 )
 from worldgen_planner.normal_form import normalise, operands
-from worldgen_planner.numeric import first_amounts, full_goal, terms_needed, terms_read
+from worldgen_planner.numeric import amounts_needed, first_amounts, full_goal, terms_read
 from worldgen_planner.strata import stratify
 
 _SCALINGS = {"scale-up": "*", "scale-down": "/"}
@@ -84,31 +84,30 @@ class _Compiler:
             self.program.metric = self.expression(
                 Operation("-", (metric,)) if direction == "maximize" else metric, {}
             )
-        facts = [atom for atom in self.problem.init if atom.name != EQUALS]
-        self.program.add_facts(facts, self.predicates, self.objects)
-        amounts = first_amounts(self.problem)
-        functions = {name: self.predicates[_function(name)] for name in self.domain.functions}
-        known = [term for term in amounts if term.name in functions]
-        self.program.add_facts(known, functions, self.objects, [amounts[term] for term in known])
+        self.program.add_facts(self.problem.init, self.predicates, self.objects)
+        if functions := {name: self.predicates[_function(name)] for name in self.domain.functions}:
+            amounts = {
+                term: amount for term, amount in first_amounts(self.problem).items() if term.name in functions
+            }
+            self.program.add_facts(amounts, functions, self.objects, list(amounts.values()))
         schemas = [*self.domain.actions, *(axiom.name for axiom in self.domain.axioms)]
         return Compiled(self.program, list(self.objects), list(self.predicates), schemas)
 
     def schema(self, action: Action, stratum: int) -> None:
         program = self.program
         parameters, scope = self.declare(action.parameters, {})
-        normalised = normalise(action.precondition)
+        has_values = [Comparison(">=", amount, amount) for amount in amounts_needed(action)]
+        normalised = normalise(all_of(action.precondition, *has_values))
         precondition = self.condition(normalised, scope)
         cost = action.cost if self.problem.minimize_cost else (1,)
         fixed = sum(millionths(term) for term in cost if not isinstance(term, Atom))
         priced = [self.expression(term, scope) for term in cost if isinstance(term, Atom)]
         schema = program.add_schema(parameters, precondition.in_state, fixed, priced, stratum)
         compared = [terms_read(part) for part in operands(normalised, "and") if isinstance(part, Comparison)]
-        needed = [
-            self.expression(term, scope) for term in dict.fromkeys(chain(*compared, terms_needed(action)))
-        ]
+        needed = [self.expression(term, scope) for term in dict.fromkeys(chain(*compared))]
 
         groups: dict[tuple[tuple[Variable, ...], Formula], list[Effect | Update]] = {((), TRUE): []}
-        for effect in (*action.effects, *action.updates):
+        for effect in list[Effect | Update]([*action.effects, *action.updates]):
             groups.setdefault((effect.variables, normalise(effect.condition)), []).append(effect)
         for index, ((over, when), effects) in enumerate(groups.items()):
             variables, inner = self.declare(over, scope)

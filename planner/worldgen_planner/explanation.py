@@ -9,7 +9,7 @@ from worldgen_planner.ground_task import GroundTask
 from worldgen_planner.limits import Limits, within
 from worldgen_planner.model import TRUE, Action, Domain, Formula, Not, Problem, all_of, comparisons, conjuncts
 from worldgen_planner.normal_form import normalise
-from worldgen_planner.numeric import full_goal
+from worldgen_planner.numeric import full_goal, has_numbers
 from worldgen_planner.relaxed import Relaxed
 from worldgen_planner.root_cause import root_cause, unified
 from worldgen_planner.writer import write_formula
@@ -42,7 +42,9 @@ def why_unsolvable(task: GroundTask, excluded: Sequence[tuple[int, bool]] = ()) 
     listed = " and ".join(map(write_formula, goals))
     if len(goals) > 1:
         return f"the goals {listed} hold together in no reachable state" + (f": {cause}" if cause else "")
-    return f"the goal {listed} holds in no reachable state: {cause or 'every way to it undoes something that it needs'}"
+    usual = "runs short of an amount, or undoes" if has_numbers(task.domain, task.problem) else "undoes"
+    cause = cause or f"every way to it {usual} something that it needs"
+    return f"the goal {listed} holds in no reachable state: {cause}"
 
 
 def _how_they_clash(relaxed: Relaxed, goals: list[Formula]) -> str:
@@ -81,7 +83,8 @@ def _amount_to_blame(domain: Domain, problem: Problem) -> str:
     for name, dropped, looser in trials:
         with suppress(LimitExceeded), within(Limits(work=(_LIMITS.work or 0) // len(trials))) as budget:
             if _has_plan(looser, problem, budget):
-                return f"an amount falls short; there would be a plan if {name} did not need {write_formula(dropped)}"
+                need = write_formula(dropped)
+                return f"an amount falls short; there would be a plan if {name} did not need {need}"
     return ""
 
 

@@ -149,7 +149,7 @@ class GroundTask:
     def intervals(self) -> dict[Atom, tuple[float, float]]:
         """For each function that changes, the least and the most that it may come to be."""
         ends = zip(self._variables, self._reach.intervals()[1:], strict=True)
-        return {term: (low / SCALE, high / SCALE) for term, (low, high) in ends if low <= high}
+        return {term: (low / SCALE + 0, high / SCALE + 0) for term, (low, high) in ends if low <= high}
 
     def _search(self, algorithm: Algorithm, packed: Packed) -> Search:
         if self._changing:  # the bounds on the numbers depend on the state

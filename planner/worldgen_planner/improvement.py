@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, count, islice, repeat
+from itertools import chain, count, islice, repeat
 from typing import TypeAlias
 
 from worldgen_ext.astar import AStarSearch
@@ -22,17 +22,22 @@ _TURN = 2_000_000  # work
 _SHORTENING_WORK = 20_000_000
 _WEIGHTS = (5, 3, 2, 1.5)
 _SMALLEST_NEIGHBOURHOOD = 2000  # states
-_SHORTEST_NARROW_SEARCH = 5  # turns
+_TURNS_IN_A_PART = 5  # at least
+_BLIND_SHARE = 0.4  # of the searches in parts
 
 _Turns: TypeAlias = Iterator[None]  # a search that stops after each turn. It ends only with a proof.
 
 
-def cheaper_plans(task: Task, atoms: Sequence[Atom], packed: bytes, plan: list[int], budget: Budget) -> Iterator[list[int]]:
+def cheaper_plans(
+    task: Task, atoms: Sequence[Atom], packed: bytes, plan: list[int], budget: Budget
+) -> Iterator[list[int]]:
     """Yields ever cheaper plans than this one, and ends when it is proved that the last is the cheapest."""
     pruned = prune(task, packed, keeps_metric=True)
     origins = [pruned.operator_origin(number) for number in range(pruned.operator_count)]
     numbers = {origin: number for number, origin in enumerate(origins)}
     kept = [numbers[operator] for operator in plan if operator in numbers]
+    if kept != plan:
+        yield [origins[number] for number in kept]
     names = [atoms[pruned.atom_origin(number)] for number in range(pruned.fluent_count)]
     for cheaper in _Improvement(pruned, names, pruned.project(task, packed), kept, budget).plans():
         yield [origins[number] for number in cheaper]
@@ -41,7 +46,9 @@ def cheaper_plans(task: Task, atoms: Sequence[Atom], packed: bytes, plan: list[i
 
 
 class _Improvement:
-    def __init__(self, task: Task, atoms: Sequence[Atom], start: bytes, plan: list[int], budget: Budget) -> None:
+    def __init__(
+        self, task: Task, atoms: Sequence[Atom], start: bytes, plan: list[int], budget: Budget
+    ) -> None:
         self._atoms = atoms
         self._task, self._start, self._budget, self._space = task, start, budget, StateSpace(task)
         self._plan, self._cost = plan, self._space.cost(start, plan)
@@ -49,9 +56,13 @@ class _Improvement:
     def plans(self) -> Iterator[list[int]]:
         """Gives each turn to the search that is furthest behind its share of the work."""
         budget = self._budget
-        shares = {self._around(): 2, self._with_falling_weights(): 3, self._restarts(): 3, self._in_parts(): 4, self._astar(): 1}
-        import os
-        if "SH" in os.environ: shares = {k: float(v) for k, v in zip(shares, os.environ["SH"].split(",")) if float(v)}
+        shares = {
+            self._around(): 2,
+            self._with_falling_weights(): 3,
+            self._restarts(): 3,
+            self._in_parts(): 4,
+            self._astar(): 1,
+        }
         spent, held = dict.fromkeys(shares, 0.0), dict.fromkeys(shares, 0)
         while True:
             turns = min(spent, key=spent.__getitem__)
@@ -96,11 +107,11 @@ class _Improvement:
         """Short searches from a random point of the plan, with blurred costs. A few of them are long."""
         search, chance = WeightedSearch(self._task, self._budget), random.Random(0)
         for seed in count(1):
-            prefix = self._plan[: int(max(chance.uniform(-0.3, 1), 0) * len(self._plan))]
+            prefix = self._prefix(chance, empty_share=0.25)
             weight, noise = chance.choice([1.2, 1.5, 2, 3, 5]), chance.choice([0, 0.2, 0.5])
             search.bound = self._cost
             search.start(self._start, prefix, weight, self._step_cost(), noise, seed)
-            deadline = search.evaluations + 10 * (len(self._plan) - len(prefix) + 20) * (seed & -seed)
+            deadline = search.evaluations + 10 * (len(self._plan) - len(prefix) + 20) * _length(seed)
             for _ in self._progress(search, _TURN // 10):
                 yield
                 if search.evaluations > deadline:
@@ -112,22 +123,21 @@ class _Improvement:
         chance = random.Random(0)
         narrowing = Narrowing(self._atoms, chance)
         for seed in count(1):
-            first = self._space.with_derived(self._start)
-            states = list(accumulate(self._plan, lambda state, step: self._space.apply(step, state), initial=first))
-            length = int(max(chance.uniform(-1, 1), 0) * len(self._plan))
-            prefix, state = self._plan[:length], states[length]
-            used = {atom for later in states[length:] for atom in self._task.true_fluents(later)}
-            barred = narrowing.barred_atoms(used, used.difference(self._task.true_fluents(state)))
-            part = narrow(self._task, state, barred, self._budget)
+            prefix = self._prefix(chance, empty_share=0.5)
+            state, *later = self._states()[len(prefix) :]
+            added = {atom for one in later for atom in self._task.true_fluents(one)}
+            true = set(self._task.true_fluents(state))
+            part = narrow(self._task, state, narrowing.barred_atoms(true | added, added - true), self._budget)
+            start = part.project(self._task, state)
             search: NeighbourhoodSearch | WeightedSearch
-            if chance.random() < 0.4:
+            if chance.random() < _BLIND_SHARE:
                 search = NeighbourhoodSearch(part)
-                search.start(part.project(self._task, state), [], 0)
+                search.start(start, [], 0)
             else:
                 search = WeightedSearch(part, self._budget)
-                search.start(part.project(self._task, state), [], chance.choice([1, 1.5, 2, 3]), self._step_cost(), 0, seed)
-            for _ in islice(self._progress(search, part=part, prefix=prefix), _SHORTEST_NARROW_SEARCH * (seed & -seed)):
-                yield
+                search.start(start, [], chance.choice([1, 1.5, 2, 3]), self._step_cost(), 0, seed)
+            turns = self._progress(search, part=part, prefix=prefix)
+            yield from (None for _ in islice(turns, _TURNS_IN_A_PART * _length(seed)))
             yield
 
     def _around(self) -> _Turns:
@@ -143,7 +153,9 @@ class _Improvement:
     def _run(self, search: BoundedSearch) -> _Turns:
         return (None for _ in self._progress(search))
 
-    def _progress(self, search: BoundedSearch, work: int = _TURN, part: Task | None = None, prefix: Sequence[int] = ()) -> Iterator[bool]:
+    def _progress(
+        self, search: BoundedSearch, work: int = _TURN, part: Task | None = None, prefix: Sequence[int] = ()
+    ) -> Iterator[bool]:
         """Runs a search to its end, and says after each turn whether it has found a plan.
 
         A search of a `part` of the task begins where `prefix` ends.
@@ -165,8 +177,22 @@ class _Improvement:
                     self._plan, self._cost = one, cost
             yield True
 
+    def _prefix(self, chance: random.Random, empty_share: float) -> list[int]:
+        return [] if chance.random() < empty_share else self._plan[: int(chance.random() * len(self._plan))]
+
+    def _states(self) -> list[bytes]:
+        states = [self._space.with_derived(self._start)]
+        for operator in self._plan:
+            states.append(self._space.apply(operator, states[-1]))
+        return states
+
     def _step_cost(self) -> float:
         return max(abs(self._cost), 1) / max(len(self._plan), 1)
+
+
+def _length(number: int) -> int:
+    """1, 2, 1, 4, 1, 2, 1, 8: each length of search gets as much work, since the right one is unknown."""
+    return number & -number
 
 
 def _accept_proof(search: BoundedSearch) -> None:

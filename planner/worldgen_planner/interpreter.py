@@ -5,7 +5,7 @@ grounding, and so works on any state of any task, however large.
 """
 
 import operator
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import product
 
 from worldgen_planner.arithmetic import (
@@ -46,7 +46,13 @@ from worldgen_planner.model import (
 from worldgen_planner.numeric import with_totals
 from worldgen_planner.strata import stratify
 
-_COMPARE = {"<": operator.lt, "<=": operator.le, "=": operator.eq, ">=": operator.ge, ">": operator.gt}
+_COMPARE: dict[str, Callable[[int, int], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "=": operator.eq,
+    ">=": operator.ge,
+    ">": operator.gt,
+}
 _SCALINGS = {"scale-up": "*", "scale-down": "/"}
 _SIGNS = {"increase": 1, "decrease": -1}
 

@@ -160,12 +160,12 @@ class Problem(NamedTuple):
 def objects_by_type(domain: Domain, problem: Problem) -> dict[str, list[str]]:
     """The constants and objects of each type, those of its subtypes included."""
     members: dict[str, list[str]] = {name: [] for name in (ROOT_TYPE, *domain.types)}
-    supertypes: dict[tuple[str, ...], set[str]] = {}
+    homes: dict[tuple[str, ...], list[list[str]]] = {}  # the lists that an object of these types is in
     for name, types in {**domain.constants, **problem.objects}.items():
-        if types not in supertypes:
-            supertypes[types] = domain.supertypes(*types)
-        for type_name in supertypes[types]:
-            members.setdefault(type_name, []).append(name)
+        if types not in homes:
+            homes[types] = [members.setdefault(kind, []) for kind in domain.supertypes(*types)]
+        for listed in homes[types]:
+            listed.append(name)
     return members
 
 

@@ -24,7 +24,9 @@ class Narrowing:
     def barred_atoms(self, used: Set[int], added: Set[int]) -> list[int]:
         """The plan has the `used` atoms in some state, and `added` is those of them that it makes true."""
         chance = self._chance
-        kept = set(chance.sample(self._predicates, min(chance.choice([1, 1, 1, 2, 3]), len(self._predicates))))
+        kept = set(
+            chance.sample(self._predicates, min(chance.choice([1, 1, 1, 2, 3]), len(self._predicates)))
+        )
         held_share, keeps_idle = chance.choice([0, 0, 0.5, 0.8]), chance.random() < 0.7
         held = {subject for subject in self._subjects if chance.random() < held_share}
         barred = []

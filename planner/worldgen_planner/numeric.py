@@ -11,7 +11,9 @@ from worldgen_planner.model import (
     Atom,
     Comparison,
     Domain,
+    Expression,
     Formula,
+    Operation,
     Problem,
     Update,
     comparisons,
@@ -42,11 +44,15 @@ def terms_read(formula: Formula) -> list[Atom]:
     return [term for one in comparisons(formula) for term in (*terms(one.left), *terms(one.right))]
 
 
-def terms_needed(action: Action) -> list[Atom]:
-    """Returns the functions without whose values the action's unconditional updates fail."""
-    sure = [update for update in action.updates if update.condition == TRUE and not update.variables]
-    changed = [update.target for update in sure if update.op != "assign"]
-    return list(dict.fromkeys([*changed, *(term for update in sure for term in terms(update.amount))]))
+def amounts_needed(action: Action) -> list[Expression]:
+    """Returns the expressions without whose values the action's unconditional updates fail."""
+    needed: list[Expression] = []
+    for op, target, amount, condition, variables in action.updates:
+        if condition == TRUE and not variables:
+            needed += [target] * (op != "assign") + [
+                Operation("/", (target, amount)) if op == "scale-down" else amount
+            ]
+    return needed
 
 
 def first_amounts(problem: Problem) -> dict[Atom, Millionths]:

@@ -13,6 +13,7 @@ from worldgen_planner.interpreter import Interpreter
 from worldgen_planner.model import (
     EQUALS,
     TRUE,
+    Action,
     Atom,
     Comparison,
     Expression,
@@ -29,9 +30,10 @@ from worldgen_planner.model import (
     free_variables,
     literals,
     substitute,
+    terms,
 )
 from worldgen_planner.normal_form import normalise
-from worldgen_planner.numeric import first_amounts
+from worldgen_planner.numeric import amounts_needed, first_amounts
 
 Interval: TypeAlias = tuple[float, float]
 
@@ -65,6 +67,25 @@ class Relaxed(Interpreter):
         witness = self.witness(variables, self.relax(all_of(*parts)), self.state)
         named = free_variables(all_of(*parts))
         return None if witness is None else {name: witness[name] for name in named if name in witness}
+
+    def unify(self, pattern: Atom, variables: Sequence[Variable], atom: Atom) -> Binding | None:
+        """The objects that turn the pattern into the atom, whose own variables match anything."""
+        if pattern.name != atom.name:
+            return None
+        types = {variable.name: variable.types for variable in variables}
+        pairs = [(mine, its) for mine, its in zip(pattern.args, atom.args, strict=True) if its[0] != "?"]
+        binding = {mine: its for mine, its in pairs if mine in types}
+        is_consistent = all(binding.get(mine, mine) == its for mine, its in pairs)
+        is_typed = all(its in self.objects(types[mine]) for mine, its in binding.items())
+        return binding if is_consistent and is_typed else None
+
+    def would_help(self, condition: Formula, term: Atom, interval: Interval) -> bool:
+        """Says whether the condition could hold if the term had this interval."""
+        usual = self.intervals
+        self.intervals = {**usual, term: interval}
+        helps = self.holds(condition, self.state)
+        self.intervals = usual
+        return helps
 
     def first_blocked(self, variables: Sequence[Variable], formula: Formula) -> Formula | None:
         """The conjunct that no choice of the variables can add to the ones before it."""
@@ -103,6 +124,12 @@ class Relaxed(Interpreter):
             return False
         low, high = (round(end, 6) for end in ends)
         return {"<": low < 0, "<=": low <= 0, "=": low <= 0 <= high, ">=": high >= 0, ">": high > 0}[op]
+
+
+def full_condition(action: Action, when: Formula) -> Formula:
+    """What must hold for an effect of the action to happen. Its updates must have values, too."""
+    has_values = [Comparison("=", amount, amount) for amount in amounts_needed(action) if terms(amount)]
+    return normalise(all_of(action.precondition, when, *has_values))
 
 
 def _interval(expression: Expression, intervals: Mapping[Atom, Interval]) -> Interval | None:

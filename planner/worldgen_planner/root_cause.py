@@ -1,6 +1,5 @@
 """Follows a condition that can never hold back through the actions that would make it, to what they lack."""
 
-import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -19,10 +18,9 @@ from worldgen_planner.model import (
     free_variables,
     substitute,
 )
-from worldgen_planner.normal_form import normalise
-from worldgen_planner.numeric import terms_needed, terms_read
-from worldgen_planner.relaxed import Relaxed
-from worldgen_planner.writer import write_formula, write_number
+from worldgen_planner.relaxed import Relaxed, full_condition
+from worldgen_planner.shortfall import why_short, write_need
+from worldgen_planner.writer import write_formula
 
 _MOST_CONDITIONS = 60  # that are followed back
 _MOST_LINKS = 3  # that are written out
@@ -81,16 +79,10 @@ def _causes(relaxed: Relaxed, blocked: Formula) -> Iterator[_Cause]:
 
 
 def unified(relaxed: Relaxed, action: Action, effect: Effect, literal: Formula) -> Binding | None:
-    """The objects with which the effect makes the literal true. The literal's own variables match anything."""
-    variables = {variable.name: variable for variable in (*action.parameters, *effect.variables)}
+    """The objects with which the effect makes the literal true."""
     atom = _atom_of(literal)
-    if (effect.atom.name, effect.value) != (atom.name, atom is literal):
-        return None
-    pairs = [(mine, its) for mine, its in zip(effect.atom.args, atom.args, strict=True) if its[0] != "?"]
-    binding = {mine: its for mine, its in pairs if mine in variables}
-    is_consistent = all(binding.get(mine, mine) == its for mine, its in pairs)
-    is_typed = all(its in relaxed.objects(variables[mine].types) for mine, its in binding.items())
-    return binding if is_consistent and is_typed else None
+    is_same_way = effect.value == (atom is literal)
+    return relaxed.unify(effect.atom, (*action.parameters, *effect.variables), atom) if is_same_way else None
 
 
 def _achievers(relaxed: Relaxed, wanted: Formula) -> Iterator[_Achiever]:
@@ -103,8 +95,7 @@ def _achievers(relaxed: Relaxed, wanted: Formula) -> Iterator[_Achiever]:
 
 
 def _lacks(relaxed: Relaxed, action: Action, effect: Effect, binding: Binding) -> Iterator[_Achiever]:
-    has_values = [Comparison("=", term, term) for term in terms_needed(action)]
-    condition = normalise(all_of(action.precondition, effect.condition, *has_values))
+    condition = full_condition(action, effect.condition)
     free, needs = [*action.parameters, *effect.variables], list[Formula | str]()
     needs += [f"an object of type {' or '.join(types)}" for _, types in free if not relaxed.objects(types)]
     if is_dead := relaxed.choice(free, [condition]) is None:
@@ -114,7 +105,7 @@ def _lacks(relaxed: Relaxed, action: Action, effect: Effect, binding: Binding) -
         condition, free = substitute(condition, binding), [one for one in free if one.name not in binding]
     # Which part is the first to be blocked depends on their order, and either end may lead to the cause.
     orders = condition, all_of(*reversed(conjuncts(condition)))
-    needs = needs[:1] or [need for order in orders if (need := relaxed.first_blocked(free, order))]
+    needs = needs[:1] or [part for order in orders if (part := relaxed.first_blocked(free, order))]
     needs = needs or [
         f"a value for its cost {term.bind(binding)}" for term in action.cost if isinstance(term, Atom)
     ]
@@ -139,21 +130,7 @@ def _near_miss(relaxed: Relaxed, achiever: _Achiever) -> str:
 def _why_never(relaxed: Relaxed, condition: Formula) -> str:
     if _is_literal(relaxed, condition):
         return f"no action makes {_atom_of(condition)} {'false' if isinstance(condition, Not) else 'true'}"
-    terms = dict.fromkeys(terms_read(condition))
-    ranges = [_range(relaxed, term) for term in terms if not free_variables(term)]
-    return " and ".join(filter(None, ranges)) or "that can never hold"
-
-
-def _range(relaxed: Relaxed, term: Atom) -> str:
-    if term not in relaxed.intervals:
-        return f"{term} never has a value"
-    low, high = relaxed.intervals[term]
-    if low == high:
-        return f"{term} {'stays at' if term.name in relaxed.domain.changing_functions() else 'is'} {write_number(low)}"
-    ends = [
-        f"{side} {write_number(end)}" for side, end in (("below", low), ("above", high)) if math.isfinite(end)
-    ]
-    return f"{term} is never {' or '.join(ends)}" if ends else ""
+    return why_short(relaxed, condition) or "that can never hold"
 
 
 def _told(chain: list[str], ending: str) -> str:
@@ -170,9 +147,7 @@ def _link(achiever: _Achiever, achievers: list[_Achiever]) -> str:
 
 
 def _written(need: Formula | str) -> str:
-    if isinstance(need, Comparison) and need.left == need.right:
-        return f"a value for {need.left}"
-    return need if isinstance(need, str) else write_formula(need)
+    return need if isinstance(need, str) else write_need(need)
 
 
 def _is_literal(relaxed: Relaxed, formula: Formula) -> bool:

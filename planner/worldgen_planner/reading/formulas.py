@@ -124,7 +124,11 @@ class FormulaReader:
             return self.application(node, _EQUALITY, scope)
         if (parameters := self.domain.predicates.get(head)) is not None:
             return self.application(node, parameters, scope)
-        if not head:
+        if not head and len(node) == 3 and node[1] in ("<", "<=", "=", ">=", ">"):
+            self.source.error(
+                "bad-formula", node, "a comparison begins with its sign", f"write ({node[1]} A B)"
+            )
+        elif not head:
             self.source.error(
                 "bad-formula", node, "expected a predicate after (", "join several with (and ...)"
             )
