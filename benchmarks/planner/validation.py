@@ -23,14 +23,16 @@ from worldgen_planner.portable import portable
 
 
 def checked_cost(task: Task, text: str, is_ours: bool, checks: Counter[str]) -> Number | None:
-    """None for a peer's invalid plan. One of ours ends the benchmark."""
+    """None for an invalid plan."""
     domain = read_domain(task.domain).value
     result = validate(domain, read_problem(task.problem, domain).value, parse_plan(text, domain).value)
     checks["by our validator" if result.valid else "invalid, from a peer"] += 1
     if is_ours:
         agrees = _unified_planning_accepts(task, text)
         if not result.valid or agrees is False:
-            raise SystemExit(f"{task.name}: our plan is invalid. {result.reason}")
+            print(f"{task.name}: OUR PLAN IS INVALID. {result.reason}")
+            checks["INVALID, OF OURS"] += 1
+            return None
         checks["by unified-planning too" if agrees else "unreadable to unified-planning"] += 1
     return result.cost if result.valid else None
 
@@ -46,6 +48,11 @@ def _unified_planning_accepts(task: Task, text: str) -> bool | None:
                 break
         else:
             return None
+        if (
+            problem.has_fluent("total-cost")
+            and problem.initial_value(total := problem.fluent("total-cost")()) is None
+        ):
+            problem.set_initial_value(total, 0)  # as planners take it
         result = validator.validate(problem, plan)
     return bool(result.status == ValidationResultStatus.VALID)
 

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -7,6 +8,7 @@ from unified_planning import shortcuts as up
 from unified_planning.engines import PlanGenerationResultStatus as Status
 from unified_planning.io import PDDLReader
 
+import worldgen
 from worldgen.cli import main
 from worldgen_planner.up_engine import register
 
@@ -15,6 +17,17 @@ NUMERIC = (
       (:action fill :parameters () :effect (increase (fuel) 1)))""",
     "(define (problem p) (:domain d) (:init (= (fuel) 0)) (:goal (>= (fuel) 2)))",
 )
+CONSTRAINED = NUMERIC[0], NUMERIC[1][:-1] + " (:constraints (always (<= (fuel) 5))))"
+# The first plan flies, for 10. Three rides cost 6.
+TRIP = (
+    """(define (domain d) (:requirements :numeric-fluents) (:functions (miles) (fare))
+      (:action fly :parameters () :effect (and (increase (miles) 3) (increase (fare) 10)))
+      (:action ride :parameters () :effect (and (increase (miles) 1) (increase (fare) 2))))""",
+    """(define (problem p) (:domain d) (:init (= (miles) 0) (= (fare) 0)) (:goal (>= (miles) 3))
+      (:metric minimize (fare)))""",
+)
+# Each step earns more, without end.
+MINT = NUMERIC[0], NUMERIC[1][:-1] + " (:metric maximize (fuel)))"
 
 
 @pytest.fixture
@@ -91,8 +104,61 @@ def test_another_engine_gets_the_task(greenhouse, capsys):
     assert "there are: " in capsys.readouterr().err
 
 
-def test_numeric_fluents_go_to_an_engine_that_has_them(files, capsys):
-    paths = files(*NUMERIC)
+def test_improve_announces_each_plan_and_prints_the_best(files, capsys):
+    assert main(["plan", *files(*TRIP)]) == 0
+    assert "--improve" in capsys.readouterr().err
+    assert main(["plan", *files(*TRIP), "--improve"]) == 0
+    printed, announced = capsys.readouterr()
+    assert printed == "(ride)\n" * 3 + "; it is proved that no plan is better\n; cost = 6\n"
+    assert re.findall(r"cost (\d+)", announced) == ["10", "6"]
+    assert main(["validate", *files(*TRIP, printed)]) == 0
+    assert main(["plan", *files(*TRIP), "--improve", "--optimal"]) == 2
+
+
+def test_a_task_without_a_metric_gets_no_hint(files, capsys):
+    assert main(["plan", *files(*NUMERIC)]) == 0
+    assert capsys.readouterr() == ("(fill)\n(fill)\n; cost = 2\n", "")
+
+
+def test_a_limit_or_ctrl_c_ends_improve_with_the_best_plan(files, capsys):
+    assert main(["plan", *files(*MINT), "--improve", "--time-limit", "0.5", "--json"]) == 0
+    result = json.loads(capsys.readouterr().out)
+    assert (result["ended_by"], result["cost"]) == ("time", len(result["plan"]))
+
+    def interrupt(found):
+        if found.cost > 2:
+            raise KeyboardInterrupt
+
+    best = worldgen.plan(*files(*MINT), improve=True, on_plan=interrupt)
+    assert (best.ended_by, best.cost > 2) == ("interrupt", True)
+
+
+def test_an_overflow_and_an_endless_search_end_with_exit_code_3(files, capsys):
+    doubling = NUMERIC[0].replace("(increase (fuel) 1)", "(scale-up (fuel) 2)")
+    odd = NUMERIC[1].replace("(fuel) 0", "(fuel) 2").replace("(>= (fuel) 2)", "(= (fuel) 7)")
+    assert main(["plan", *files(doubling, odd)]) == 3
+    assert "a number overflows" in capsys.readouterr().err
+    both_ways = NUMERIC[0][:-1] + "(:action drain :parameters () :effect (decrease (fuel) 1)))"
+    half = NUMERIC[1].replace("(>= (fuel) 2)", "(= (fuel) 0.5)")
+    assert main(["plan", *files(both_ways, half), "--memory-limit", "2"]) == 3
+    assert "memory limit" in capsys.readouterr().err
+
+
+def test_the_anytime_engine_yields_better_plans_of_a_numeric_problem():
+    register()
+    problem = PDDLReader().parse_problem_string(*TRIP)
+    with up.AnytimePlanner(name="worldgen-anytime") as planner:
+        assert planner.supports(problem.kind)
+        results = list(planner.get_solutions(problem))
+    assert [(result.status, len(result.plan.actions)) for result in results] == [
+        (Status.INTERMEDIATE, 1),
+        (Status.INTERMEDIATE, 3),
+        (Status.SOLVED_OPTIMALLY, 3),
+    ]
+
+
+def test_an_unsupported_feature_goes_to_an_engine_that_has_it(files, capsys):
+    paths = files(*CONSTRAINED)
     assert main(["plan", *paths]) == 2
     assert "--engine" in capsys.readouterr().err
     assert main(["plan", *paths, "--engine", "worldgen"]) == 2
