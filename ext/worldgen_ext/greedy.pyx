@@ -21,19 +21,23 @@ from worldgen_ext.landmarks cimport Landmarks
 from worldgen_ext.macros cimport follow
 from worldgen_ext.novelty cimport Novelty, has_new_value, width_of
 from worldgen_ext.relaxation cimport Relaxation
-from worldgen_ext.rows cimport Ints, Rows, add_row, clear_rows, end_row, row, row_bytes, row_count, view
+from worldgen_ext.rows cimport (
+    Ints, Rows, add_row, clear_rows, end_row, invert, row, row_bytes, row_count, view
+)
 from worldgen_ext.state_space cimport StateSpace
 from worldgen_ext.task cimport Task
 
 from worldgen_ext.budget import Paused
 from worldgen_ext.shortening import shorten
-import os
 
 cdef enum:
     BOOST = 1000  # extra turns for the preferred lists, each time an estimate falls to a new low
     # The first stall lasts this many evaluations, or more in a task so small that they take no time.
     LEAST_PATIENCE = 1000
     LEAST_STALLED_WORK = 20_000_000
+    KINDS_OF_ATTEMPT = 4  # which share that, in a task with variables
+    PLAIN_TO_MACROS = 12  # without variables, macros help at once or not at all
+    MOST_FORCED_STEPS = 8  # a state with one way on is judged by where that leads
     SHORTENING_WORK = 200_000_000  # the method is quadratic, and the plan is good enough as it is
     LEAST_SHORTENING_WORK = 5_000_000  # where macros make long plans quickly
 
@@ -47,18 +51,20 @@ cdef enum:  # the open lists
 
 @cython.final
 cdef class GreedySearch:
-    cdef readonly int64_t evaluations  # in all the attempts from the last state
+    cdef readonly int64_t evaluations
     cdef Task task
     cdef StateSpace space
     cdef Relaxation relaxation
     cdef FF ff
     cdef Landmarks landmarks
-    cdef bint ff_only, uses_macros
+    cdef bint ff_only, is_hasty
+    cdef int64_t plain_evaluations  # those that are left before macros are used
+    cdef int64_t grace  # the evaluations for which no stall counts
     cdef Budget budget
 
     cdef Interner states
     cdef vector[Edge] parents  # an edge's number is an operator's, or counts on into the macros
-    cdef Rows macros
+    cdef Rows macros, achievers
     cdef Rows accepted  # by state, a bitset of landmarks
     cdef Frontier frontier
     cdef Novelty novelty
@@ -81,30 +87,39 @@ cdef class GreedySearch:
     def has_overflowed(self):
         return self.space.has_overflowed
 
-    def attempt(self, bytes packed not None, Budget budget not None, unsigned int number):
-        """A list of operators, or None if there is no plan. Raises Paused if it stalls."""
+    def attempt(
+        self, bytes packed not None, Budget budget not None, unsigned int number,
+        int64_t plain_work, bint is_hasty=False,
+    ):
+        """A list of operators, or None if there is no plan. Raises Paused if it stalls.
+
+        It uses macros after `plain_work`. A hasty attempt, which is for tasks with variables, takes the goals
+        one at a time, by preferred edges alone, and so proves nothing.
+        """
         cdef int64_t patience = max(LEAST_STALLED_WORK // self.ff.work, <int64_t>LEAST_PATIENCE)
-        cdef int64_t work_before = budget.work_left
+        cdef int64_t shortening = SHORTENING_WORK, work_before = budget.work_left
         cdef int reached
+        if self.task.variable_count:
+            patience //= KINDS_OF_ATTEMPT
+        elif plain_work < INT64_MAX:
+            patience //= PLAIN_TO_MACROS
+        patience = INT64_MAX if self.ff_only else patience << min(number, 30)
         # Each odd attempt breaks ties the opposite way to the one before it.
         self.ff.salt = ((number >> 1) * 0x9E3779B9u >> 2) ^ (0 if number & 1 else UINT_MAX)
-        if self.task.variable_count:
-            modes = os.environ.get("MODES", "mSn")
-            mode = modes[number % len(modes)]
-            self.ff.is_serial, self.uses_macros = mode in "SN", mode in "mS"
-            number //= len(modes)
-        patience = INT64_MAX if self.ff_only else patience << min(number, 30)
-        self.budget = budget
+        self.budget, self.plain_evaluations = budget, plain_work // self.ff.work
+        self.grace = 0 if plain_work == INT64_MAX else self.plain_evaluations
+        self.is_hasty = self.ff.is_serial = is_hasty
         self.space.enter(packed, self.state)
         with nogil:
             self.start()
             reached = self.search(patience)
-        if reached == STALLED:
+        if reached == STALLED or (reached == EXHAUSTED and is_hasty):
             raise Paused
         if reached == EXHAUSTED:
             return None
-        work = LEAST_SHORTENING_WORK + work_before - budget.work_left if self.task.variable_count else SHORTENING_WORK
-        return shorten(self.space, packed, self.plan_to(reached), min(work, SHORTENING_WORK))
+        if self.task.variable_count:
+            shortening = min(shortening, LEAST_SHORTENING_WORK + work_before - budget.work_left)
+        return shorten(self.space, packed, self.plan_to(reached), shortening)
 
     cdef vector[int] plan_to(self, int state) except *:
         cdef vector[Edge] edges
@@ -137,7 +152,7 @@ cdef class GreedySearch:
 
     cdef int search(self, int64_t patience) except -3 nogil:
         cdef Edge edge = Edge(-1, -1)
-        cdef int number
+        cdef int number, forced = 0
         while True:
             if edge.state < 0 or self.cross(edge):
                 number = intern(self.states, view(self.state))
@@ -145,13 +160,18 @@ cdef class GreedySearch:
                     self.parents.push_back(edge)
                     if all_hold(view(self.state), view(self.task.goal)):
                         return number
+                    self.space.list_applicable(view(self.state), self.operators)
+                    if self.operators.size() == 1 and forced < MOST_FORCED_STEPS and not self.ff_only:
+                        self.count_landmarks(edge.state)
+                        end_row(self.frontier.edges)
+                        edge, forced = Edge(number, self.operators[0]), forced + 1
+                        continue
                     self.expand(number, edge.state)
-            edge = take(self.frontier)
+            edge, forced = take(self.frontier), 0
             if edge.state < 0:
                 return EXHAUSTED
             if self.stalled > patience:
                 return STALLED
-            self.budget.spend(self.space.step_work * self.taken.size())
 
     cdef int cross(self, Edge edge) except -1 nogil:
         """Sets `state` and the operators `taken` to it. Says whether the edge leads anywhere."""
@@ -159,16 +179,19 @@ cdef class GreedySearch:
         cdef int macro = edge.number - self.task.costs.size()
         if macro < 0:
             self.taken.assign(1, edge.number)
+            self.budget.spend(self.space.step_work)
             return self.space.successor(origin, edge.number, self.state)
         self.taken.clear()
         self.state.assign(origin.data(), origin.data() + origin.size())
-        follow(self.space, row(self.macros, macro), self.state, self.taken)
+        follow(self.space, self.achievers, row(self.macros, macro), self.state, self.taken)
+        self.budget.spend(self.space.step_work * (1 + self.taken.size()))
         return True
 
     cdef int expand(self, int state, int parent) except -1 nogil:
         cdef int estimate = self.ff.evaluate(view(self.state))
         self.evaluations += 1
-        self.stalled += 1
+        self.grace -= 1
+        self.stalled += self.grace < 0
         self.budget.spend(self.ff.work)
         self.budget.hold(
             interned_bytes(self.states) + frontier_bytes(self.frontier) + row_bytes(self.accepted)
@@ -179,6 +202,8 @@ cdef class GreedySearch:
             end_row(self.accepted)
             return end_row(self.frontier.edges)
         cdef int preferred = self.list_edges(), edge_count = row(self.frontier.edges, state).size()
+        if self.is_hasty:
+            edge_count = preferred
         insert(self.frontier, BY_FF, estimate, state, edge_count)
         insert(self.frontier, BY_FF_PREFERRED, estimate, state, preferred)
         cdef bint progress = estimate < self.best_ff
@@ -200,8 +225,10 @@ cdef class GreedySearch:
     cdef int list_edges(self) except -1 nogil:
         """Gives the number of preferred edges, which come first. Macros are preferred."""
         cdef int macro, known = row_count(self.macros)
-        self.space.list_applicable(view(self.state), self.operators)
-        if self.uses_macros:
+        self.plain_evaluations -= 1
+        if self.plain_evaluations < 0:
+            if self.achievers.starts.empty():
+                invert(self.task.effects, 2 * self.task.atom_count, self.achievers)
             self.ff.list_macros(view(self.operators), self.macros)
         for macro in range(known, row_count(self.macros)):
             self.frontier.edges.items.push_back(self.task.costs.size() + macro)
