@@ -4,26 +4,31 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
+from worldgen_planner.arithmetic import amounts_in, entry, millionths
 from worldgen_planner.diagnostics import PddlError, did_you_mean
-from worldgen_planner.model import EQUALS, Atom, Domain, Formula, Not, Problem, State, Step, conjuncts
+from worldgen_planner.model import EQUALS, Atom, Domain, Formula, Problem, State, Step
 from worldgen_planner.reading.problem import parse_condition, parse_problem
 from worldgen_planner.reading.source import Reading
-from worldgen_planner.writer import write_formula
 
 _Value = TypeVar("_Value")
 _ATOM = re.compile(r"\s*\(\s*(\w[^()?;]*)\)\s*|\s*(\w[^()?;]*)")
+_ENTRY = re.compile(
+    r"\s*\(\s*=\s*(\([^()]*\)|[a-z][\w-]*\s)\s*([-+]?(?:\d{1,40}\.?\d{0,40}|\.\d{1,40})(?:e[-+]?\d{1,3})?)\s*\)\s*",
+    re.ASCII | re.IGNORECASE,
+)
 
 
 class MalformedTest(ValueError):
     """The test cannot be run on this domain, or contradicts itself."""
 
 
-def read_start(domain: Domain, objects: str, state: str) -> Problem:
-    """A problem with no goal."""
-    for field, text in (("objects", objects), ("state", state)):
+def read_start(domain: Domain, objects: str, state: str, goal: str = "", metric: str = "") -> Problem:
+    """Returns the problem that is made of these pieces."""
+    for field, text in (("objects", objects), ("state", state), ("a condition", goal), ("metric", metric)):
         _require_balanced(field, text)
-    text = f"(define (problem test) (:objects {objects}\n) (:init {state}\n) (:goal (and)))"
-    return _strictly(lambda: parse_problem(text, domain))
+    sections = f"(:objects {objects}\n) (:init {state}\n) (:goal (and {goal}\n))"
+    sections += f" (:metric {metric}\n)" * bool(metric)
+    return _strictly(lambda: parse_problem(f"(define (problem test) {sections})", domain))
 
 
 def read_condition(domain: Domain, text: str, start: Problem | None = None) -> Formula:
@@ -31,22 +36,9 @@ def read_condition(domain: Domain, text: str, start: Problem | None = None) -> F
     return _strictly(lambda: parse_condition(text, domain, start.objects if start else {}))
 
 
-def read_literals(domain: Domain, text: str, start: Problem) -> dict[Atom, bool]:
-    """Basic facts and their negations, each with the value that it states."""
-    derived = {axiom.name for axiom in domain.axioms}
-    values: dict[Atom, bool] = {}
-    for part in conjuncts(read_condition(domain, text, start)):
-        atom, value = (part.part, False) if isinstance(part, Not) else (part, True)
-        if not isinstance(atom, Atom) or atom.name == EQUALS or atom.name in derived:
-            raise MalformedTest(f"expected a basic fact or its negation, found {write_formula(part)}")
-        if values.setdefault(atom, value) != value:
-            raise MalformedTest(f"{atom} is stated to be both true and false")
-    return values
-
-
 def read_step(domain: Domain, text: str, start: Problem) -> Step:
     """Whether the arguments are of the right types is for the domain to say."""
-    if (step := read_atom(text)) is None:
+    if (step := read_atom(text)) is None or step.name == EQUALS:
         raise MalformedTest(f"expected an action, as in (name object ...), found {text!r}")
     if step.name not in domain.actions:
         raise MalformedTest(
@@ -61,18 +53,27 @@ def read_step(domain: Domain, text: str, start: Problem) -> Step:
 
 
 def read_atom(text: str) -> Atom | None:
-    """`(name object ...)`, with or without the parentheses."""
+    """Reads `(name object ...)`, with or without the parentheses, or an entry: `(= (fuel truck) 4)`."""
+    if (match := _ENTRY.fullmatch(text)) and (term := read_atom(match[1])):
+        return entry(term, millionths(match[2].lower()))
     if match := _ATOM.fullmatch(text):
         name, *args = (match[1] or match[2]).lower().replace(",", " ").split()
         return Atom(name, tuple(args))
     return None
 
 
+def whole_state(problem: Problem) -> State:
+    """Returns the initial state with an entry for every number, also for those that no action changes."""
+    changing = amounts_in(problem.init)
+    return problem.init | {
+        entry(term, millionths(value)) for term, value in problem.values.items() if term not in changing
+    }
+
+
 def write_changes(before: State, after: State) -> str:
-    """As an effect would state them."""
-    return " ".join(
-        [*map(str, sorted(after - before)), *(f"(not {atom})" for atom in sorted(before - after))]
-    )
+    """As a test's `effect` would state them: a number that changes is given by its new value."""
+    deleted = [atom for atom in sorted(before - after) if atom.name != EQUALS]
+    return " ".join([*map(str, sorted(after - before)), *(f"(not {atom})" for atom in deleted)])
 
 
 def _require_balanced(field: str, text: str) -> None:
