@@ -15,7 +15,7 @@ test: install
 test-checked: install
 	WORLDGEN_CHECKED=1 $(BIN)/python setup.py -q build_ext -b build/checked/lib -t build/checked/temp
 	cp ext/worldgen_ext/__init__.py build/checked/lib/worldgen_ext/
-	PYTHONPATH=build/checked/lib WORLDGEN_CHECKED=1 $(BIN)/pytest -q tests/planner/test_kernels.py tests/planner/test_solving.py
+	PYTHONPATH=build/checked/lib WORLDGEN_CHECKED=1 $(BIN)/pytest -q tests/planner/test_*kernels.py tests/planner/test_solving.py
 
 lint: install
 	$(BIN)/ruff check .

@@ -78,22 +78,37 @@ def _conflict(task: GroundTask, goals: list[Formula]) -> list[Formula]:
 
 
 def _amount_to_blame(domain: Domain, problem: Problem) -> str:
-    """Finds a numeric condition of an action without which there is a plan."""
-    trials = list(_without_a_comparison(domain))[:_MOST_TRIALS]
-    for name, dropped, looser in trials:
+    """Finds a numeric condition or effect of an action without which there is a plan."""
+    trials = [*_without_a_comparison(domain), *_without_a_double_update(domain)][:_MOST_TRIALS]
+    for cause, action in trials:
+        looser = domain._replace(actions={**domain.actions, action.name: action})
         with suppress(LimitExceeded), within(Limits(work=(_LIMITS.work or 0) // len(trials))) as budget:
             if _has_plan(looser, problem, budget):
-                need = write_formula(dropped)
-                return f"an amount falls short; there would be a plan if {name} did not need {need}"
+                return cause
     return ""
 
 
-def _without_a_comparison(domain: Domain) -> Iterator[tuple[str, Formula, Domain]]:
+def _without_a_comparison(domain: Domain) -> Iterator[tuple[str, Action]]:
     for name, action in domain.actions.items():
         parts = conjuncts(action.precondition)
         for dropped in (part for part in parts if any(comparisons(part))):
-            looser = action._replace(precondition=all_of(*(part for part in parts if part != dropped)))
-            yield name, dropped, domain._replace(actions={**domain.actions, name: looser})
+            need = write_formula(dropped)
+            yield (
+                f"an amount falls short; there would be a plan if {name} did not need {need}",
+                action._replace(precondition=all_of(*(part for part in parts if part != dropped))),
+            )
+
+
+def _without_a_double_update(domain: Domain) -> Iterator[tuple[str, Action]]:
+    """An action that sets a function and changes it in another way too has no defined result."""
+    for name, action in domain.actions.items():
+        for setting in (update for update in action.updates if update.op not in ("increase", "decrease")):
+            kept = [one for one in action.updates if one is setting or one.target.name != setting.target.name]
+            if len(kept) < len(action.updates):
+                yield (
+                    f"{name} changes {setting.target} in two ways at once, so its result is undefined",
+                    action._replace(updates=tuple(kept)),
+                )
 
 
 def _has_plan(domain: Domain, problem: Problem, budget: Budget) -> bool:

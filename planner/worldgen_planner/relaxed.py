@@ -87,6 +87,15 @@ class Relaxed(Interpreter):
         self.intervals = usual
         return helps
 
+    def divides_by_zero(self, expression: Expression) -> bool:
+        """Says whether a divisor in the expression is always zero."""
+        if not isinstance(expression, Operation):
+            return False
+        divisors = expression.parts[1:] if expression.op == "/" else ()
+        return any(_interval(divisor, self.intervals) == (0, 0) for divisor in divisors) or any(
+            map(self.divides_by_zero, expression.parts)
+        )
+
     def first_blocked(self, variables: Sequence[Variable], formula: Formula) -> Formula | None:
         """The conjunct that no choice of the variables can add to the ones before it."""
         binding: Binding = {}

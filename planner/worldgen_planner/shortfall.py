@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from worldgen_planner.model import Atom, Comparison, Formula, free_variables, substitute
+from worldgen_planner.model import Atom, Comparison, Formula, comparisons, free_variables, substitute
 from worldgen_planner.numeric import terms_read
 from worldgen_planner.relaxed import Relaxed, full_condition
 from worldgen_planner.writer import write_expression, write_formula, write_number
@@ -16,6 +16,8 @@ def why_short(relaxed: Relaxed, condition: Formula, earlier: tuple[Formula, ...]
     """Nothing if the condition has no numbers that are bounded."""
     terms = [term for term in dict.fromkeys(terms_read(condition)) if not free_variables(term)]
     ranges = " and ".join(filter(None, (_range(relaxed, term) for term in terms)))
+    if any(relaxed.divides_by_zero(side) for one in comparisons(condition) for side in (one.left, one.right)):
+        ranges = f"{ranges}, so it divides by zero" if ranges else "it divides by zero"
     if not ranges or free_variables(condition) or len(earlier) == _MOST_STEPS_BACK:
         return ranges
     for term in terms:

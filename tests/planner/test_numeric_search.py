@@ -1,5 +1,6 @@
 """Each kind of numeric search is needed by some task, and each metric is read the right way round."""
 
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -24,7 +25,7 @@ def test_a_distant_amount_is_reached_in_a_few_evaluations(task):
 def test_goals_that_pull_against_each_other_are_met(task):
     names = [f"d{number}" for number in range(15)]
     start = " ".join(f"(= (turn {name}) {28 - 2 * number})" for number, name in enumerate(names))
-    order = " ".join(f"(< (turn {a}) (turn {b}))" for a, b in zip(names, names[1:], strict=False))
+    order = " ".join(f"(< (turn {a}) (turn {b}))" for a, b in pairwise(names))
     rules, problem = task(DIALS, f"(:objects {' '.join(names)}) (:init {start}) (:goal (and {order}))")
     assert validate(rules, problem, solve(rules, problem, limits=Limits(work=200_000_000)).plan).valid
 

@@ -44,7 +44,7 @@ def test_an_amount_that_is_kept_in_a_table_is_blamed_with_its_row():
     [
         ("(= (cash) 2) (= (wood) 0) (= (mass) 1)", "would need (>= (cash) 2.5), and (cash) stays at 2"),
         ("(= (cash) 9) (= (mass) 1)", "(wood) never has a value"),
-        ("(= (cash) 9) (= (wood) 0) (= (mass) 0)", "a value for (/ 100 (mass)), but (mass) is 0"),
+        ("(= (cash) 9) (= (wood) 0) (= (mass) 0)", "but (mass) is 0, so it divides by zero"),
         (
             "(= (cash) 3) (= (wood) 0) (= (mass) 1)",
             "there would be a plan if buy did not need (>= (cash) 2.5)",
@@ -60,3 +60,10 @@ def test_a_goal_beyond_a_bound_is_told_the_bound(task):
       (:action pour :precondition (<= (level) 8) :effect (increase (level) 2))"""
     told = solve(*task(tank, "(:init (= (level) 0)) (:goal (>= (level) 11))")).reason
     assert told == "the goal (>= (level) 11) cannot be reached: (level) is never below 0 or above 10"
+
+
+def test_an_action_that_changes_a_number_in_two_ways_is_named(task):
+    domain = """(:predicates (reset)) (:functions (x))
+      (:action clear :effect (and (reset) (increase (x) 1) (assign (x) 0)))"""
+    told = solve(*task(domain, "(:init (= (x) 5)) (:goal (reset))")).reason
+    assert told.endswith("clear changes (x) in two ways at once, so its result is undefined")

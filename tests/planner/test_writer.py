@@ -6,8 +6,11 @@ from pddl.parser.domain import DomainParser
 from pddl.parser.problem import ProblemParser
 from unified_planning.io import PDDLReader
 
+from random_numbers import numeric_task
 from random_tasks import random_task
+from worldgen.world import shipped_world
 from worldgen_planner import (
+    Interpreter,
     parse_domain,
     parse_problem,
     read_domain,
@@ -45,6 +48,9 @@ def samples(task, ipc, shared_data):
             continue  # the other readers are slow
         domain = read_domain(domain_path).value
         found[problem_path.parent.name] = domain, read_problem(problem_path, domain).value
+    fleet = shipped_world("fleet").folder
+    domain = read_domain(fleet / "domain.pddl").value
+    found["fleet"] = domain, read_problem(fleet / "problems" / "recharge.pddl", domain).value
     game = json.loads(min(shared_data.glob("alfworld/*/train/*/*/game.tw-pddl")).read_text())
     domain = parse_domain(game["pddl_domain"]).value
     return found | {"alfworld": (domain, parse_problem(game["pddl_problem"], domain).value)}
@@ -74,6 +80,17 @@ def test_a_portable_task_has_the_same_plans(task):
             assert validate(domain, problem, plan).valid
 
 
+def test_a_task_with_numbers_keeps_its_steps_when_it_is_made_portable():
+    for domain, problem in map(numeric_task, range(60)):
+        domain_text, problem_text = portable_texts(domain, problem)
+        rewritten = parse_domain(domain_text).value
+        rewritten_problem = parse_problem(problem_text, rewritten).value
+        names = portable(domain, problem).original_names
+        steps = Interpreter(rewritten, rewritten_problem).applicable(rewritten_problem.init)
+        found = {Atom(names[name], tuple(map(names.get, args))) for name, args in steps}
+        assert found == set(Interpreter(domain, problem).applicable(problem.init))
+
+
 def test_pddl_accepts_what_is_written(samples):
     for name, (domain, problem) in samples.items():
         # Whatever a problem declares, the library reads no goal with a quantifier, `or` or `=`.
@@ -92,6 +109,7 @@ def test_unified_planning_accepts_what_is_written(samples):
 
 
 def test_fast_downward_accepts_what_is_written(samples, peers_python, tmp_path):
+    del samples["fleet"]  # it has no numeric fluents
     for name, (domain, problem) in samples.items():
         costs = [
             *problem.values.values(),
