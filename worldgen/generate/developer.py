@@ -14,6 +14,9 @@ from worldgen.runs.events import ModelCall
 
 FINDINGS_SHOWN = 10
 _FINDING_CHARACTERS = 1200
+_MOST_ASSUMPTIONS = 6
+_ASSUMED = re.compile(r"^\W{0,6}ASSUMED\b\W{0,6}(\w.{0,300}?\?)\W{0,6}(\w.{0,300})", re.M)
+_NO_CHANGE = re.compile(r"^\W{0,6}NO CHANGE\b", re.M)
 _DISPUTE = re.compile(r"^\W{0,6}DISPUTE\b(.*)", re.M)
 
 
@@ -23,11 +26,14 @@ def develop(job: Job, state: TeamState) -> TeamState:
     call = _ask(job, state)
     disputes = _disputes(call.reply, _disputable(job, state))
     try:
-        draft, unusable = job.kind.mend(_draft_in(call, previous, job.kind.language)), ""
+        draft, unusable = _next_draft(job, call, previous), ""
     except UnusableReply as error:
         only_disputed = disputes and not edits_in(call.reply)
         draft, unusable = previous, "" if only_disputed else str(error)
-    return TeamState(drafts=[*state["drafts"], draft], unusable=unusable, disputes=disputes)
+    assumed = {item["question"]: item for item in (*state["assumed"], *_assumptions(call.reply))}
+    return TeamState(
+        drafts=[*state["drafts"], draft], unusable=unusable, disputes=disputes, assumed=list(assumed.values())
+    )
 
 
 def draft_in(reply: str, language: str) -> str | None:
@@ -56,24 +62,48 @@ def _ask(job: Job, state: TeamState) -> ModelCall:
 
 def _prompts(job: Job, state: TeamState) -> Iterator[list[str]]:
     """The full prompt, then ever shorter ones. None grows with the number of rounds."""
+    language, change = job.kind.language, job.change
     system = PROMPTS.render(f"{job.kind.name}/develop", kind=job.kind)
     task = PROMPTS.render("spec", spec=job.spec, brief=state["brief"])
+    findings = list(latest_report(job, state).findings) if state["drafts"] else []
+    if draft := state["drafts"][-1] if state["drafts"] else "":
+        failing = _failing(job, state)
+        owned = [name for name in failing if change and name in change.tests]
+        repair = PROMPTS.render(
+            "repair",
+            errors=shown_errors(findings),
+            language=language,
+            change=change.words if change else "",
+            disputable=_disputable(job, state),
+            upheld={name: quote for name, quote in state["upheld"].items() if name in failing and quote},
+            owned=owned,
+        )
+        yield [system, task, fenced(draft, language), repair]
+    elif change:
+        errors = shown_errors([*findings, *job.check(change.before, change.tests).findings])
+        revise = PROMPTS.render("revise", change=change.words, errors=errors, language=language)
+        yield [system, task, fenced(change.before, language), revise]
+    if change:
+        return  # a shorter prompt would have the world written afresh
     if state["drafts"]:
-        findings = list(latest_report(job, state).findings)
-        if draft := state["drafts"][-1]:
-            repair = PROMPTS.render(
-                "repair",
-                errors=shown_errors(findings),
-                language=job.kind.language,
-                disputable=_disputable(job, state),
-                upheld={
-                    name: state["upheld"][name] for name in _failing(job, state) if name in state["upheld"]
-                },
-            )
-            yield [system, task, fenced(draft, job.kind.language), repair]
-        again = PROMPTS.render("again", errors=shown_errors(findings, 3), language=job.kind.language)
+        again = PROMPTS.render("again", errors=shown_errors(findings, 3), language=language)
         yield [system, f"{task}\n\n{again}"]
     yield [system, task]
+
+
+def _next_draft(job: Job, call: ModelCall, previous: str) -> str:
+    kind = job.kind
+    if not job.change:
+        return kind.mend(_draft_in(call, previous, kind.language))
+    before = job.change.before
+    if not previous and _NO_CHANGE.search(call.reply) and not edits_in(call.reply):
+        return before
+    return kind.with_comments(before, kind.mend(_draft_in(call, previous or before, kind.language)))
+
+
+def _assumptions(reply: str) -> list[dict[str, str]]:
+    found = _ASSUMED.findall(reply)[:_MOST_ASSUMPTIONS]
+    return [{"question": question, "text": answer.strip()} for question, answer in found]
 
 
 def _draft_in(call: ModelCall, previous: str, language: str) -> str:
@@ -91,7 +121,8 @@ def _failing(job: Job, state: TeamState) -> list[str]:
 
 
 def _disputable(job: Job, state: TeamState) -> list[str]:
-    return [name for name in _failing(job, state) if name not in state["upheld"]]
+    owned = job.change.tests if job.change else {}
+    return [name for name in _failing(job, state) if name not in state["upheld"] and name not in owned]
 
 
 def _disputes(reply: str, disputable: list[str]) -> dict[str, str]:

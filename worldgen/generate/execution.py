@@ -7,12 +7,12 @@ from worldgen.generate.job import Job
 from worldgen.generate.kind import Tests
 from worldgen.generate.state import TeamState
 from worldgen.generate.tester import has_more_to_test
-from worldgen.runs.events import Draft, Verdict
+from worldgen.runs.events import Draft
 
 
 def execute(job: Job, state: TeamState) -> TeamState:
     report, number = latest_report(job, state), len(state["drafts"])
-    if kept := _best_draft(job, state):  # whatever happens next, the folder holds the best so far
+    if kept := best_draft(job, state):  # whatever happens next, the folder holds the best so far
         _save(job, state["drafts"], kept)
     errors = [finding for finding in report.findings if finding.severity == "error"]
     if errors:
@@ -20,7 +20,7 @@ def execute(job: Job, state: TeamState) -> TeamState:
         job.say(f"draft {number} fails: {errors[0].message[:200]}{more}")
     else:
         job.say(f"draft {number} passes the checks" + (" and tests" if state["tests"] else ""))
-        if has_more_to_test(state, list(report.uncovered)):
+        if has_more_to_test(job, state):
             return TeamState(next_turn="tester")
     if all(draft.number != number for draft in job.run.events(Draft)):  # a resumed run may have logged it
         job.run.append(Draft(number=number, text=state["drafts"][-1], findings=list(report.findings)))
@@ -30,23 +30,6 @@ def execute(job: Job, state: TeamState) -> TeamState:
         next_turn="verdict" if settled or number >= job.rounds else "developer",
         just_failed=sorted({*state["just_failed"], *failed_tests(report, state["tests"])}),
     )
-
-
-def give_verdict(job: Job, state: TeamState) -> TeamState:
-    kept, tests = _best_draft(job, state), state["tests"]
-    report = job.check(state["drafts"][kept - 1], tests) if kept else latest_report(job, state)
-    job.kind.save_tests(job.world, tests)
-    job.run.append(
-        Verdict(
-            passed=report.passed,
-            draft=kept,
-            tests_run=list(report.checks_run),
-            outcomes={result.name: result.outcome for result in report.results if result.name in tests},
-            withdrawn=list(state["withdrawn"]),
-            findings=list(report.findings),
-        )
-    )
-    return TeamState()
 
 
 def latest_report(job: Job, state: TeamState) -> CheckResult:
@@ -71,7 +54,7 @@ def _save(job: Job, drafts: list[str], number: int) -> None:
     write_whole(path, drafts[number - 1])
 
 
-def _best_draft(job: Job, state: TeamState) -> int | None:
+def best_draft(job: Job, state: TeamState) -> int | None:
     """The number of the draft that does best on the present tests. A change has to earn its place."""
 
     def shortfall(draft: str) -> tuple[bool, int, float, int]:

@@ -6,7 +6,7 @@ researcher ──> developer ──> judge ──> execution ──> verdict
 """
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
@@ -19,12 +19,13 @@ from langsmith import tracing_context
 
 from worldgen.errors import InputError
 from worldgen.generate.developer import develop
-from worldgen.generate.execution import execute, give_verdict
+from worldgen.generate.execution import execute
 from worldgen.generate.job import Job
 from worldgen.generate.judge import settle_disputes
 from worldgen.generate.researcher import research
 from worldgen.generate.state import TeamState, no_progress
 from worldgen.generate.tester import TEST_ROUNDS, write_tests
+from worldgen.generate.verdict import give_verdict
 
 CHECKPOINTS = "checkpoints.sqlite"
 
@@ -32,12 +33,16 @@ CHECKPOINTS = "checkpoints.sqlite"
 def run_team(job: Job) -> None:
     """Works until the log holds a verdict, starting from the run's last checkpoint if it has one."""
     graph = StateGraph(TeamState)
-    graph.add_node("researcher", partial(research, job))
-    graph.add_node("developer", partial(develop, job))
-    graph.add_node("judge", partial(settle_disputes, job))
-    graph.add_node("execution", partial(execute, job))
-    graph.add_node("tester", partial(write_tests, job))
-    graph.add_node("verdict", partial(give_verdict, job))
+    members = {
+        "researcher": research,
+        "developer": develop,
+        "judge": settle_disputes,
+        "execution": execute,
+        "tester": write_tests,
+        "verdict": give_verdict,
+    }
+    for name, member in members.items():
+        graph.add_node(name, partial(_take_turn, member, job))
 
     graph.add_edge(START, "researcher")
     graph.add_edge("researcher", "developer")
@@ -53,9 +58,14 @@ def run_team(job: Job) -> None:
     config = RunnableConfig(configurable={"thread_id": "team"}, recursion_limit=longest)
     # Left alone, LangGraph sends every step to LangSmith if the environment has tracing switched on.
     with _checkpoints(job.run.folder) as checkpoints, tracing_context(enabled=False):
-        start = None if checkpoints.get_tuple(config) else no_progress()
+        start = None if checkpoints.get_tuple(config) else no_progress(job.change.tests if job.change else {})
         graph.compile(checkpointer=checkpoints).invoke(start, config, durability="sync")
     (job.run.folder / CHECKPOINTS).unlink()  # the log is the record
+
+
+def _take_turn(member: Callable[[Job, TeamState], TeamState], job: Job, state: TeamState) -> TeamState:
+    """A checkpoint of an earlier release lacks some keys."""
+    return member(job, no_progress({}) | state)
 
 
 @contextmanager

@@ -8,7 +8,9 @@ from dataclasses import dataclass, field
 from pydantic import BaseModel
 
 from worldgen.checks.report import CheckResult
+from worldgen.checks.verdict import Evidence
 from worldgen.findings import printable
+from worldgen.generate.change import Change
 from worldgen.generate.kind import Kind, Tests
 from worldgen.generate.research.passages import DocumentSource
 from worldgen.llm import Client, Prompts
@@ -31,7 +33,9 @@ class Job:
     sources: Sequence[DocumentSource]
     rounds: int  # the most drafts that the developer may write
     progress: Callable[[str], None]
+    change: Change | None = None  # in a revision
     _reports: dict[str, CheckResult] = field(default_factory=dict, init=False)
+    _evidence: dict[str, Evidence] = field(default_factory=dict, init=False)
     _paid_for: list[ModelCall] = field(default_factory=list, init=False)
 
     def __post_init__(self) -> None:
@@ -59,6 +63,14 @@ class Job:
         if key not in self._reports:
             self._reports[key] = self.kind.check(draft, tests)
         return self._reports[key]
+
+    def evidence(self, draft: str, tests: Tests) -> Evidence:
+        """Returns what the tests show of a draft, which is nothing if it fails them."""
+        key = json.dumps([draft, tests])
+        if key not in self._evidence:
+            passed = self.check(draft, tests).passed
+            self._evidence[key] = self.kind.evidence(draft, tests) if passed else Evidence()
+        return self._evidence[key]
 
     def say(self, news: str) -> None:
         self.progress(printable(news))

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, Protocol, TypeAlias
 
 from worldgen.checks.report import CheckResult
+from worldgen.checks.verdict import Evidence
 from worldgen.world.folder import World, WorldKind
 
 Tests: TypeAlias = Mapping[str, Any]  # by name; each is plain JSON data, such as a dict or source text
@@ -31,8 +32,17 @@ class Kind(Protocol):
     def check(self, draft: str, tests: Tests) -> CheckResult:
         """Runs the checks that need no model, and gives a result for each test. No draft makes it raise."""
 
+    def evidence(self, draft: str, tests: Tests) -> Evidence:
+        """Runs the tests on mutants of a draft that passes them."""
+
+    def with_comments(self, before: str, draft: str) -> str:
+        """Returns a revised draft with all the comments of the text before it."""
+
     def merit(self, draft: str) -> float:
         """Decides between drafts that fail equally many tests. Higher is better."""
+
+    def load_tests(self, world: World) -> Tests:
+        """Reads those that `worldgen check` finds."""
 
     def save_tests(self, world: World, tests: Tests) -> None:
         """Writes them where `worldgen check` finds them."""

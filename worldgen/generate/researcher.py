@@ -25,6 +25,7 @@ class _Questions(BaseModel):
 
 
 class _Answer(BaseModel):
+    question: str = ""
     assumption: str
     passage: int | None = None
 
@@ -62,7 +63,15 @@ def _assumptions(job: Job) -> list[Assumption]:
     reply = job.ask("researcher", PROMPTS.render("assumptions"), task, schema=_Answers).reply
     origins: dict[int | None, str] = {number: item.origin for number, item in enumerate(passages, 1)}
     return [  # the model cites by number, so it cannot name a source that it was not shown
-        Assumption(text=" ".join(item.assumption.split())[:_CHARACTERS], source=origins.get(item.passage, ""))
+        Assumption(
+            text=_one_line(item.assumption),
+            source=origins.get(item.passage, ""),
+            question=_one_line(item.question),
+        )
         for item in parse_reply(reply, _Answers).assumptions[:_MOST_ASSUMPTIONS]
         if item.assumption.strip()
     ]
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())[:_CHARACTERS]

@@ -1,5 +1,6 @@
 """What the team's members hand each other. It is plain JSON data, so a checkpoint holds no code."""
 
+from collections.abc import Mapping
 from typing import Any, TypedDict
 
 
@@ -16,20 +17,30 @@ class TeamState(TypedDict, total=False):
     disputes: dict[str, str]  # the developer's reason, by test, until there is a ruling
     upheld: dict[str, str]  # the spec's words that decided for a test
     withdrawn: dict[str, Any]  # the tests that the spec did not bear out
+    contradicted: dict[str, Any]  # the owner's tests that a revision's change overrules
+    asked: list[str]  # the questions that the tester has had
+    covers: dict[str, list[int]]  # for each test, the numbers of the spec's sentences that it covers
+    background: list[int]  # the sentences that state no rule
+    assumed: list[dict[str, str]]  # the developer's assumptions
     next_turn: str
 
 
-def no_progress() -> TeamState:
+def no_progress(tests: Mapping[str, Any]) -> TeamState:
     return TeamState(
         brief=[],
         drafts=[],
         unusable="",
-        tests={},
+        tests=dict(tests),
         test_rounds=0,
         rejected=[],
         just_failed=[],
         disputes={},
         upheld={},
         withdrawn={},
+        contradicted={},
+        asked=[],
+        covers={},
+        background=[],
+        assumed=[],
         next_turn="",
     )

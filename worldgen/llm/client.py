@@ -62,6 +62,11 @@ class Client:
         self._charge(call, calls=0)  # the budget counted the call when it admitted it
         return call
 
+    def has_run_out(self, role: str) -> bool:
+        """Returns whether this is a replay that holds no further reply for the role."""
+        recorded = sum(call.role == role for call in self._recorded)
+        return bool(self.settings.replay) and recorded <= self._asked[role]
+
     def count(self, call: ModelCall) -> None:
         """Charges the budget for a call that a resumed run made earlier."""
         self._charge(call, calls=1)

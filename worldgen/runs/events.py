@@ -48,6 +48,7 @@ class ModelCall(Record):
 class Assumption(Record):
     text: str
     source: str = ""  # a path or an address; empty for the model's own guess
+    question: str = ""  # that it answers
 
 
 class Brief(Record):
@@ -76,6 +77,15 @@ class Verdict(Record):
     outcomes: dict[str, str] = {}  # of the tester's final tests on that draft, by name
     withdrawn: list[str] = []  # the tests that the spec did not bear out
     findings: list[StoredFinding] = []  # in that draft, on the final tests
+    rating: Literal["verified", "unverified", "failed", "unrated"] = "unrated"  # release 0.1 gave none
+    reason: str = ""  # for the rating, in one line
+    mutants: dict[str, int] = {}  # how many were caught, were harmless, and survived
+    gaps: list[str] = []  # what no test pins down in that draft
+    covers: dict[str, list[str]] = {}  # for each test that passes, the sentences of the spec that it cites
+    uncovered: list[str] = []  # the spec's rules and amounts that no such test covers
+    contradicted: list[str] = []  # the owner's tests that a revision's change overruled
+    assumed: list[Assumption] = []  # by the developer
+    digest: str = ""  # of the world's files, to tell whether they were edited since
 
 
 class Decision(Record):

@@ -1,5 +1,6 @@
 """The files of a world, and its format version."""
 
+import hashlib
 import json
 from dataclasses import dataclass
 from importlib import resources
@@ -18,6 +19,12 @@ WORDING_FILE = "wording.json"  # how people word tasks, where an environment has
 
 WorldKind: TypeAlias = Literal["pddl", "simulator", "game"]
 MAIN_FILES: dict[WorldKind, str] = {"pddl": "domain.pddl", "simulator": "simulator.py", "game": "game.py"}
+REVISIONS_FOLDER = "revisions"
+
+_CONTENTS = (
+    *("world.json", "spec.md", *MAIN_FILES.values(), "knowledge.json"),
+    *("tests.json", "tests/*.py", "traces.jsonl", "transitions.jsonl", "problems/*.pddl"),
+)
 
 
 class _Version(BaseModel):
@@ -57,6 +64,22 @@ class World:
         if not (path := self.path_of(kind)).is_file():
             raise InputError(f"{self.folder} is a {self.kind} world, and this needs one with a {path.name}")
         return read_text(path)
+
+    def files(self) -> list[Path]:
+        """Returns the files that say what the world is and test it: all that a verdict rests on."""
+        found = (path for pattern in _CONTENTS for path in sorted(self.folder.glob(pattern)))
+        return [path for path in found if path.is_file()]
+
+    def digest(self) -> str:
+        """Returns a hash that changes whenever one of those files does."""
+        contents = [(path.relative_to(self.folder).as_posix(), path.read_bytes()) for path in self.files()]
+        return hashlib.sha256(repr(contents).encode()).hexdigest()
+
+    @property
+    def revisions(self) -> list[Path]:
+        """The folder of each revision, oldest first. It holds the world `before` it, and its `run`."""
+        numbered = [path for path in self.folder.glob(f"{REVISIONS_FOLDER}/*") if path.name.isdecimal()]
+        return sorted(numbered, key=lambda path: int(path.name))
 
     def knowledge(self) -> Knowledge:
         path = self.folder / "knowledge.json"

@@ -9,15 +9,18 @@ from typing import Any, Final
 from pydantic import ValidationError
 
 from worldgen.checks.pddl import check_domain, mend, read_traces
+from worldgen.checks.pddl.evidence import domain_evidence
 from worldgen.checks.pddl.logic import has_costs
 from worldgen.checks.pddl.spec_limits import MISSING_NUMBERS
-from worldgen.checks.pddl.suite import Suite, save_suite
+from worldgen.checks.pddl.suite import Suite, Test, load_suite, save_suite
 from worldgen.checks.pddl.traces import TRACES_FILE
 from worldgen.checks.report import CheckResult
+from worldgen.checks.verdict import Evidence
 from worldgen.errors import InputError
 from worldgen.files import read_text, write_whole
 from worldgen.findings import Finding
 from worldgen.generate.kind import Tests
+from worldgen.generate.kinds.pddl_layout import merged
 from worldgen.llm import UnusableReply, json_in
 from worldgen.llm.prompts import fenced
 from worldgen.sandboxing import start_sandbox
@@ -82,7 +85,7 @@ class PddlKind:
                     rejected.append(f"{group}, test {number}: {first['loc'][-1]}: {first['msg']}")
                     continue
                 name = f"{test.name}_{len(tests)}" if test.name in tests else test.name
-                tests[name] = {group: test.model_dump(exclude_defaults=True, exclude={"name"})}
+                tests[name] = _as_data(group, test)
         return tests, rejected
 
     def check(self, draft: str, tests: Tests) -> CheckResult:
@@ -91,6 +94,14 @@ class PddlKind:
         result = check_domain(draft, spec=self._spec, suite=suite, traces=self._traces, sandbox=sandbox)
         return result._replace(findings=[_for_developer(finding, draft) for finding in result.findings])
 
+    def evidence(self, draft: str, tests: Tests) -> Evidence:
+        suite = _suite(tests)
+        sandbox = self._sandbox if suite.python else None
+        return domain_evidence(draft, spec=self._spec, suite=suite, traces=self._traces, sandbox=sandbox)
+
+    def with_comments(self, before: str, draft: str) -> str:
+        return merged(before, draft)
+
     def merit(self, draft: str) -> float:
         """A domain that loads beats one that does not, however few errors the reader got to report."""
         try:
@@ -98,6 +109,9 @@ class PddlKind:
         except PddlError:
             return 0
         return 1
+
+    def load_tests(self, world: World) -> Tests:
+        return {test.name: _as_data(group, test) for group, tests in load_suite(world.folder) for test in tests}
 
     def save_tests(self, world: World, tests: Tests) -> None:
         if tests:
@@ -120,6 +134,10 @@ def _for_developer(finding: Finding, draft: str) -> Finding:
         return finding
     way_out = f'only if the spec means no rule by it, add the comment "{_NO_NUMBERS} REASON" to the domain'
     return finding._replace(severity="error", hint=f"{finding.hint}; {way_out}")
+
+
+def _as_data(group: str, test: Test) -> dict[str, Any]:
+    return {group: test.model_dump(exclude_defaults=True, exclude={"name"})}
 
 
 def _suite(tests: Tests) -> Suite:

@@ -1,0 +1,75 @@
+"""Ends a run: saves the tests, and logs how far they bear the kept draft out."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from worldgen.checks.report import CheckResult
+from worldgen.checks.verdict import Evidence, rate
+from worldgen.generate.coverage import sentences, uncovered_amounts, uncovered_sentences
+from worldgen.generate.execution import best_draft, latest_report
+from worldgen.generate.job import Job
+from worldgen.generate.state import TeamState
+from worldgen.runs.events import Assumption, Verdict
+
+
+def give_verdict(job: Job, state: TeamState) -> TeamState:
+    kept, tests = best_draft(job, state), state["tests"]
+    draft = state["drafts"][kept - 1] if kept else ""
+    report = job.check(draft, tests) if kept else latest_report(job, state)
+    evidence = job.evidence(draft, tests) if report.passed else Evidence()
+    passing = [result.name for result in report.results if result.outcome == "passed" and result.name in tests]
+    covers = _covers(job, state, passing)
+    job.kind.save_tests(job.world, tests)
+    job.run.append(
+        Verdict(
+            **rated(report, evidence),
+            draft=kept,
+            outcomes={result.name: result.outcome for result in report.results if result.name in tests},
+            withdrawn=list(state["withdrawn"]),
+            contradicted=list(state["contradicted"]),
+            covers=covers,
+            uncovered=list(_uncovered(job, state, covers, draft, passing)) if report.passed else [],
+            assumed=[Assumption(**item) for item in state["assumed"]],
+            digest=job.world.digest(),
+        )
+    )
+    return TeamState()
+
+
+def rated(report: CheckResult, evidence: Evidence) -> dict[str, Any]:
+    """Returns the fields of a verdict that follow from the checks and the mutants."""
+    rating, reason = rate(report, evidence)
+    return {
+        "passed": report.passed,
+        "rating": rating,
+        "reason": reason,
+        "tests_run": list(report.checks_run),
+        "findings": list(report.findings),
+        "mutants": {"caught": evidence.caught, "harmless": evidence.harmless, "survived": evidence.survived},
+        "gaps": [gap.text for gap in evidence.gaps],
+    }
+
+
+def _covers(job: Job, state: TeamState, passing: list[str]) -> dict[str, list[str]]:
+    texts = dict(enumerate(sentences(job.spec), 1))
+    cited = {name: [texts[at] for at in state["covers"].get(name, ()) if at in texts] for name in passing}
+    return {name: found for name, found in cited.items() if found}
+
+
+def _uncovered(
+    job: Job, state: TeamState, covers: dict[str, list[str]], draft: str, passing: list[str]
+) -> Iterator[str]:
+    rules = []
+    if job.change and job.change.words:
+        pass  # the tester was asked about the change alone, and so was not asked to account for the rest
+    elif covers:
+        settled = {number for name in covers for number in state["covers"][name]}
+        rules = uncovered_sentences(job.spec, {*settled, *state["background"]})
+    else:
+        yield "the whole spec: no test that passes cites a sentence of it"
+    yield from rules
+    sources = [draft, *(json.dumps(state["tests"][name]) for name in passing)]
+    for amount, sentence in uncovered_amounts(job.spec, sources):
+        if sentence not in rules:
+            yield f"{amount}, in: {sentence}"
