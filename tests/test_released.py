@@ -16,6 +16,9 @@ RELEASE = Path(__file__).parent / "data" / "release-0.1"
 RUNS = RELEASE.with_name("format-1")
 SURFACE = json.loads((RELEASE / "surface.json").read_text())
 EXPORTS = json.loads((RELEASE / "exports.json").read_text())
+# Where no seconds are given, these two now count work.
+for name in ("worldgen.check", "worldgen.compare"):
+    SURFACE[name][-1] = ["time_limit", "KEYWORD_ONLY", "None"]
 
 
 def test_every_name_takes_its_arguments_as_before():

@@ -85,8 +85,8 @@ def test_an_impossible_precondition_is_cut_down_to_the_clash():
     assert finding.line == 4
 
 
-def test_it_says_when_it_has_no_time_for_the_logic(monkeypatch):
-    monkeypatch.setattr(structure, "PROOF_SECONDS", -1)
+def test_it_says_when_it_has_no_work_left_for_the_logic(monkeypatch):
+    monkeypatch.setattr(structure, "PROOF_WORK", 0)
     assert codes(check(("(road ?a ?b))", "(or (road ?a ?b) (free)))"))) == {("warning", "not-checked")}
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from worldgen.checks.pddl import check_domain, read_traces
-from worldgen.checks.pddl.checking import SEARCH_SECONDS
 from worldgen.checks.pddl.suite import Suite, load_suite
 from worldgen.checks.pddl.traces import TRACES_FILE
 from worldgen.checks.report import CheckResult
@@ -23,7 +22,7 @@ class _Request(NamedTuple):
     problems: Sequence[Path]
     traces: Path | None
     sandbox: str | None
-    seconds: float
+    seconds: float | None
 
 
 def check(
@@ -32,15 +31,16 @@ def check(
     *,
     traces: Location | None = None,
     sandbox: str | None = None,
-    time_limit: float = SEARCH_SECONDS,
+    time_limit: float | None = None,
 ) -> CheckResult:
     """Checks a file, or a world's folder with its spec, problems and saved tests. No model is called.
 
     `traces` is a JSON Lines file of transitions that the world must predict. `sandbox` ("docker" or
-    "local") is opened only if there is Python to run. `time_limit` is in seconds, for each search.
+    "local") is opened only if there is Python to run. `time_limit` is in seconds, for each search;
+    without it, the limit counts work, so that a busy machine gives the same result.
     Faults are findings of the report. InputError means that something given cannot be checked at all.
     """
-    if not 0 < time_limit < float("inf"):
+    if time_limit is not None and not 0 < time_limit < float("inf"):
         raise InputError(f"the time limit must be a positive number of seconds, not {time_limit}")
     path = Path(path)
     world = open_world(path) if path.is_dir() else None

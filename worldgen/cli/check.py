@@ -17,7 +17,6 @@ import os
 from collections import Counter
 
 from worldgen.api.check import check
-from worldgen.checks.pddl.checking import SEARCH_SECONDS
 from worldgen.checks.report import CheckResult
 from worldgen.cli.flags import add_json_flag, add_sandbox_flag
 from worldgen.cli.progress import ticking
@@ -34,9 +33,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--time-limit",
         type=float,
-        default=SEARCH_SECONDS,
         metavar="SECONDS",
-        help="for each search (default: %(default)g)",
+        help="for each search (default: a fixed amount of work, a few seconds when idle)",
     )
     parser.add_argument("--coverage", action="store_true", help="also list what no test pins down")
     add_json_flag(parser)

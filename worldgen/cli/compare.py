@@ -11,7 +11,6 @@ import argparse
 import json
 
 from worldgen.api.compare import compare
-from worldgen.checks.pddl.compare import MAX_SECONDS
 from worldgen.cli.flags import add_json_flag
 from worldgen.cli.progress import ticking
 
@@ -26,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("first", metavar="DOMAIN_A", help="a PDDL file, or a world")
     parser.add_argument("second", metavar="DOMAIN_B")
     parser.add_argument(
-        "--time-limit", type=float, default=MAX_SECONDS, metavar="SECONDS", help="default: %(default)g"
+        "--time-limit", type=float, metavar="SECONDS", help="default: a fixed amount of work, about a minute when idle"
     )
     add_json_flag(parser)
 

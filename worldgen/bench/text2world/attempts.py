@@ -17,7 +17,6 @@ from worldgen.runs.events import Draft, Message, ModelCall, Started
 from worldgen_planner import PddlError, parse_domain
 
 _PROMPTS = Prompts("worldgen.bench.text2world")
-_COMPARE_SECONDS = 20
 
 
 class Attempt(Scores):
@@ -82,4 +81,4 @@ def _equivalent(gold_text: str, text: str) -> bool | None:
         gold = parse_domain(mend(gold_text)[0]).value  # one gold domain lacks its last parenthesis
     except PddlError:
         return None
-    return compare_domains(gold, written, seconds=_COMPARE_SECONDS).equivalent
+    return compare_domains(gold, written).equivalent

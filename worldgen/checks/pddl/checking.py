@@ -18,7 +18,6 @@ from worldgen.findings import Finding, from_diagnostics, has_errors
 from worldgen_planner import Domain, PddlError, parse_domain, parse_problem
 from worldgen_sandbox import Sandbox
 
-SEARCH_SECONDS = 3.0
 MAX_ALIKE_WARNINGS = 20
 
 
@@ -31,13 +30,14 @@ def check_domain(
     problems: Mapping[str, str] | None = None,
     traces: Sequence[Transition] = (),
     sandbox: Sandbox | None = None,
-    seconds: float = SEARCH_SECONDS,
+    seconds: float | None = None,
     portability: bool = True,
 ) -> CheckResult:
     """No domain, problem or test makes it raise.
 
-    `problems` maps file names to texts. `seconds` limits each search. Without a sandbox, Python tests are
-    skipped. `portability` also hands the text to other parsers, which take a second or two to load.
+    `problems` maps file names to texts. `seconds` limits each search, in place of a count of its work.
+    Without a sandbox, Python tests are skipped. `portability` also hands the text to other parsers, which
+    take a second or two to load.
     """
     suite = suite or Suite()
     try:
@@ -68,7 +68,7 @@ def check_domain(
 
 
 def _check_problem(
-    domain: Domain, file: str, text: str, starts: list[Start], seconds: float
+    domain: Domain, file: str, text: str, starts: list[Start], seconds: float | None
 ) -> list[Finding]:
     """Adds it to `starts` if it can be read."""
     try:

@@ -8,6 +8,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from math import inf
 from typing import Any, NamedTuple, TypeAlias
 
 from worldgen.checks.pddl.amounts import Term
@@ -33,7 +34,7 @@ from worldgen_planner.model import (
 from worldgen_planner.numeric import with_totals
 from worldgen_planner.writer import write_number
 
-MAX_SECONDS = 60.0
+PROOF_WORK = 150_000_000  # for a whole comparison
 
 _Observe: TypeAlias = Callable[[Domain, Counterexample], str]
 
@@ -55,11 +56,15 @@ class _Claim(NamedTuple):
     observe: _Observe
 
 
-def compare_domains(first: Domain, second: Domain, *, seconds: float = MAX_SECONDS) -> Comparison:
-    """At most one difference is given for each action and derived predicate."""
+def compare_domains(first: Domain, second: Domain, *, seconds: float | None = None) -> Comparison:
+    """At most one difference is given for each action and derived predicate.
+
+    `seconds` limits the whole comparison, in place of a count of its work.
+    """
     if TOTAL_COST.name in (*first.functions, *second.functions):
         first, second = _with_cost_as_number(first), _with_cost_as_number(second)
-    pair, deadline = _Pair(first, second), time.monotonic() + seconds
+    work, deadline = (PROOF_WORK, inf) if seconds is None else (inf, time.monotonic() + seconds)
+    pair = _Pair(first, second, work)
     derived = {axiom.name for axiom in first.axioms} & {axiom.name for axiom in second.axioms}
     parts = [
         *((name, pair.action_difference) for name in {**first.actions, **second.actions}),
@@ -73,9 +78,9 @@ def compare_domains(first: Domain, second: Domain, *, seconds: float = MAX_SECON
 
 
 class _Pair:
-    def __init__(self, first: Domain, second: Domain) -> None:
+    def __init__(self, first: Domain, second: Domain, work: float = inf) -> None:
         self.domains = first, second
-        self.universe = Universe(first, second, overflow=False)
+        self.universe = Universe(first, second, overflow=False, work=work)
         self.a, self.b = SymbolicState(self.universe, first, "a"), SymbolicState(self.universe, second, "b")
         self._share_derived_predicates()
         self._same_vocabulary = _vocabulary(first) == _vocabulary(second)
@@ -143,8 +148,9 @@ class _Pair:
     def _ask(self, label: str, name: str, questions: Iterator[_Claim], deadline: float) -> Finding | None:
         undecided = by_undefined_effect = None
         for code, claim, terms, observe in questions:
-            if time.monotonic() > deadline:
-                undecided = Finding("warning", "undecided", f"{name}: the time limit ran out")
+            if self.universe.is_out_of_work or time.monotonic() > deadline:
+                limit = "limit of work" if self.universe.is_out_of_work else "time limit"
+                undecided = Finding("warning", "undecided", f"{name}: the {limit} ran out")
                 break
 
             def tells_apart(example: Counterexample, observe: _Observe = observe) -> bool:

@@ -77,7 +77,7 @@ def find_example(
     ]
     for limit in (*limits, []):
         for size in (None, *SMALL_SIZES):  # Z3 can miss a small model while it looks among all
-            if time.monotonic() > deadline:
+            if universe.is_out_of_work or time.monotonic() > deadline:
                 return "unknown"
             answer = universe.solve(*claims, *limit, size=size) if size or limit else general
             if size is None and answer.verdict == "impossible":

@@ -8,7 +8,6 @@ A comparison of a number that has no value breaks no invariant. The proof takes 
 an overflow can only make an action inapplicable, or a comparison undefined.
 """
 
-import time
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -24,7 +23,7 @@ from worldgen_planner.model import Action, Atom, Domain, Formula, Not, State, al
 from worldgen_planner.normal_form import normalise
 from worldgen_planner.numeric import terms_read
 
-PROOF_SECONDS = 60
+PROOF_WORK = 150_000_000  # for all the invariants of a suite
 
 _Doubt = tuple[str, Mapping[str, Any] | None]  # an action, with a state in which it breaks the invariant
 
@@ -45,7 +44,7 @@ def check_at_starts(subject: Subject, invariant: Formula, starts: Sequence[Start
 
 
 def check_invariants(
-    subject: Subject, invariants: Mapping[str, Formula], starts: Sequence[Start], seconds: float
+    subject: Subject, invariants: Mapping[str, Formula], starts: Sequence[Start], seconds: float | None
 ) -> Iterator[tuple[str, list[Finding]]]:
     """Each name with its findings, of which a proved invariant has none."""
     doubts = _unproved(subject.domain, invariants) if invariants else {}
@@ -59,7 +58,7 @@ def _violated(invariant: Formula, interpreter: Interpreter, state: State) -> boo
 
 
 def _unproved(domain: Domain, invariants: Mapping[str, Formula]) -> dict[str, _Doubt]:
-    now, deadline = SymbolicState(Universe(domain, overflow=False), domain), time.monotonic() + PROOF_SECONDS
+    now = SymbolicState(Universe(domain, overflow=False, work=PROOF_WORK), domain)
     doubts: dict[str, _Doubt] = {}
     while True:
         known = len(doubts)
@@ -72,16 +71,16 @@ def _unproved(domain: Domain, invariants: Mapping[str, Formula]) -> dict[str, _D
                 for name, formula in standing.items()
                 if name not in doubts and changed & now.depends_on(formula)
             }
-            if time.monotonic() > deadline:
+            if now.universe.is_out_of_work:
                 doubts |= dict.fromkeys(touched, (action.name, None))
             elif touched:
-                doubts |= _not_preserved(now, action, all_of(*standing.values()), touched, deadline)
+                doubts |= _not_preserved(now, action, all_of(*standing.values()), touched)
         if len(doubts) == known:
             return doubts
 
 
 def _not_preserved(
-    now: SymbolicState, action: Action, assumed: Formula, goals: Mapping[str, Formula], deadline: float
+    now: SymbolicState, action: Action, assumed: Formula, goals: Mapping[str, Formula]
 ) -> dict[str, _Doubt]:
     universe = now.universe
     doubts: dict[str, _Doubt] = {}
@@ -100,7 +99,7 @@ def _not_preserved(
             return possible and _violated(goal, interpreter, interpreter.apply(step, state))
 
         found = find_example(
-            [now, after], universe.all_of([*given, after.holds(Not(goal), {})]), args, breaks, deadline
+            [now, after], universe.all_of([*given, after.holds(Not(goal), {})]), args, breaks
         )
         if isinstance(found, Counterexample):
             doubts[name] = action.name, {**found.shown(), "action": str(Atom(action.name, found.chosen))}
@@ -110,7 +109,7 @@ def _not_preserved(
 
 
 def _break(
-    subject: Subject, invariant: Formula, doubt: _Doubt, starts: Sequence[Start], seconds: float
+    subject: Subject, invariant: Formula, doubt: _Doubt, starts: Sequence[Start], seconds: float | None
 ) -> Finding:
     attempts = [
         (

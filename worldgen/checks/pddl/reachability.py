@@ -14,7 +14,7 @@ from worldgen_planner.arithmetic import amounts_in
 from worldgen_planner.model import EQUALS, Atom, Domain, Problem, conjuncts
 
 
-def check_problem(domain: Domain, start: Start, seconds: float) -> Iterator[Finding]:
+def check_problem(domain: Domain, start: Start, seconds: float | None) -> Iterator[Finding]:
     """A problem that comes with a domain is meant to have a plan."""
     file, problem = start
     if Interpreter(domain, problem).holds(problem.goal, problem.init):
@@ -26,12 +26,12 @@ def check_problem(domain: Domain, start: Start, seconds: float) -> Iterator[Find
     elif reach.verdict == "unknown":
         message = f"it is not known whether a plan exists: {reach.reason}"
         yield Finding(
-            "warning", "undecided", message, file, hint=_advice(domain, reach, "raise --time-limit")
+            "warning", "undecided", message, file, hint=_advice(domain, reach, "give a longer search with --time-limit")
         )
 
 
 def check_scenario(
-    subject: Subject, scenario: Scenario, problem: Problem, seconds: float
+    subject: Subject, scenario: Scenario, problem: Problem, seconds: float | None
 ) -> Iterator[Finding]:
     wants_cheapest = scenario.cost is not None or not scenario.solvable
     reach = reach_goal(subject.domain, problem, seconds, cheapest=wants_cheapest)
@@ -64,7 +64,7 @@ def check_scenario(
         yield subject.finding("error", "wrong-cost", message, example=example)
 
 
-def check_supply(subject: Subject, starts: Sequence[Start], seconds: float) -> Iterator[Finding]:
+def check_supply(subject: Subject, starts: Sequence[Start], seconds: float | None) -> Iterator[Finding]:
     """Facts and numbers that are needed but never made, and actions that never become applicable."""
     domain = subject.domain
     made = {

@@ -9,6 +9,7 @@ from worldgen_planner import GroundTask, LimitExceeded, Limits, solve
 from worldgen_planner.model import TRUE, Domain, Number, Problem, Step
 
 MEGABYTES = 1024
+SEARCH_WORK = 1_500_000_000  # of one search: a few seconds on an idle core
 WALKS, WALK_LENGTH = 20, 500
 MAX_TRANSITIONS = 50_000
 SHOWN_STEPS = 500
@@ -19,7 +20,7 @@ class Reach(NamedTuple):
     plan: Sequence[Step] = ()
     least_cost: Number | None = None  # None unless the plan is known to be a cheapest one
     reason: str = ""  # why there is no plan, or why the search gave up
-    is_out_of_time: bool = False
+    is_out_of_time: bool = False  # or out of work: a longer search might tell
 
     def shown_plan(self) -> list[str]:
         """A plan that counts up to a threshold can be of any length."""
@@ -27,14 +28,23 @@ class Reach(NamedTuple):
         return [*map(str, self.plan[:SHOWN_STEPS]), *[f"... and {hidden} more"] * (hidden > 0)]
 
 
-def reach_goal(domain: Domain, problem: Problem, seconds: float, *, cheapest: bool = False) -> Reach:
+def search_limits(seconds: float | None, share: float = 1) -> Limits:
+    """Returns this share of one search's limit, which counts work unless the user gave seconds."""
+    if seconds is None:
+        return Limits(megabytes=MEGABYTES, work=int(SEARCH_WORK * share))
+    return Limits(seconds * share, MEGABYTES)
+
+
+def reach_goal(
+    domain: Domain, problem: Problem, seconds: float | None, *, cheapest: bool = False, share: float = 1
+) -> Reach:
     """Where a search runs out, a cruder one may still find a plan: A*, greedy search, random walks."""
-    limits, unknown = Limits(seconds, MEGABYTES), Reach("unknown")
+    limits, unknown = search_limits(seconds, share), Reach("unknown")
     for optimal in (True, False) if cheapest else (False,):
         try:
             solution = solve(domain, problem, optimal=optimal, limits=limits)
         except LimitExceeded as error:
-            unknown = Reach("unknown", reason=str(error), is_out_of_time=error.limit == "time")
+            unknown = Reach("unknown", reason=str(error), is_out_of_time=error.limit in ("time", "work"))
             continue
         if solution.plan is None:
             return Reach("unreachable", reason=solution.reason)
@@ -67,10 +77,10 @@ def random_walk(task: GroundTask) -> list[Step] | None:
     return None
 
 
-def usable_actions(domain: Domain, problem: Problem, wanted: set[str], seconds: float) -> set[str]:
+def usable_actions(domain: Domain, problem: Problem, wanted: set[str], seconds: float | None) -> set[str]:
     """Those of the wanted actions that may become applicable. Any other is sure not to."""
     try:
-        task = GroundTask(domain, problem._replace(goal=TRUE, metric=None), Limits(seconds, MEGABYTES))
+        task = GroundTask(domain, problem._replace(goal=TRUE, metric=None), search_limits(seconds))
     except LimitExceeded:
         return wanted
     names: dict[int, str] = {}

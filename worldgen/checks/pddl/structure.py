@@ -1,6 +1,5 @@
 """Faults that show in the domain alone, whatever the problem."""
 
-import time
 from collections.abc import Iterator
 
 from worldgen.checks.pddl.logic import SymbolicState, bind
@@ -28,7 +27,7 @@ from worldgen_planner.model import (
 )
 from worldgen_planner.numeric import terms_read
 
-PROOF_SECONDS = 5
+PROOF_WORK = 12_000_000  # for all the actions
 
 
 def check_usage(subject: Subject) -> Iterator[Finding]:
@@ -67,10 +66,10 @@ def check_logic(subject: Subject) -> Iterator[Finding]:
     ]
     if not doubtful:
         return
-    now, deadline = SymbolicState(Universe(subject.domain), subject.domain), time.monotonic() + PROOF_SECONDS
+    now = SymbolicState(Universe(subject.domain, work=PROOF_WORK), subject.domain)
     for done, action in enumerate(doubtful):
-        if time.monotonic() > deadline:
-            message = f"no time was left to check the logic of {len(doubtful) - done} actions"
+        if now.universe.is_out_of_work:
+            message = f"the limit of work ran out before the logic of {len(doubtful) - done} actions"
             yield subject.finding("warning", "not-checked", message)
             return
         yield from _check_action(subject, now, action)

@@ -27,7 +27,7 @@ class SuiteRun:
         suite: Suite,
         problems: Sequence[Start],
         sandbox: Sandbox | None,
-        seconds: float,
+        seconds: float | None,
     ) -> None:
         self._subject = subject
         self._seconds = seconds

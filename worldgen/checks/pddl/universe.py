@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import product
+from math import inf
 from typing import Any, Literal, NamedTuple
 
 import z3
 
 from worldgen.checks.pddl.amounts import Amount, Arithmetic, Term
+from worldgen.checks.pddl.watchdog import watched
 from worldgen_planner.model import ROOT_TYPE, TOTAL_COST, Atom, Domain, Variable
 
 EFFORT = 1_000_000  # Z3's own count of work for one question, so that answers do not depend on the load
-MAX_SECONDS = 10  # for the work that it does not count
+SETUP_WORK = 10_000  # stands for building a question, which Z3 does not count
 MAX_CASES = 700  # of one quantifier, when it is written out
 
 
@@ -28,9 +30,14 @@ class Mention(NamedTuple):
 
 
 class Universe:
-    """The domains share objects and facts by name, and each reads types by its own hierarchy."""
+    """The domains share objects and facts by name, and each reads types by its own hierarchy.
 
-    def __init__(self, *domains: Domain, overflow: bool = True) -> None:
+    `work` is the allowance for all questions together. Callers look at `is_out_of_work` between them.
+    """
+
+    def __init__(self, *domains: Domain, overflow: bool = True, work: float = inf) -> None:
+        self.is_out_of_work = work <= 0
+        self._work_left = work  # before Z3's own count is taken off
         self.context = z3.Context()  # its own, since threads cannot share one
         self.sort = z3.DeclareSort("Object", self.context)
         self.arithmetic = Arithmetic(self.context, overflow=overflow)
@@ -138,14 +145,18 @@ class Universe:
     def solve(self, *claims: Term, size: int | None = None) -> SolverAnswer:
         """Can the claims all hold, with at most `size` objects besides the constants?"""
         solver = z3.SimpleSolver(ctx=self.context)
-        solver.set(rlimit=EFFORT, timeout=MAX_SECONDS * 1000, ctrl_c=False)
+        solver.set(rlimit=EFFORT, ctrl_c=False)
         claim = self.all_of(claims)
         if size is not None:
             each, few = self.unknown(), [*self.constants.values(), *(self.unknown() for _ in range(size))]
             claim = self._written_out(claim, few)
             solver.add(z3.ForAll([each], self.any_of(each == one for one in few)))
         solver.add(self._given, claim)
-        verdict = solver.check()
+        with watched(solver):
+            verdict = solver.check()
+        self._work_left -= SETUP_WORK
+        # Z3's count runs on through all the solvers of a context.
+        self.is_out_of_work = solver.statistics().get_key_value("rlimit count") >= self._work_left
         if verdict == z3.sat:
             return SolverAnswer("possible", solver.model())
         return SolverAnswer("impossible" if verdict == z3.unsat else "unknown")
