@@ -17,7 +17,7 @@ from worldgen_sandbox.model import (
 )
 
 _START_SECONDS = 60.0
-_PATIENCE = 30  # the supervisor keeps the time; the host gives up on it after this many times the limit
+_SILENT_SECONDS = 360.0  # the supervisor keeps the time, and is given up only if its heartbeat stops
 _MOST_RESTARTS = 3  # for one test file
 _LONGEST_TEXT = 4000
 
@@ -48,7 +48,7 @@ class Sandbox:
         connection = self._connection or self._connect()
         try:
             connection.send(b"%f %b\n" % (seconds, request))
-            reply = self._receive(connection, _START_SECONDS + _PATIENCE * seconds)
+            reply = self._receive(connection)
         except BaseException as error:  # also an interrupt, after which replies would be out of step
             said = self._disconnect()
             if isinstance(error, OSError):
@@ -120,13 +120,13 @@ class Sandbox:
         connection, self._connection = self._connection, None
         return connection.close().strip() if connection else ""
 
-    def _receive(self, connection: Connection, seconds: float) -> dict[str, Any]:
+    def _receive(self, connection: Connection) -> dict[str, Any]:
         line = bytearray()
         while not line.endswith(b"\n"):
-            piece = connection.receive(seconds)
+            piece = connection.receive(_SILENT_SECONDS)
             if not piece or len(line) > self.limits.reply_bytes + 2**16:
                 raise ConnectionError("it ended without a reply")
-            line += piece
+            line += piece if line else piece.lstrip(b" ")
         try:
             reply = json.loads(line)
         except (ValueError, RecursionError):

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
-from worldgen.checks.report import BAD_TEST, CheckResult, Result, TestOutcome
+from worldgen.checks.idle_tests import idle_findings, idle_tests
+from worldgen.checks.report import BAD_TEST, CheckResult, Result
 from worldgen.findings import Finding
 from worldgen.sandboxing import failure_finding, load_program, outcome_findings
 from worldgen_sandbox import CodeFailed, Sandbox
@@ -38,7 +39,7 @@ def check_program(
         for name, check in checks:
             ran.append(name)
             findings += check()
-        results = [_run_test(sandbox, file, name, text) for name, text in tests.items()]
+        results = [run_test(sandbox, file, name, text)[0] for name, text in tests.items()]
         ran += ["pytest"] * bool(tests)
     except CodeFailed as error:
         findings.append(failure_finding(error.failure, file))
@@ -59,7 +60,8 @@ def located(report: CheckResult, file: str, path: Path) -> CheckResult:
     return report._replace(findings=moved(report.findings), results=results)
 
 
-def _run_test(sandbox: Sandbox, program: str, name: str, text: str) -> Result:
+def run_test(sandbox: Sandbox, program: str, name: str, text: str) -> tuple[Result, list[str]]:
+    """Runs one file. Returns its result, and pytest's ids of the tests in it that assert and pass."""
     file = f"tests/{name}.py"
     sandbox.put({file: text})
     outcomes = sandbox.pytest([file])
@@ -68,6 +70,9 @@ def _run_test(sandbox: Sandbox, program: str, name: str, text: str) -> Result:
     if failures and all(
         item.file != program and item.message.startswith(_MISTAKES_OF_A_TEST) for item in failures
     ):
-        return Result(name, "malformed", [finding._replace(code=BAD_TEST) for finding in findings])
-    passed: TestOutcome = "passed" if any(item.status == "passed" for item in outcomes) else "skipped"
-    return Result(name, "failed" if failures else passed, findings)
+        return Result(name, "malformed", [finding._replace(code=BAD_TEST) for finding in findings]), []
+    if failures:
+        return Result(name, "failed", findings), []
+    idle = idle_tests(text, outcomes)
+    sound = [item.name for item in outcomes if item.name not in idle]
+    return Result(name, "passed" if sound else "skipped", idle_findings(file, outcomes, idle)), sound

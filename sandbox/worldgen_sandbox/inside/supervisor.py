@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 _TICK = 0.05
+_HEARTBEAT = 5.0  # seconds between the spaces that tell the host that a call is still being watched
 _PIECE = 2**16
 _KEPT_OUTPUT = 2000
 _MOST_FILES = 10_000  # empty files take kernel memory, but none of the disk's size
@@ -52,6 +53,7 @@ class Supervisor:
     def _exchange(self, unsent: memoryview, seconds: float) -> bytes:
         reply, sources = bytearray(), [0, self._printed, self._replies]
         checked, asleep, cpu_before = time.monotonic(), 0.0, self._cpu_seconds()
+        heard = checked
         os.kill(self._pid, signal.SIGCONT)
         while True:
             ready, writable, _ = select.select(sources, [self._requests] if unsent else [], [], _TICK)
@@ -68,10 +70,15 @@ class Supervisor:
                 return bytes(reply[: end + 1])
             if (now := time.monotonic()) - checked >= _TICK:
                 self._check_worker()
-                asleep += 0 if self._is_runnable() else now - checked
+                # It may be waiting for this process, and a late look says nothing of the time in between.
+                if not writable and self._replies not in ready and self._is_asleep():
+                    asleep += min(now - checked, 2 * _TICK)
                 checked = now
                 if self._cpu_seconds() - cpu_before + asleep > seconds:
                     raise _Stopped("timeout", f"the code was still running after {seconds:g} s")
+            if now - heard >= _HEARTBEAT:
+                heard = now
+                _write(b" ")
 
     def _send(self, unsent: memoryview) -> memoryview:
         try:
@@ -98,8 +105,10 @@ class Supervisor:
     def _cpu_seconds(self) -> float:
         return time.clock_gettime(~self._pid << 3 | 2)  # the clock that clock_getcpuclockid(3) gives
 
-    def _is_runnable(self) -> bool:
-        return Path(f"/proc/{self._pid}/stat").read_bytes().rpartition(b")")[2].split()[0] == b"R"
+    def _is_asleep(self) -> bool:
+        """Waiting for a CPU (R) or for a disk (D) is the machine's doing."""
+        state = Path(f"/proc/{self._pid}/stat").read_bytes().rpartition(b")")[2].split()[0]
+        return state not in (b"R", b"D")
 
 
 def _write(line: bytes) -> None:

@@ -4,6 +4,7 @@ import ast
 import textwrap
 import warnings
 
+from worldgen.checks.idle_tests import can_fail
 from worldgen.files import write_whole
 from worldgen.generate.kind import Tests
 from worldgen.llm import fenced_block
@@ -25,17 +26,17 @@ class ProgramKind:
             return {}, ["it holds no fenced python block"]
         try:
             with warnings.catch_warnings(action="ignore"):
-                statements = ast.parse(text).body  # read, never run
+                module = ast.parse(text)  # read, never run
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             return {}, [f"its code does not parse: {error}"]
         lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-        spans = {node: _span(node) for node in statements if _is_test(node)}
+        spans = {node: _span(node) for node in module.body if _is_test(node)}
         taken = {number for span in spans.values() for number in span}
         shared = "\n".join(line for number, line in enumerate(lines) if number not in taken).strip()
         tests, rejected = {}, []
         for node, span in spans.items():
             name = getattr(node, "name", "")[:_LONGEST_NAME]
-            if _can_fail(node):
+            if can_fail(node, module):
                 tests[name] = "\n".join([shared, "", "", *(lines[number] for number in span), ""]).lstrip()
             else:
                 rejected.append(f"{name} asserts nothing")
@@ -55,12 +56,3 @@ def _is_test(node: ast.stmt) -> bool:
 def _span(node: ast.stmt) -> range:
     first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
     return range(first - 1, node.end_lineno or first)
-
-
-def _can_fail(test: ast.stmt) -> bool:
-    """It may assert through a helper, so any call counts."""
-    return any(
-        isinstance(node, ast.Assert | ast.Call)
-        for part in getattr(test, "body", ())
-        for node in ast.walk(part)
-    )
