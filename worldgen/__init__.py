@@ -28,8 +28,10 @@ if TYPE_CHECKING:
     from worldgen.api.plan import PlanResult, plan, plan_task, validate
     from worldgen.api.play import PlaySettings, play, play_environment, play_pddl
     from worldgen.api.report import write_report
+    from worldgen.api.revise import revise_world
     from worldgen.api.simulators import Control, open_simulator, play_gym
     from worldgen.api.text_games import TextGame, open_text_game
+    from worldgen.api.verify import verify
     from worldgen.batch import Progress
     from worldgen.checks.pddl.compare import Comparison
     from worldgen.checks.report import CheckResult
@@ -43,6 +45,7 @@ if TYPE_CHECKING:
     from worldgen.export.card import DataCard
     from worldgen.findings import Finding
     from worldgen.generate.generation import Generation
+    from worldgen.generate.revision import Revision
     from worldgen.llm import ModelSettings
     from worldgen.runs.events import Step
 
@@ -70,8 +73,10 @@ _HOMES = {
     "api.plan": ("PlanResult", "plan", "plan_task", "validate"),
     "api.play": ("PlaySettings", "play", "play_environment", "play_pddl"),
     "api.report": ("write_report",),
+    "api.revise": ("revise_world",),
     "api.simulators": ("Control", "open_simulator", "play_gym"),
     "api.text_games": ("TextGame", "open_text_game"),
+    "api.verify": ("verify",),
     "batch": ("Progress",),
     "checks.pddl.compare": ("Comparison",),
     "checks.report": ("CheckResult",),
@@ -85,6 +90,7 @@ _HOMES = {
     "export.card": ("DataCard",),
     "findings": ("Finding",),
     "generate.generation": ("Generation",),
+    "generate.revision": ("Revision",),
     "llm": ("ModelSettings",),
     "runs.events": ("Step",),
 }
@@ -117,6 +123,7 @@ __all__ = [
     "PlaySettings",
     "Policy",
     "Progress",
+    "Revision",
     "Scene",
     "Score",
     "Situation",
@@ -158,7 +165,9 @@ __all__ = [
     "play_gym",
     "play_pddl",
     "problem_from_words",
+    "revise_world",
     "validate",
+    "verify",
     "write_report",
 ]
 

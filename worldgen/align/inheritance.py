@@ -19,10 +19,9 @@ from worldgen.files import read_text, write_whole
 from worldgen.findings import has_errors
 from worldgen.sandboxing import start_sandbox
 from worldgen.world import World
+from worldgen.world.folder import OUTDATED_FOLDER
 from worldgen_planner import Domain, parse_domain, write_domain
 from worldgen_sandbox import Sandbox
-
-OUTDATED_FOLDER = "outdated"
 
 _PROBLEMS_FOLDER = "problems"
 

@@ -1,22 +1,25 @@
 """Finds the faults in a domain, its problems or a world."""
 
 import re
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from worldgen.checks.pddl import check_domain, read_traces
 from worldgen.checks.pddl.suite import Suite, load_suite
 from worldgen.checks.pddl.traces import TRACES_FILE
 from worldgen.checks.report import CheckResult
+from worldgen.checks.verdict import Evidence
 from worldgen.errors import InputError
 from worldgen.files import Location, read_text
 from worldgen.sandboxing import start_sandbox
 from worldgen.world import World, open_world
+from worldgen.world.folder import WorldKind
 
 
-class _Request(NamedTuple):
+class Request(NamedTuple):
+    kind: WorldKind
     file: Path  # the domain or the code
     world: World | None  # None for a file by itself
     problems: Sequence[Path]
@@ -40,26 +43,52 @@ def check(
     without it, the limit counts work, so that a busy machine gives the same result.
     Faults are findings of the report. InputError means that something given cannot be checked at all.
     """
+    return check_request(request_for(path, problems, traces, sandbox, time_limit))
+
+
+def request_for(
+    path: Location,
+    problems: Sequence[Location],
+    traces: Location | None,
+    sandbox: str | None,
+    time_limit: float | None,
+) -> Request:
     if time_limit is not None and not 0 < time_limit < float("inf"):
         raise InputError(f"the time limit must be a positive number of seconds, not {time_limit}")
     path = Path(path)
     world = open_world(path) if path.is_dir() else None
-    kind = world.kind if world else _kind_of_file(path)
+    kind = world.kind if world else kind_of_file(path)
     file = world.path_of(world.kind) if world else path
     given = Path(traces) if traces is not None else None
-    request = _Request(file, world, [*map(Path, problems)], given, sandbox, time_limit)
+    return Request(kind, file, world, [*map(Path, problems)], given, sandbox, time_limit)
+
+
+def check_request(request: Request) -> CheckResult:
+    kind, world = request.kind, request.world
     if world and kind != "game" and world.domain_path.exists() and world.path_of("simulator").exists():
         return _check_both(request, world)
     return _check_pddl(request) if kind == "pddl" else _check_program(request, kind)
 
 
-def _kind_of_file(path: Path) -> str:
+def evidence_for(request: Request) -> Evidence:
+    """Runs the tests and traces on mutants of what has passed `check_request`."""
+    if request.kind != "pddl":
+        from worldgen.api.check_programs import program_evidence
+
+        return program_evidence(request.kind, request.file, request.world, request.traces, request.sandbox)
+    from worldgen.checks.pddl.evidence import domain_evidence
+
+    with _pddl_inputs(request) as inputs:
+        return domain_evidence(**inputs)
+
+
+def kind_of_file(path: Path) -> WorldKind:
     if path.suffix.lower() != ".py":
         return "pddl"
     return "game" if path.stem == "game" or "class TextGame" in read_text(path) else "simulator"
 
 
-def _check_both(request: _Request, world: World) -> CheckResult:
+def _check_both(request: Request, world: World) -> CheckResult:
     """The traces and tests are taken to be of the world's own kind."""
     is_pddl = world.kind == "pddl"
     domain, simulator = (request.traces, None) if is_pddl else (None, request.traces)
@@ -72,14 +101,20 @@ def _check_both(request: _Request, world: World) -> CheckResult:
     return CheckResult._make([*ours, *theirs] for ours, theirs in zip(first, second, strict=True))
 
 
-def _check_program(request: _Request, kind: str) -> CheckResult:
+def _check_program(request: Request, kind: str) -> CheckResult:
     from worldgen.api.check_programs import check_game_file, check_simulator_file  # these load numpy
 
     checker = check_game_file if kind == "game" else check_simulator_file
     return checker(request.file, request.world, request.problems, request.traces, request.sandbox)
 
 
-def _check_pddl(request: _Request) -> CheckResult:
+def _check_pddl(request: Request) -> CheckResult:
+    with _pddl_inputs(request) as inputs:
+        return check_domain(**inputs, file=str(request.file), seconds=request.seconds)
+
+
+@contextmanager
+def _pddl_inputs(request: Request) -> Iterator[dict[str, Any]]:
     file, world = request.file, request.world
     text = read_text(file)
     if _defines(text) == {"problem"}:
@@ -92,16 +127,7 @@ def _check_pddl(request: _Request) -> CheckResult:
     files = {path.resolve(): path for path in (*recorded, request.traces) if path}
     traces = [item for path in files.values() for item in read_traces(path)]
     with start_sandbox(request.sandbox) if suite.python else nullcontext() as sandbox:
-        return check_domain(
-            text,
-            file=str(file),
-            spec=spec,
-            suite=suite,
-            problems=problems,
-            traces=traces,
-            sandbox=sandbox,
-            seconds=request.seconds,
-        )
+        yield dict(text=text, spec=spec, suite=suite, problems=problems, traces=traces, sandbox=sandbox)
 
 
 def _saved_problems(world: World, named: Sequence[Path]) -> list[Path]:

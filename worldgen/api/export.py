@@ -1,6 +1,7 @@
 """Turning runs into training data."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, get_args
@@ -11,6 +12,7 @@ from worldgen.batch import Progress
 from worldgen.errors import InputError
 from worldgen.export.card import DataCard, card_path, describe
 from worldgen.export.dataset import validation_path, write_dataset
+from worldgen.export.drafts import rating
 from worldgen.export.episodes import Labels
 from worldgen.export.example import Exported
 from worldgen.export.formats import FormatName, dataset_info
@@ -30,6 +32,7 @@ def export_runs(
     validation: float = 0,
     max_length: int | None = None,
     include_evaluation: bool = False,
+    include_unverified: bool = False,
     overwrite: bool = False,
     progress: Callable[[Progress], None] = lambda progress: None,
 ) -> DataCard:
@@ -38,7 +41,8 @@ def export_runs(
     Each of `runs` is a run, a world that holds one, or a folder of those. With no `view`, generations give
     `repair` and episodes give `policy`. `reasoning` and `progress_labels` put the lookahead's plan and its
     steps to go before each command. The share `validation` of the tasks goes into NAME.validation.jsonl.
-    `max_length` is in characters. Raises InputError for bad input, and for an `out` that exists.
+    `max_length` is in characters. An unverified world is a label only with `include_unverified`.
+    Raises InputError for bad input, and for an `out` that exists.
     """
     _require_one_of("view", view or "policy", ViewName)
     _require_one_of("format", format, FormatName)
@@ -59,7 +63,7 @@ def export_runs(
 
     def outcomes() -> Iterator[Exported]:
         for run in opened:
-            for outcome in examples(run, view, labels, include_evaluation):
+            for outcome in examples(run, view, labels, include_evaluation, include_unverified):
                 yield outcome
                 progress(tracker.advance(f"examples, now from {run.folder}"))
 
@@ -76,7 +80,9 @@ def export_runs(
             "validation": validation,
             "max_length": max_length,
             "include_evaluation": include_evaluation,
+            "include_unverified": include_unverified,
         },
+        ratings=Counter(rating(run) for run in opened if run.started.kind == "generate"),
         path=card_path(out) if written.files else None,
     )
     if card.path:

@@ -1,12 +1,15 @@
 """Have a model write a world, or a problem for one."""
 
 import hashlib
+import logging
 import os
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from worldgen.api.kinds import open_kind
+from worldgen.api.verify import verify
 from worldgen.checks.pddl import spec_signatures
 from worldgen.errors import InputError, planner_errors
 from worldgen.files import Location, read_text
@@ -18,6 +21,8 @@ from worldgen.world import open_world
 from worldgen_planner import parse_domain
 
 MAX_SPEC_CHARACTERS = 200_000
+
+_logger = logging.getLogger(__name__)
 
 
 def generate_world(
@@ -39,7 +44,7 @@ def generate_world(
     `spec` is a file; a Gymnasium id as `gym` can stand in for it. `kind` is pddl, simulator or game.
     The researcher reads `docs` (files, folders or addresses), and searches the web if `web` is a SearXNG
     server's address. The developer writes at most `rounds` drafts. The best is kept even if none passed,
-    so look at the result's `passed`.
+    so look at the result's `passed`, and at its verdict's `rating`.
 
     Raises InputError for bad input or set-up, and LimitError when a budget is spent.
     """
@@ -47,14 +52,14 @@ def generate_world(
         raise InputError("name a spec's file, or a Gymnasium environment with --gym")
     if rounds < 1:
         raise InputError("rounds must be at least 1")
-    text = None if spec is None else _checked(read_text(spec), os.fspath(spec))
+    text = None if spec is None else checked_words(read_text(spec), os.fspath(spec))
     settings = ModelSettings.given(model)
     kind = kind or ("simulator" if gym else "pddl")
     recorded = None if traces is None else Path(traces)
     with open_kind(kind, text, recorded, gym, sandbox) as (chosen, text):
         # Other worlds have nothing to teach about a spec that lists its own actions.
         examples = kind == "pddl" and all(item.kind != "action" for item in spec_signatures(text).signatures)
-        return write_world(
+        result = write_world(
             text,
             chosen,
             Path(out or _default_folder(spec, gym)),
@@ -69,6 +74,19 @@ def generate_world(
             },
             progress=progress,
         )
+    return checked_again(result, sandbox)
+
+
+def checked_again(result: Generation, sandbox: str | None) -> Generation:
+    """A verdict holds for the files that it was given on. If they differ now, it is reached afresh."""
+    verdict, world = result.verdict, result.world
+    if verdict.digest == world.digest() or not (verdict.draft or world.path_of(world.kind).exists()):
+        return result
+    cause = "has been edited since its verdict" if verdict.digest else "has no rating"
+    _logger.warning("%s %s, so it is checked again", world.folder, cause)
+    fresh = verify(world.folder, sandbox=sandbox)
+    history = {"draft": verdict.draft, "withdrawn": verdict.withdrawn, "assumed": verdict.assumed}
+    return replace(result, verdict=fresh.model_copy(update=history))
 
 
 def problem_from_words(
@@ -83,7 +101,7 @@ def problem_from_words(
     The problem is well-formed, but has no plan if the task cannot be done. Raises InputError for bad input
     or set-up, LimitError when a budget is spent, and WorldgenError if the model wrote nothing usable.
     """
-    _checked(task, "the task")
+    checked_words(task, "the task")
     domain_path, spec = Path(world), ""
     if domain_path.is_dir():
         opened = open_world(domain_path)
@@ -96,7 +114,7 @@ def problem_from_words(
     return problem_for(task, domain, spec, Client(ModelSettings.given(model)), progress)
 
 
-def _checked(text: str, name: str) -> str:
+def checked_words(text: str, name: str) -> str:
     if not text.strip():
         raise InputError(f"{name} is empty; it should be a description in plain words")
     if len(text) > MAX_SPEC_CHARACTERS:

@@ -22,7 +22,7 @@ from worldgen.runs import Run, open_run
 from worldgen.runs.events import ModelCall, Skipped, Started, Verdict
 from worldgen.runs.log import LOG_NAME
 from worldgen.runs.writing import started_or_resumed
-from worldgen.world.folder import MAIN_FILES
+from worldgen.world.folder import MAIN_FILES, World
 
 
 class Worlds(BaseModel):
@@ -30,13 +30,14 @@ class Worlds(BaseModel):
 
     folder: Path  # holds specs/NAME.md and worlds/NAME for each spec
     passed: list[str] = []
+    verified: list[str] = []  # of those that passed
     failed: list[str] = []  # no draft passed
     skipped: dict[str, str] = {}  # each spec's reason
     tokens: int = 0
 
 
 class _Outcome(NamedTuple):
-    passed: bool
+    rating: str
     tokens: int
 
 
@@ -115,7 +116,9 @@ def _generate_all(
     result = Worlds(folder=run.folder, tokens=sum(call.tokens for call in run.events(ModelCall)))
 
     def count(name: str, outcome: _Outcome) -> None:
-        (result.passed if outcome.passed else result.failed).append(name)
+        (result.failed if outcome.rating == "failed" else result.passed).append(name)
+        if outcome.rating == "verified":
+            result.verified.append(name)
         result.tokens += outcome.tokens
 
     def keep(name: str, outcome: _Outcome | Failed) -> None:
@@ -125,7 +128,7 @@ def _generate_all(
             progress(tracker.advance(f"skipped {name}: {outcome.reason}", failed=True))
         else:
             count(name, outcome)
-            news = "passed" if outcome.passed else "no draft passed"
+            news = "no draft passed" if outcome.rating == "failed" else f"passed, {outcome.rating}"
             progress(tracker.advance(f"{name}: {news}", tokens=outcome.tokens))
 
     waiting = {}
@@ -149,13 +152,14 @@ def _generate_one(one: Callable[[Path, Path], Generation], folder: Path, spec: t
     if world.is_dir() and not begun:  # it was stopped while the folder was being made
         shutil.rmtree(world)
     generation = one(path, world)
-    return _Outcome(generation.passed, generation.tokens)
+    return _Outcome(generation.verdict.rating if generation.passed else "failed", generation.tokens)
 
 
 def _finished(world: Path, text: str) -> _Outcome | None:
     with suppress(InputError):
         run = open_run(world)
         same = run.started.settings["spec"] == hashlib.sha256(text.encode(errors="replace")).hexdigest()
-        if same and (verdict := next(run.events(Verdict), None)):
-            return _Outcome(verdict.passed, sum(call.tokens for call in run.events(ModelCall)))
+        verdict = next(run.events(Verdict), None)
+        if same and verdict and verdict.digest == World(world).digest():
+            return _Outcome(verdict.rating, sum(call.tokens for call in run.events(ModelCall)))
     return None

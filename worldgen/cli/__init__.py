@@ -19,6 +19,7 @@ from worldgen.errors import InputError, WorldgenError
 COMMANDS = {
     "demo": "fail, learn and win in sample games, with no set-up",
     "generate": "write a tested world from a spec",
+    "revise": "change a world, to meet an edited spec, new tests or a request",
     "check": "find the faults in a domain, its problems, a world or an environment",
     "compare": "decide whether two domains behave alike",
     "plan": "solve a PDDL problem",

@@ -3,7 +3,7 @@
     worldgen export house runs/first --out sft.jsonl
 
 Views:
-    repair       a spec, the drafts that failed with their findings, and the world that passed
+    repair       a spec, the drafts that failed with their findings, and the verified world
     policy       winning episodes, in the llm policy's prompt
     corrections  the states that a model reached, with the planner's command
     dynamics     predict what a command changes, and infer the command from the change
@@ -30,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--validation", type=float, default=0, metavar="SHARE", help="hold out this share of the tasks")
     add("--max-length", type=positive, metavar="N", help="leave out rows of more characters than this")
     add("--include-evaluation", action="store_true", help="keep evaluation splits and benchmark items")
+    add("--include-unverified", action="store_true", help="keep worlds that passed but are not verified")
     add("--overwrite", action="store_true", help="replace the output if it exists")
     add_json_flag(parser)
 
@@ -48,11 +49,14 @@ def run(args: argparse.Namespace) -> int:
             validation=args.validation,
             max_length=args.max_length,
             include_evaluation=args.include_evaluation,
+            include_unverified=args.include_unverified,
             overwrite=args.overwrite,
             progress=progress,
         )
     lines = [f"wrote {count:,} row{'s' * (count != 1)} to {path}" for path, count in card.files.items()]
     lines += [f"left out {what}: {count:,}" for what, count in card.left_out.items()]
+    if unrated := card.ratings.get("unrated"):
+        lines.append(f"unrated generations, from before worlds were verified: {unrated:,}")
     lines += [f"the data card is {card.path}"] * bool(card.path)
     if args.json or lines:
         print(card.model_dump_json() if args.json else "\n".join(lines))

@@ -6,24 +6,23 @@ A folder or a .jsonl file of specs gives a world for each, and --new-specs takes
 
     worldgen generate domains --new-specs 200 --workers 8 --out many
 
-If the run is stopped, the same command resumes it. Exits with 1 if no draft passed.
+If the run is stopped, the same command resumes it. Exits with 1 if no draft passed, and with
+--strict also if the world is unverified: if its tests would not notice some small change to it.
 """
 
 import argparse
 import json
-from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from worldgen.cli.flags import add_batch_flags, add_json_flag, add_sandbox_flag, positive
 from worldgen.cli.model_flags import add_model_flags, model_settings
 from worldgen.cli.progress import progress_line
+from worldgen.cli.verdicts import add_strict_flag, as_data, details, exit_code, summary
 from worldgen.errors import InputError
 
 if TYPE_CHECKING:
     from worldgen.generate.generation import Generation
-
-_FINDINGS_SHOWN = 10
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,6 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--web", metavar="URL", help="research the web too, through this SearXNG server")
     add("--rounds", type=positive, default=5, metavar="N", help="the most drafts to write (default: 5)")
     add("--out", metavar="DIR", help="the world's folder (default: NAME-world, after the spec)")
+    add_strict_flag(parser)
     add_json_flag(parser)
     add("--new-specs", type=positive, metavar="N", help="have the model write this many specs, from SPEC")
     add("--seed", type=int, default=0, metavar="N", help="for the hints that vary new specs (default: 0)")
@@ -64,8 +64,8 @@ def run(args: argparse.Namespace) -> int:
             rounds=args.rounds,
             progress=progress,
         )
-    print(_as_json(result) if args.json else "\n".join(_lines(result)))
-    return 0 if result.passed else 1
+    print(json.dumps(as_data(result)) if args.json else "\n".join(_lines(result)))
+    return exit_code(result, args.strict)
 
 
 def _run_many(args: argparse.Namespace) -> int:
@@ -92,45 +92,22 @@ def _run_many(args: argparse.Namespace) -> int:
     lines = [
         *(f"no draft passed: {name}" for name in result.failed),
         f"{len(result.passed)} passed, {len(result.failed)} failed, {len(result.skipped)} skipped",
+        f"verified: {len(result.verified)} of those that passed",
         f"spent: {result.tokens:,} tokens; the worlds are in {result.folder / 'worlds'}",
     ]
     print(result.model_dump_json() if args.json else "\n".join(lines))
-    return 0 if result.passed else 1
-
-
-def _as_json(result: "Generation") -> str:
-    return json.dumps(
-        {
-            "world": str(result.world.folder),
-            "kind": result.world.kind,
-            **result.verdict.model_dump(exclude={"event"}),
-            "assumptions": [assumption.model_dump() for assumption in result.assumptions],
-            "drafts": result.drafts,
-            "model_calls": result.model_calls,
-            "tokens": result.tokens,
-        }
-    )
+    is_whole = len(result.verified) == len(result.passed) + len(result.failed) + len(result.skipped)
+    return 0 if (is_whole if args.strict else result.passed) else 1
 
 
 def _lines(result: "Generation") -> list[str]:
-    verdict, world = result.verdict, result.world
-    findings = sorted(verdict.findings, key=lambda finding: finding.severity)
-    lines = [str(finding) for finding in findings[:_FINDINGS_SHOWN]]
-    if findings[_FINDINGS_SHOWN:]:
-        lines.append(f"... and {len(findings) - _FINDINGS_SHOWN} more findings")
-    lines += [f"assumed: {item.text} ({item.source or 'no source'})" for item in result.assumptions]
-
-    path = world.path_of(world.kind)
-    if verdict.passed:
-        lines.append(f"passed: draft {verdict.draft} of {result.drafts} is in {path}")
+    verdict, path = result.verdict, result.world.path_of(result.world.kind)
+    if not verdict.digest:  # the files have been checked again
+        kept = f"{'passed' if verdict.passed else 'did not pass'}: {path}, as it is now"
+    elif verdict.passed:
+        kept = f"passed: draft {verdict.draft} of {result.drafts} is in {path}"
     elif verdict.draft:
-        lines.append(f"no draft passed: the best of {result.drafts}, draft {verdict.draft}, is in {path}")
+        kept = f"no draft passed: the best of {result.drafts}, draft {verdict.draft}, is in {path}"
     else:
-        lines.append(f"no draft passed: none of the developer's {result.drafts} replies held one")
-    outcomes = ", ".join(f"{count} {name}" for name, count in Counter(verdict.outcomes.values()).items())
-    lines.append(f"checks run: {', '.join(verdict.tests_run) or 'none'}")
-    lines.append(f"tester's tests: {outcomes or 'none ran, so nothing compared its behaviour with the spec'}")
-    if verdict.withdrawn:
-        lines.append(f"withdrawn after a dispute: {', '.join(verdict.withdrawn)}")
-    lines.append(f"spent: {result.model_calls} model calls, {result.tokens:,} tokens")
-    return lines
+        kept = f"no draft passed: none of the developer's {result.drafts} replies held one"
+    return [*details(result), kept, *summary(result)]

@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from worldgen.export.drafts import rating
 from worldgen.runs import Run
 
 _SETTINGS_SHOWN = ("kind", "environment", "split", "policy", "world")
@@ -21,6 +22,7 @@ class DataCard(BaseModel):
     models: list[str]  # that wrote some of the text
     settings: dict[str, Any]  # the view, the format and the filters
     path: Path | None  # of this card; None if there were no rows, and so no files
+    ratings: dict[str, int] = {}  # how many of the generations are verified, unverified, unrated and so on
 
     def markdown(self) -> str:
         sections = {
@@ -31,6 +33,10 @@ class DataCard(BaseModel):
             "Left out": [f"{what}: {count:,}" for what, count in self.left_out.items()] or ["nothing"],
             "Sources": [f"{_code(path)}: {about}" for path, about in self.sources.items()],
         }
+        if self.ratings:
+            sections["Generations, by verdict"] = [
+                f"{name}: {count:,}" for name, count in self.ratings.items()
+            ]
         lines = ["# Data card", "", f"{self.rows:,} rows, exported by worldgen {version('worldgen')}."]
         for title, items in sections.items():
             lines += ["", f"## {title}", "", *(f"- {item}" for item in items)]
@@ -46,6 +52,7 @@ def describe(run: Run) -> str:
     shown = [
         f"{name} {_code(started.settings[name])}" for name in _SETTINGS_SHOWN if name in started.settings
     ]
+    shown += [rating(run)] if started.kind == "generate" else []
     return ", ".join([started.kind, *shown, *["for evaluation"] * started.evaluation])
 
 

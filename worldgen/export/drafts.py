@@ -8,11 +8,24 @@ from worldgen.generate.developer import shown_errors
 from worldgen.llm.prompts import fenced
 from worldgen.runs import Run
 from worldgen.runs.events import Draft, ModelCall, Verdict
+from worldgen.world.folder import REVISIONS_FOLDER, World
 
 
 class _Story(NamedTuple):
     opening: Example  # the spec, answered at once by the draft that passed
     failures: dict[str, list[str]]  # the drafts before that one, as replies, with their errors
+
+
+def rating(run: Run) -> str:
+    """Returns how far a generation's world can be trusted as a label. A later revision casts doubt on it."""
+    if (verdict := next(run.events(Verdict), None)) is None:
+        return "unfinished"
+    if not verdict.passed:
+        return "failed"
+    own = run.folder.resolve().parent
+    is_revision = own.parent.name == REVISIONS_FOLDER and own.name.isdecimal()
+    revisions = World(own.parents[1] if is_revision else own).revisions
+    return "revised since" if revisions and revisions[-1] != own else verdict.rating
 
 
 def repair(run: Run) -> Iterator[Exported]:

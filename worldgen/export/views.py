@@ -15,19 +15,23 @@ from worldgen.runs.events import Episode
 ViewName: TypeAlias = Literal["repair", "policy", "corrections", "dynamics", "preference"]
 
 
-def examples(run: Run, view: ViewName | None, labels: Labels, evaluation: bool) -> Iterator[Exported]:
+def examples(
+    run: Run, view: ViewName | None, labels: Labels, evaluation: bool, unverified: bool
+) -> Iterator[Exported]:
     """With no view, `repair` for a generation and `policy` for episodes."""
     barred = run.started.evaluation and not evaluation
     if run.started.kind != "generate":
         yield from _of_episodes(run, view or "policy", labels, barred)
     elif barred:
         yield LeftOut("generations for benchmark items (--include-evaluation keeps them)")
-    elif view in (None, "repair"):
-        yield from drafts.repair(run)
+    elif view not in (None, "repair", "preference"):
+        yield LeftOut(f"generations, which have no {view} view")
+    elif (rating := drafts.rating(run)) in ("unverified", "revised since") and not unverified:
+        yield LeftOut(f"generations that are {rating} (--include-unverified keeps them)")
     elif view == "preference":
         yield from drafts.draft_pairs(run)
     else:
-        yield LeftOut(f"generations, which have no {view} view")
+        yield from drafts.repair(run)
 
 
 def _of_episodes(run: Run, view: ViewName, labels: Labels, barred: bool) -> Iterator[Exported]:

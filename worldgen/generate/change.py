@@ -24,7 +24,10 @@ class Change(NamedTuple):
         parts = [
             f"The owner asks: {self.request}" * bool(self.request),
             f"The spec was edited:\n{self.spec_diff}" * bool(self.spec_diff),
-            *(f'The owner\'s test "{name}" has to pass: {json.dumps(self.tests[name])}' for name in self.unmet),
+            *(
+                f'The owner\'s test "{name}" has to pass: {json.dumps(self.tests[name])}'
+                for name in self.unmet
+            ),
         ]
         return "\n\n".join(filter(None, parts))
 

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 
-_BLOCK = re.compile(r"^[ \t>]*(?:[-*+•–|]|\d+[.)])?[ \t]*(\S.*(?:\n(?![ \t>]*(?:[-*+•–|#]|\d+[.)]|$)).*)*)", re.M)
+_BLOCK = re.compile(
+    r"^[ \t>]*(?:[-*+•–|]|\d+[.)])?[ \t]*(\S.*(?:\n(?![ \t>]*(?:[-*+•–|#]|\d+[.)]|$)).*)*)", re.M
+)
 _SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s+[A-Z`(\"“]|\s*\Z)|[。！？]|\Z)", re.S)
 _HEADING = re.compile(r"^#.*", re.M)
 _WORD = re.compile(r"[^\W\d_]")

@@ -47,7 +47,9 @@ def _settle_owners_tests(job: Job, state: TeamState) -> TeamState:
     tests, upheld, contradicted = dict(state["tests"]), dict(state["upheld"]), dict(state["contradicted"])
     if change and change.words and draft:
         failures = _failures(job, draft, state)
-        at_stake = [name for name in failures if name in change.tests and name not in (*upheld, *change.unmet)]
+        at_stake = [
+            name for name in failures if name in change.tests and name not in (*upheld, *change.unmet)
+        ]
         if cases := [(name, json.dumps(tests[name]), failures[name]) for name in at_stake]:
             job.say(f"judge: does the change contradict {', '.join(at_stake)}?")
             task = PROMPTS.render("at_stake", spec=job.spec, change=change.words, cases=cases)

@@ -14,12 +14,20 @@ from worldgen.runs.events import Assumption, Verdict
 
 
 def give_verdict(job: Job, state: TeamState) -> TeamState:
-    kept, tests = best_draft(job, state), state["tests"]
+    kept = best_draft(job, state)
     draft = state["drafts"][kept - 1] if kept else ""
+    # A test of the owner's that only an earlier draft failed is not contradicted after all.
+    met = {
+        name: test for name, test in state["contradicted"].items() if job.check(draft, {name: test}).passed
+    }
+    tests = {**state["tests"], **met}
     report = job.check(draft, tests) if kept else latest_report(job, state)
     evidence = job.evidence(draft, tests) if report.passed else Evidence()
-    passing = [result.name for result in report.results if result.outcome == "passed" and result.name in tests]
+    passing = [
+        result.name for result in report.results if result.outcome == "passed" and result.name in tests
+    ]
     covers = _covers(job, state, passing)
+    sources = [draft, *(json.dumps(tests[name]) for name in passing)]
     job.kind.save_tests(job.world, tests)
     job.run.append(
         Verdict(
@@ -27,9 +35,9 @@ def give_verdict(job: Job, state: TeamState) -> TeamState:
             draft=kept,
             outcomes={result.name: result.outcome for result in report.results if result.name in tests},
             withdrawn=list(state["withdrawn"]),
-            contradicted=list(state["contradicted"]),
+            contradicted=[name for name in state["contradicted"] if name not in met],
             covers=covers,
-            uncovered=list(_uncovered(job, state, covers, draft, passing)) if report.passed else [],
+            uncovered=list(_uncovered(job, state, covers, sources)) if report.passed else [],
             assumed=[Assumption(**item) for item in state["assumed"]],
             digest=job.world.digest(),
         )
@@ -57,19 +65,13 @@ def _covers(job: Job, state: TeamState, passing: list[str]) -> dict[str, list[st
     return {name: found for name, found in cited.items() if found}
 
 
-def _uncovered(
-    job: Job, state: TeamState, covers: dict[str, list[str]], draft: str, passing: list[str]
-) -> Iterator[str]:
+def _uncovered(job: Job, state: TeamState, covers: dict[str, list[str]], sources: list[str]) -> Iterator[str]:
+    """Where the tester was asked about a change alone, only the amounts can be accounted for."""
     rules = []
-    if job.change and job.change.words:
-        pass  # the tester was asked about the change alone, and so was not asked to account for the rest
-    elif covers:
+    if not (job.change and job.change.words):
         settled = {number for name in covers for number in state["covers"][name]}
         rules = uncovered_sentences(job.spec, {*settled, *state["background"]})
-    else:
-        yield "the whole spec: no test that passes cites a sentence of it"
     yield from rules
-    sources = [draft, *(json.dumps(state["tests"][name]) for name in passing)]
     for amount, sentence in uncovered_amounts(job.spec, sources):
         if sentence not in rules:
             yield f"{amount}, in: {sentence}"

@@ -20,7 +20,9 @@ _FLAGS = ["--assert=plain", "--capture=sys", *(f"-pno:{name}" for name in _UNUSE
 
 
 def tests_fail(
-    files: Sequence[str], counts: Callable[[str], bool], errors: tuple[type[BaseException], ...] = (BaseException,)
+    files: Sequence[str],
+    counts: Callable[[str], bool],
+    errors: tuple[type[BaseException], ...] = (BaseException,),
 ) -> bool:
     """Whether one of those errors fails a test whose id `counts`."""
     folder = os.getcwd()
@@ -50,7 +52,9 @@ class _Watcher:
         self.failed = False
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        items[:] = [item for item in items if self._counts(item.nodeid) and not item.get_closest_marker("xfail")]
+        items[:] = [
+            item for item in items if self._counts(item.nodeid) and not item.get_closest_marker("xfail")
+        ]
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, Any]:

@@ -44,7 +44,10 @@ def story(run: Run) -> Story:
     kept = next((draft for draft in drafts if verdict and draft.number == verdict.draft), None)
     return Story(
         read_text(world.spec_path) if world and world.spec_path.exists() else "",
-        [item for brief in run.events(Brief) for item in brief.assumptions],
+        [
+            *(item for brief in run.events(Brief) for item in brief.assumptions),
+            *(verdict.assumed if verdict else ()),
+        ],
         _revisions(drafts),
         verdict,
         _tests(world, drafts, verdict) if verdict else [],

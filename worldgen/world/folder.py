@@ -20,6 +20,7 @@ WORDING_FILE = "wording.json"  # how people word tasks, where an environment has
 WorldKind: TypeAlias = Literal["pddl", "simulator", "game"]
 MAIN_FILES: dict[WorldKind, str] = {"pddl": "domain.pddl", "simulator": "simulator.py", "game": "game.py"}
 REVISIONS_FOLDER = "revisions"
+OUTDATED_FOLDER = "outdated"  # for the tests that a change has contradicted
 
 _CONTENTS = (
     *("world.json", "spec.md", *MAIN_FILES.values(), "knowledge.json"),

@@ -24,6 +24,7 @@ from worldgen_planner.model import (
     Action,
     Atom,
     Domain,
+    Formula,
     Metric,
     Problem,
     Step,
@@ -56,15 +57,18 @@ class _Claim(NamedTuple):
     observe: _Observe
 
 
-def compare_domains(first: Domain, second: Domain, *, seconds: float | None = None) -> Comparison:
+def compare_domains(
+    first: Domain, second: Domain, *, seconds: float | None = None, given: Formula = TRUE
+) -> Comparison:
     """At most one difference is given for each action and derived predicate.
 
-    `seconds` limits the whole comparison, in place of a count of its work.
+    `seconds` limits the whole comparison, in place of a count of its work. Only the states in which
+    `given` holds, as the first domain reads it, are compared.
     """
     if TOTAL_COST.name in (*first.functions, *second.functions):
         first, second = _with_cost_as_number(first), _with_cost_as_number(second)
     work, deadline = (PROOF_WORK, inf) if seconds is None else (inf, time.monotonic() + seconds)
-    pair = _Pair(first, second, work)
+    pair = _Pair(first, second, work, given)
     derived = {axiom.name for axiom in first.axioms} & {axiom.name for axiom in second.axioms}
     parts = [
         *((name, pair.action_difference) for name in {**first.actions, **second.actions}),
@@ -78,8 +82,8 @@ def compare_domains(first: Domain, second: Domain, *, seconds: float | None = No
 
 
 class _Pair:
-    def __init__(self, first: Domain, second: Domain, work: float = inf) -> None:
-        self.domains = first, second
+    def __init__(self, first: Domain, second: Domain, work: float, given: Formula) -> None:
+        self.domains, self._given = (first, second), given
         self.universe = Universe(first, second, overflow=False, work=work)
         self.a, self.b = SymbolicState(self.universe, first, "a"), SymbolicState(self.universe, second, "b")
         self._share_derived_predicates()
@@ -154,8 +158,12 @@ class _Pair:
                 break
 
             def tells_apart(example: Counterexample, observe: _Observe = observe) -> bool:
-                return observe(self.domains[0], example) != observe(self.domains[1], example)
+                interpreter = example.start(self.domains[0])
+                is_given = interpreter.holds(self._given, interpreter.problem.init)
+                return is_given and observe(self.domains[0], example) != observe(self.domains[1], example)
 
+            if self._given != TRUE:
+                claim = self.universe.all_of([claim, self.a.holds(self._given, {})])
             example = find_example([self.a, self.b], claim, terms, tells_apart, deadline)
             if isinstance(example, Counterexample):
                 subject = Atom(name, example.chosen)

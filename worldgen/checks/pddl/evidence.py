@@ -13,7 +13,17 @@ from worldgen.checks.pddl.suite import Suite
 from worldgen.checks.pddl.traces import Transition
 from worldgen.checks.verdict import Evidence, Gap
 from worldgen_planner import parse_domain, parse_problem
-from worldgen_planner.model import FALSE, TRUE, Action, Atom, Comparison as Compared, Domain, Formula, Quantified, all_of
+from worldgen_planner.model import (
+    FALSE,
+    TRUE,
+    Action,
+    Atom,
+    Domain,
+    Formula,
+    Quantified,
+    all_of,
+)
+from worldgen_planner.model import Comparison as Compared
 from worldgen_sandbox import Sandbox
 
 MOST_EXAMINED = 80  # of the mutants that no unit test or trace catches: each takes proofs and searches
@@ -111,7 +121,9 @@ class _Trial:
 
     def _compared(self, mutant: Mutant) -> Comparison:
         """Compares in the states that keep the invariants, and in which every number has a value."""
-        terms = {name: Atom(name, tuple(one.name for one in over)) for name, over in self._domain.functions.items()}
+        terms = {
+            name: Atom(name, tuple(one.name for one in over)) for name, over in self._domain.functions.items()
+        }
         valued = [
             Quantified("forall", self._domain.functions[name], Compared("=", term, term))
             for name, term in terms.items()

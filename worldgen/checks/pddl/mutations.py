@@ -30,7 +30,12 @@ from worldgen_planner.strata import NegationCycle, stratify
 from worldgen_planner.writer import write_effect, write_expression
 
 _NEIGHBOURS = {"<": ["<="], "<=": ["<"], "=": ["<=", ">="], ">=": [">"], ">": [">="]}
-_OPPOSITES = {"increase": "decrease", "decrease": "increase", "scale-up": "scale-down", "scale-down": "scale-up"}
+_OPPOSITES = {
+    "increase": "decrease",
+    "decrease": "increase",
+    "scale-up": "scale-down",
+    "scale-down": "scale-up",
+}
 
 _Part = TypeVar("_Part")
 _Scope = Sequence[Variable]
@@ -82,9 +87,14 @@ class _Mutator:
             yield "costs 1 more", action._replace(cost=(*action.cost, 1))
         for at, term in enumerate(action.cost):
             for price in self._arguments(term, scope) if isinstance(term, Atom) else ():
-                yield f"costs {price} in place of {term}", action._replace(cost=_replaced(action.cost, at, price))
+                yield (
+                    f"costs {price} in place of {term}",
+                    action._replace(cost=_replaced(action.cost, at, price)),
+                )
 
-    def formula(self, formula: Formula, scope: _Scope, absent: Formula = TRUE) -> Iterator[tuple[str, Formula]]:
+    def formula(
+        self, formula: Formula, scope: _Scope, absent: Formula = TRUE
+    ) -> Iterator[tuple[str, Formula]]:
         """`absent` is what stands for a dropped part: true within `and`, and false within `or`."""
         if isinstance(formula, Junction):
             for at, part in enumerate(formula.parts):

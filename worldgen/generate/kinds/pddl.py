@@ -111,7 +111,9 @@ class PddlKind:
         return 1
 
     def load_tests(self, world: World) -> Tests:
-        return {test.name: _as_data(group, test) for group, tests in load_suite(world.folder) for test in tests}
+        return {
+            test.name: _as_data(group, test) for group, tests in load_suite(world.folder) for test in tests
+        }
 
     def save_tests(self, world: World, tests: Tests) -> None:
         if tests:

@@ -44,10 +44,17 @@ def merged(before: str, draft: str) -> str:
     except PddlError:
         return draft
     known = {comment.strip() for comment in _COMMENT.findall(before)}
-    old, new = _tree(before), _tree(_COMMENT.sub(lambda found: found[0] * (found[0].strip() not in known), draft))
+    old, new = (
+        _tree(before),
+        _tree(_COMMENT.sub(lambda found: found[0] * (found[0].strip() not in known), draft)),
+    )
     rewritten = _merged(old, new)[1:-1]
     is_whole = known <= {comment.strip() for comment in _COMMENT.findall(draft)}
-    return draft if is_whole and _lines_changed(before, draft) <= _lines_changed(before, rewritten) else rewritten
+    return (
+        draft
+        if is_whole and _lines_changed(before, draft) <= _lines_changed(before, rewritten)
+        else rewritten
+    )
 
 
 def _tree(text: str) -> _Node:

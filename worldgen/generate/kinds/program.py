@@ -5,8 +5,9 @@ import textwrap
 import warnings
 
 from worldgen.checks.idle_tests import can_fail
-from worldgen.files import write_whole
+from worldgen.files import read_text, write_whole
 from worldgen.generate.kind import Tests
+from worldgen.generate.kinds.program_layout import with_comments
 from worldgen.llm import fenced_block
 from worldgen.world import World
 
@@ -41,6 +42,12 @@ class ProgramKind:
             else:
                 rejected.append(f"{name} asserts nothing")
         return tests, rejected if spans else ["it holds no function named test_..."]
+
+    def with_comments(self, before: str, draft: str) -> str:
+        return with_comments(before, draft)
+
+    def load_tests(self, world: World) -> Tests:
+        return {path.stem: read_text(path) for path in sorted(world.tests_folder.glob("[Tt]est*.py"))}
 
     def save_tests(self, world: World, tests: Tests) -> None:
         for name, source in tests.items():

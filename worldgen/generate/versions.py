@@ -1,0 +1,73 @@
+"""Puts a revision in a world's place, and keeps the earlier version in `revisions/`."""
+
+import shutil
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from worldgen.checks.pddl.suite import SUITE_FILE
+from worldgen.generate.kind import Kind
+from worldgen.runs import Run, open_run
+from worldgen.runs.log import LOG_NAME
+from worldgen.world import World
+from worldgen.world.folder import OUTDATED_FOLDER, REVISIONS_FOLDER
+
+
+def latest_run(world: World) -> Run | None:
+    """Returns the run that last wrote the world's domain or program, if it is there."""
+    folders = [world.run_folder, *(revision / "run" for revision in world.revisions)]
+    return next((open_run(folder) for folder in reversed(folders) if (folder / LOG_NAME).is_file()), None)
+
+
+def adopt(world: World, revised: World, out: Path, kind: Kind, contradicted: Sequence[str]) -> Path:
+    """Makes `out` the world with the revision in it, and returns the folder of the earlier version.
+
+    Whatever stops it on the way, all that it has done is undone.
+    """
+    with ExitStack() as undo:
+        if not (out.exists() and out.samefile(world.folder)):
+            undo.callback(shutil.rmtree, out, ignore_errors=True)
+            shutil.copytree(world.folder, out, dirs_exist_ok=True, symlinks=True)
+        target = World(out, world.kind)
+        number = int(target.revisions[-1].name) + 1 if target.revisions else 1
+        folder = out / REVISIONS_FOLDER / str(number)
+        earlier = World(folder / "before", world.kind)
+        undo.callback(shutil.rmtree, folder if target.revisions else folder.parent, ignore_errors=True)
+        _copy(target.files(), target, earlier)
+        shutil.copytree(revised.run_folder, folder / "run")
+        tests = kind.load_tests(earlier)
+        if contradicted:
+            kind.save_tests(
+                World(folder / OUTDATED_FOLDER, world.kind), {name: tests[name] for name in contradicted}
+            )
+
+        undo.callback(_restore, earlier, target)
+        is_same_suite = kind.load_tests(revised) == tests
+        for path in target.files():
+            is_moved = path.parent == target.tests_folder and path.stem in contradicted
+            if is_moved or (path.name == SUITE_FILE and not is_same_suite):
+                path.unlink()
+        _copy([path for path in revised.files() if _is_news(path, revised, target)], revised, target)
+        undo.pop_all()
+    return earlier.folder
+
+
+def _is_news(path: Path, revised: World, target: World) -> bool:
+    """The owner's own files stay as they were saved, unless what they say has changed."""
+    if not (target.folder / path.relative_to(revised.folder)).exists():
+        return True
+    return path in (revised.spec_path, revised.path_of(revised.kind)) or path.name == "knowledge.json"
+
+
+def _restore(earlier: World, target: World) -> None:
+    for path in target.files():
+        if not (earlier.folder / path.relative_to(target.folder)).exists():
+            path.unlink()
+    _copy(earlier.files(), earlier, target)
+
+
+def _copy(paths: Sequence[Path], source: World, target: World) -> None:
+    for path in paths:
+        copy = target.folder / path.relative_to(source.folder)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, copy.with_name(f".{copy.name}.partial")).replace(copy)
