@@ -1,0 +1,5 @@
+(define (problem bindery-1)
+  (:domain bindery)
+  (:objects atlas - book ida tom - binder nip - press buckram - cover)
+  (:init (in-shop ida) (in-shop tom) (master ida) (rare atlas) (cut-for buckram atlas))
+  (:goal (and (sent atlas))))

@@ -1,0 +1,6 @@
+(define (problem bindery-2)
+  (:domain bindery)
+  (:objects one two - book ida - binder nip - press calf linen - cover)
+  (:init (in-shop ida) (master ida) (sewn one) (sewn two) (companion one two) (companion two one)
+         (leather calf) (cut-for calf one) (cut-for linen two))
+  (:goal (and (sent one) (sent two))))
