@@ -1,0 +1,6 @@
+(define (problem cidery-1)
+  (:domain cidery)
+  (:objects oak steel - vat dabinett - lot)
+  (:init (dirty steel) (= (litres oak) 0) (= (litres steel) 0) (= (capacity oak) 120)
+         (= (capacity steel) 110) (= (weight dabinett) 200) (= (sachets) 1) (= (kegs) 0))
+  (:goal (and (>= (kegs) 2))))

@@ -1,0 +1,7 @@
+(define (problem cidery-2)
+  (:domain cidery)
+  (:objects oak steel - vat drops russet - lot)
+  (:init (windfall drops) (= (litres oak) 0) (= (litres steel) 0) (= (capacity oak) 200)
+         (= (capacity steel) 200) (= (weight drops) 150) (= (weight russet) 150) (= (sachets) 2)
+         (= (kegs) 0))
+  (:goal (and (>= (kegs) 3))))
