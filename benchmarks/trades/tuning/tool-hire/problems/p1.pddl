@@ -1,0 +1,6 @@
+(define (problem tool-hire-1)
+  (:domain tool-hire)
+  (:objects breaker - tool ann bob - customer)
+  (:init (out-with breaker ann) (on-stop bob) (= (fee breaker) 90) (= (hires breaker) 4)
+         (= (balance ann) 90) (= (balance bob) 450) (= (tools-out ann) 1) (= (tools-out bob) 0))
+  (:goal (and (out-with breaker bob) (= (hires breaker) 0))))

@@ -1,0 +1,6 @@
+(define (problem tool-hire-2)
+  (:domain tool-hire)
+  (:objects digger - tool ann bob - customer)
+  (:init (on-shelf digger) (trade ann) (= (fee digger) 600) (= (hires digger) 0) (= (balance ann) 0)
+         (= (balance bob) 0) (= (tools-out ann) 0) (= (tools-out bob) 0))
+  (:goal (and (reserved digger bob))))
