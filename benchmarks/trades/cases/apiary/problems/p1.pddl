@@ -1,0 +1,6 @@
+(define (problem apiary-1)
+  (:domain apiary)
+  (:objects h1 h2 - hive home heath - yard)
+  (:init (keeper-at home) (raining home) (stands-in h2 home) (mites h2) (flagged h2) (stands-in h1 heath)
+         (forage heath) (queen h1))
+  (:goal (and (harvested h1))))

@@ -1,0 +1,5 @@
+(define (problem apiary-2)
+  (:domain apiary)
+  (:objects h1 h2 - hive home orchard - yard)
+  (:init (keeper-at home) (stands-in h1 home) (stands-in h2 orchard) (mites h1) (queen h1) (queen h2))
+  (:goal (and (treated h1) (supered h2))))
