@@ -1,0 +1,6 @@
+(define (problem court-registry-1)
+  (:domain court-registry)
+  (:objects debt - claim cole dunn - party ames - judge)
+  (:init (waiver debt) (defendant cole debt) (defendant dunn debt) (abroad dunn) (permission debt)
+         (conflict ames cole))
+  (:goal (and (judgment debt))))

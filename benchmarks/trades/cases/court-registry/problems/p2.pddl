@@ -1,0 +1,6 @@
+(define (problem court-registry-2)
+  (:domain court-registry)
+  (:objects fence - claim eve finn - party ames bell - judge)
+  (:init (fee-paid fence) (defendant eve fence) (defendant finn fence) (minor finn) (wants-mediation eve)
+         (senior bell))
+  (:goal (and (judgment fence) (defended eve fence))))
