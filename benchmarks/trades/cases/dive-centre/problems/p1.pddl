@@ -1,0 +1,6 @@
+(define (problem dive-centre-1)
+  (:domain dive-centre)
+  (:objects noor - diver c1 - cylinder wall garden pier - site)
+  (:init (signed noor) (guided wall) (= (depth wall) 25) (= (depth garden) 16) (= (depth pier) 14)
+         (= (pressure c1) 60) (= (dives noor) 0))
+  (:goal (and (logged noor wall) (logged noor pier))))

@@ -1,0 +1,6 @@
+(define (problem dive-centre-2)
+  (:domain dive-centre)
+  (:objects ola - diver c1 c2 - cylinder trawler cove - site)
+  (:init (signed ola) (advanced ola) (steel c1) (out-of-test c2) (wreck trawler) (= (depth trawler) 34)
+         (= (depth cove) 8) (= (pressure c1) 190) (= (pressure c2) 200) (= (dives ola) 1))
+  (:goal (and (logged ola trawler) (logged ola cove))))
