@@ -1,0 +1,6 @@
+(define (problem hotel-1)
+  (:domain hotel)
+  (:objects r11 - room first - floor mia sue - staffer lee ray - guest)
+  (:init (on-floor r11 first) (has-key mia first) (supervisor sue) (suite r11) (made r11) (occupies lee r11)
+         (do-not-disturb r11) (allergy ray))
+  (:goal (and (occupies ray r11))))

@@ -1,0 +1,6 @@
+(define (problem hotel-2)
+  (:domain hotel)
+  (:objects r21 r22 - room second - floor sue - staffer kim pat - guest)
+  (:init (on-floor r21 second) (on-floor r22 second) (supervisor sue) (pet-room r21) (dirty r21) (made r22)
+         (dog kim) (dog pat) (guide-dog pat))
+  (:goal (and (occupies pat r21) (inspected r22))))
