@@ -1,0 +1,6 @@
+(define (problem newsroom-1)
+  (:domain newsroom)
+  (:objects fraud column - story ana ed lou - staffer one two - page)
+  (:init (wrote ana fraud) (wrote ana column) (editor ed) (lawyer lou) (sensitive fraud) (opinion column)
+         (front one))
+  (:goal (and (locked one))))

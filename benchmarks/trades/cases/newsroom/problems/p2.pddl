@@ -1,0 +1,6 @@
+(define (problem newsroom-2)
+  (:domain newsroom)
+  (:objects flood - story ana ed lou - staffer one two - page)
+  (:init (wrote ana flood) (editor ed) (lawyer lou) (sensitive flood) (filed flood) (checked flood)
+         (cleared flood) (approved flood) (on-page flood one) (front one))
+  (:goal (and (on-page flood two) (locked two))))
