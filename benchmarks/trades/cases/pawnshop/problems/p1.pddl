@@ -1,0 +1,6 @@
+(define (problem pawnshop-1)
+  (:domain pawnshop)
+  (:objects ring - item dot - customer)
+  (:init (owns dot ring) (identified dot) (gold ring) (= (value ring) 200) (= (debt ring) 0)
+         (= (months ring) 0) (= (till) 400))
+  (:goal (and (in-window ring))))

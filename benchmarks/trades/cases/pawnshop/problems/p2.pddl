@@ -1,0 +1,6 @@
+(define (problem pawnshop-2)
+  (:domain pawnshop)
+  (:objects fiddle - item sam - customer)
+  (:init (owns sam fiddle) (identified sam) (appraised fiddle) (pledged fiddle) (= (value fiddle) 90)
+         (= (debt fiddle) 65) (= (months fiddle) 4) (= (till) 200))
+  (:goal (and (>= (till) 270))))
