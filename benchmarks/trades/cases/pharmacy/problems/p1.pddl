@@ -1,0 +1,6 @@
+(define (problem pharmacy-1)
+  (:domain pharmacy)
+  (:objects raj tess - staffer morphine - drug rx1 - script)
+  (:init (pharmacist raj) (controlled morphine) (prescribes rx1 morphine) (hospital rx1)
+         (= (stock morphine) 45) (= (quantity rx1) 40) (= (issues rx1) 1) (= (takings) 0))
+  (:goal (and (collected rx1))))

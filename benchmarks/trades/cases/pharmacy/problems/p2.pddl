@@ -1,0 +1,6 @@
+(define (problem pharmacy-2)
+  (:domain pharmacy)
+  (:objects raj tess - staffer statin antacid - drug rx2 - script)
+  (:init (pharmacist raj) (recalled antacid) (prescribes rx2 statin) (= (stock statin) 10) (on-order statin)
+         (= (stock antacid) 60) (= (quantity rx2) 28) (= (issues rx2) 2) (= (takings) 0))
+  (:goal (and (>= (takings) 18) (= (stock antacid) 0))))
