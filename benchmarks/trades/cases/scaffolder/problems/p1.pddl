@@ -1,0 +1,6 @@
+(define (problem scaffolder-1)
+  (:domain scaffolder)
+  (:objects kit joy - worker gable - scaffold l1 l2 l3 - lift)
+  (:init (carded kit) (inspector joy) (part-of l1 gable) (part-of l2 gable) (part-of l3 gable) (base l1)
+         (rests-on l2 l1) (rests-on l3 l2) (on-pavement gable) (licensed gable))
+  (:goal (and (up l3) (handed-over gable))))

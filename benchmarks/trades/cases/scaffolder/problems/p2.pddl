@@ -1,0 +1,6 @@
+(define (problem scaffolder-2)
+  (:domain scaffolder)
+  (:objects kit joy - worker shop - scaffold l1 l2 - lift)
+  (:init (carded kit) (inspector joy) (part-of l1 shop) (part-of l2 shop) (base l1) (rests-on l2 l1) (up l1)
+         (up l2) (tied l2) (tagged shop) (handed-over shop) (on-pavement shop))
+  (:goal (and (not (up l1)))))
