@@ -1,0 +1,7 @@
+(define (problem sheep-farm-1)
+  (:domain sheep-farm)
+  (:objects stores - mob yard bank - field)
+  (:init (in stores yard) (pens yard) (gate yard bank) (gate bank yard) (quarantined stores)
+         (= (head stores) 50) (= (weight stores) 36) (= (withholding stores) 0) (= (hectares yard) 1)
+         (= (hectares bank) 5) (= (grass yard) 500) (= (grass bank) 1200) (= (drum) 500) (= (wool) 0))
+  (:goal (and (sold stores))))

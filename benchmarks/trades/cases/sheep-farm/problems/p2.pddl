@@ -1,0 +1,7 @@
+(define (problem sheep-farm-2)
+  (:domain sheep-farm)
+  (:objects hoggs - mob yard marsh - field)
+  (:init (in hoggs marsh) (pens yard) (fouled marsh) (gate yard marsh) (gate marsh yard) (= (head hoggs) 20)
+         (= (weight hoggs) 37) (= (withholding hoggs) 1) (= (hectares yard) 1) (= (hectares marsh) 4)
+         (= (grass yard) 500) (= (grass marsh) 1000) (= (drum) 400) (= (wool) 0))
+  (:goal (and (sold hoggs) (>= (wool) 60))))
