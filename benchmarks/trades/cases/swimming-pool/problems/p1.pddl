@@ -1,0 +1,6 @@
+(define (problem swimming-pool-1)
+  (:domain swimming-pool)
+  (:objects main - pool zoe ben - lifeguard school - group)
+  (:init (trainee ben) (= (chlorine main) 1) (= (pressure main) 16) (= (guards main) 0) (= (bathers main) 0)
+         (= (capacity main) 60) (= (size school) 35) (= (store) 2))
+  (:goal (and (admitted school))))

@@ -1,0 +1,7 @@
+(define (problem swimming-pool-2)
+  (:domain swimming-pool)
+  (:objects small - pool zoe - lifeguard otters toddlers - group)
+  (:init (learner small) (club otters) (= (chlorine small) 0.5) (= (pressure small) 14) (= (guards small) 0)
+         (= (bathers small) 0) (= (capacity small) 30) (= (size otters) 25) (= (size toddlers) 12)
+         (= (store) 4))
+  (:goal (and (admitted otters) (admitted toddlers))))
