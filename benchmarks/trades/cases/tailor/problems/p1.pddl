@@ -1,0 +1,6 @@
+(define (problem tailor-1)
+  (:domain tailor)
+  (:objects lounge - order tweed - bolt)
+  (:init (chosen lounge tweed) (check tweed) (= (hours) 24) (= (metres tweed) 5.5) (= (length lounge) 3.5)
+         (= (price lounge) 1000) (= (paid lounge) 0) (= (fittings lounge) 0))
+  (:goal (and (handed-over lounge))))

@@ -1,0 +1,7 @@
+(define (problem tailor-2)
+  (:domain tailor)
+  (:objects dinner - order barathea - bolt)
+  (:init (chosen dinner barathea) (house-account dinner) (pattern-on-file dinner) (= (hours) 18)
+         (= (metres barathea) 9) (= (length dinner) 3) (= (price dinner) 700) (= (paid dinner) 0)
+         (= (fittings dinner) 0))
+  (:goal (and (handed-over dinner))))
