@@ -1,0 +1,5 @@
+(define (problem undertaker-1)
+  (:domain undertaker)
+  (:objects hale - person b1 - bay)
+  (:init (hold hale) (consent hale) (pacemaker hale) (cremation hale) (viewing-asked hale))
+  (:goal (and (at-rest hale))))

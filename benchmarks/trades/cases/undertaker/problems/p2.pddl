@@ -1,0 +1,5 @@
+(define (problem undertaker-2)
+  (:domain undertaker)
+  (:objects moss reed - person b1 - bay)
+  (:init (certified moss) (hold reed) (viewing-asked reed) (pacemaker moss))
+  (:goal (and (at-rest moss) (at-rest reed))))
