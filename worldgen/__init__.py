@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from worldgen.api.play import PlaySettings, play, play_environment, play_pddl
     from worldgen.api.report import write_report
     from worldgen.api.simulators import Control, open_simulator, play_gym
+    from worldgen.api.tables import TableProblem, problem_from_tables
     from worldgen.api.text_games import TextGame, open_text_game
     from worldgen.batch import Progress
     from worldgen.checks.pddl.compare import Comparison
@@ -71,6 +72,7 @@ _HOMES = {
     "api.play": ("PlaySettings", "play", "play_environment", "play_pddl"),
     "api.report": ("write_report",),
     "api.simulators": ("Control", "open_simulator", "play_gym"),
+    "api.tables": ("TableProblem", "problem_from_tables"),
     "api.text_games": ("TextGame", "open_text_game"),
     "batch": ("Progress",),
     "checks.pddl.compare": ("Comparison",),
@@ -122,6 +124,7 @@ __all__ = [
     "Situation",
     "Step",
     "Stuck",
+    "TableProblem",
     "Task",
     "TextGame",
     "Turn",
@@ -157,6 +160,7 @@ __all__ = [
     "play_environment",
     "play_gym",
     "play_pddl",
+    "problem_from_tables",
     "problem_from_words",
     "validate",
     "write_report",

@@ -21,6 +21,7 @@ COMMANDS = {
     "generate": "write a tested world from a spec",
     "check": "find the faults in a domain, its problems, a world or an environment",
     "compare": "decide whether two domains behave alike",
+    "problem": "build a PDDL problem from CSV or XLSX files",
     "plan": "solve a PDDL problem",
     "validate": "check a plan",
     "play": "run an agent on an environment: a shipped one, or your own",
