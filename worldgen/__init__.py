@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from worldgen.api.compare import compare
     from worldgen.api.demo import Demo, demo
     from worldgen.api.doctor import Diagnosis, doctor
+    from worldgen.api.explore import explore
     from worldgen.api.export import export_runs
     from worldgen.api.games import download_games, find_games, make_games, open_game
     from worldgen.api.generate import generate_world, problem_from_words
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
     from worldgen.envs.alfworld.native.game import NativeGame
     from worldgen.envs.environment import Environment, Feedback, Task
     from worldgen.errors import InputError, LimitError, WorldgenError
+    from worldgen.explorer.walk import Explorer
     from worldgen.export.card import DataCard
     from worldgen.findings import Finding
     from worldgen.generate.generation import Generation
@@ -64,6 +66,7 @@ _HOMES = {
     "api.compare": ("compare",),
     "api.demo": ("Demo", "demo"),
     "api.doctor": ("Diagnosis", "doctor"),
+    "api.explore": ("explore",),
     "api.export": ("export_runs",),
     "api.games": ("download_games", "find_games", "make_games", "open_game"),
     "api.generate": ("generate_world", "problem_from_words"),
@@ -84,6 +87,7 @@ _HOMES = {
     "envs.alfworld.native.game": ("NativeGame",),
     "envs.environment": ("Environment", "Feedback", "Task"),
     "errors": ("InputError", "LimitError", "WorldgenError"),
+    "explorer.walk": ("Explorer",),
     "export.card": ("DataCard",),
     "findings": ("Finding",),
     "generate.generation": ("Generation",),
@@ -105,6 +109,7 @@ __all__ = [
     "Demo",
     "Diagnosis",
     "Environment",
+    "Explorer",
     "Feedback",
     "Finding",
     "Game",
@@ -144,6 +149,7 @@ __all__ = [
     "demo",
     "doctor",
     "download_games",
+    "explore",
     "export_runs",
     "find_games",
     "generate_world",

@@ -86,7 +86,11 @@ def problem_from_tables(
 
         client = Client(ModelSettings.given(model))
         spec = World(Path(world)).spec_path
-        texts = {"domain": source, "spec": read_text(spec) if spec.is_file() else "", "task": task or _task_of(path)}
+        texts = {
+            "domain": source,
+            "spec": read_text(spec) if spec.is_file() else "",
+            "task": task or _task_of(path),
+        }
         written = write_mapping(client, domain, texts, sheets, lambda parsed: apply(parsed)[1], progress)
         if path.exists():
             set_aside(path)

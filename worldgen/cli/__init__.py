@@ -24,6 +24,7 @@ COMMANDS = {
     "problem": "build a PDDL problem from CSV or XLSX files",
     "plan": "solve a PDDL problem",
     "validate": "check a plan",
+    "explore": "walk a world by hand, and save what should not be allowed as tests",
     "play": "run an agent on an environment: a shipped one, or your own",
     "align": "repair a world from experience",
     "games": "make new household games",

@@ -33,7 +33,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     options = {name: getattr(args, name) for name in ("task", "out", "mapping", "remap", "decimal")}
     with progress_line() as show:
-        built = problem_from_tables(args.world, args.tables, model=model_settings(args), progress=show, **options)
+        built = problem_from_tables(
+            args.world, args.tables, model=model_settings(args), progress=show, **options
+        )
     if args.json:
         facts = {"problem": args.out, "mapping": str(built.mapping), "task": built.task}
         findings = [warning._asdict() for warning in built.warnings]

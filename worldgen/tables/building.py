@@ -48,7 +48,9 @@ def build_problem(
 
 
 class _Builder:
-    def __init__(self, mapping: ParsedMapping, tables: dict[str, list[Row]], domain: Domain, faults: Faults) -> None:
+    def __init__(
+        self, mapping: ParsedMapping, tables: dict[str, list[Row]], domain: Domain, faults: Faults
+    ) -> None:
         self._mapping, self._tables, self._faults = mapping, tables, faults
         self._empty = Problem(f"{domain.name}-from-tables", domain.name, {}, frozenset(), TRUE)
         self._interpreter = Interpreter(domain, self._empty)
@@ -57,7 +59,12 @@ class _Builder:
         self.objects = Objects(domain, faults)
 
     def problem(self) -> Problem:
-        chosen = [(rule, row) for rule in self._mapping.rules for row in self._rows.of(rule) if self._applies(rule, row)]
+        chosen = [
+            (rule, row)
+            for rule in self._mapping.rules
+            for row in self._rows.of(rule)
+            if self._applies(rule, row)
+        ]
         self._count_unused([(rule, row) for rule, row in chosen if row])
         for rule, row in chosen:
             for declarations, may_repeat in ((rule.objects, False), (rule.repeated_objects, True)):
@@ -75,7 +82,10 @@ class _Builder:
                             add(formula, self._source(template, row))
             goals.update({goal: None for template in rule.goal if (goal := self._filled(template, row))})
         return self._empty._replace(
-            objects=self.objects.declared(), init=self._start.state(), goal=all_of(*goals), metric=self._metric()
+            objects=self.objects.declared(),
+            init=self._start.state(),
+            goal=all_of(*goals),
+            metric=self._metric(),
         )
 
     def _applies(self, rule: ParsedRule, row: Row) -> bool:
@@ -105,14 +115,22 @@ class _Builder:
             return None
         maximize, template = self._mapping.metric
         filled = self._filled(template, {})
-        return Metric("maximize" if maximize else "minimize", filled.left) if isinstance(filled, Comparison) else None
+        return (
+            Metric("maximize" if maximize else "minimize", filled.left)
+            if isinstance(filled, Comparison)
+            else None
+        )
 
     def _count_unused(self, chosen: list[tuple[ParsedRule, Row]]) -> None:
         used = {(rule.source.table, cell.row) for rule, row in chosen for cell in row.values()}
         looked_up = {lookup.table for lookup in self._mapping.source.table_lookups.values()}
         for table in self._tables.keys() - looked_up:
-            if cells := [cell for cell in map(any_cell, self._tables[table]) if (table, cell.row) not in used]:
-                listed = ", ".join(str(cell.row) for cell in cells[:_ROWS_LISTED]) + ", ..." * (len(cells) > _ROWS_LISTED)
+            if cells := [
+                cell for cell in map(any_cell, self._tables[table]) if (table, cell.row) not in used
+            ]:
+                listed = ", ".join(str(cell.row) for cell in cells[:_ROWS_LISTED]) + ", ..." * (
+                    len(cells) > _ROWS_LISTED
+                )
                 message = f"the mapping's filters leave out {len(cells):,} of its rows: {listed}"
                 self._faults.add(Finding("warning", "rows-left-out", message, cells[0].file))
 

@@ -56,7 +56,9 @@ class Cell(NamedTuple):
             raise BadCell(self.finding("bad-cell", f"{quoted(self.text)} is not a number"))
         if len(set(readings.values())) > 1 and not self.decimal_mark:
             message = f"{quoted(self.text)} may be {readings['.']} or {readings[',']}"
-            raise BadCell(self.finding("ambiguous-number", message, "pass --decimal point or --decimal comma"))
+            raise BadCell(
+                self.finding("ambiguous-number", message, "pass --decimal point or --decimal comma")
+            )
         number = readings.get(self.decimal_mark, next(iter(readings.values())))
         if abs(number) > LARGEST:
             raise BadCell(self.finding("bad-cell", f"{quoted(self.text)} is past the limit of {LARGEST:,}"))
@@ -78,7 +80,9 @@ def folded(text: str) -> str:
 
 def quoted(text: str) -> str:
     shown = text.strip()
-    return json.dumps(shown[:_SHOWN_CHARACTERS] + "..." * (len(shown) > _SHOWN_CHARACTERS), ensure_ascii=False)
+    return json.dumps(
+        shown[:_SHOWN_CHARACTERS] + "..." * (len(shown) > _SHOWN_CHARACTERS), ensure_ascii=False
+    )
 
 
 def is_number(text: str) -> bool:

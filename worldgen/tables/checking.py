@@ -37,7 +37,9 @@ def _missing_values(domain: Domain, problem: Problem) -> Iterator[tuple[str, str
         if len(parameters) > 1:
             missing = [] if any(term.name == name for term in given) else [f"({name} ...)"]
         else:
-            missing = [f"({' '.join((name, *args))})" for args in product(*ranges) if (name, args) not in given]
+            missing = [
+                f"({' '.join((name, *args))})" for args in product(*ranges) if (name, args) not in given
+            ]
         if missing:
             listed = " ".join(missing[:_TERMS_LISTED]) + " ..." * (len(missing) > _TERMS_LISTED)
             yield "missing-value", f"nothing gives a value to {listed}, so no action can read it at the start"

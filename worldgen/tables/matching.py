@@ -31,7 +31,9 @@ def match_sheets(mapping: ParsedMapping, sheets: list[Sheet], faults: Faults) ->
         table: {*map(folded, mapping.source.tables.get(table, ())), *needed.get(table, ())}
         for table in (*needed, *mapping.source.tables)
     }
-    pairs = [_match(table, sheet, known[table], needed.get(table, set())) for table in known for sheet in sheets]
+    pairs = [
+        _match(table, sheet, known[table], needed.get(table, set())) for table in known for sheet in sheets
+    ]
     pending = sorted((pair for pair in pairs if pair.columns_fit[1]), key=lambda pair: pair.fit, reverse=True)
     chosen: list[Match] = []
     while pending:
@@ -39,7 +41,11 @@ def match_sheets(mapping: ParsedMapping, sheets: list[Sheet], faults: Faults) ->
         chosen.append(best)
         pending = [one for one in others if one.table != best.table and one.sheet is not best.sheet]
         for rival in others:
-            if rival.sheet is best.sheet and rival.fit == best.fit and {best.table, rival.table} & set(needed):
+            if (
+                rival.sheet is best.sheet
+                and rival.fit == best.fit
+                and {best.table, rival.table} & set(needed)
+            ):
                 message = f"its columns fit both the table {best.table} and the table {rival.table}"
                 hint = "put the name of the right one in the name of the file or sheet"
                 faults.add(Finding("error", "ambiguous-table", message, best.sheet.file, hint=hint))

@@ -8,7 +8,14 @@ from worldgen.findings import Finding
 from worldgen.tables.cells import folded
 from worldgen.tables.faults import refusal
 from worldgen.tables.mapping import Mapping, Rule
-from worldgen.tables.templates import BadTemplate, Declaration, Hole, Template, read_declarations, read_template
+from worldgen.tables.templates import (
+    BadTemplate,
+    Declaration,
+    Hole,
+    Template,
+    read_declarations,
+    read_template,
+)
 from worldgen_planner.model import EQUALS, Atom, Comparison, Domain, Not, conjuncts, terms
 from worldgen_planner.numeric import terms_read
 
@@ -79,7 +86,9 @@ def parse_mapping(mapping: Mapping, domain: Domain, file: str) -> ParsedMapping:
         parsed = ParsedRule(
             rule,
             objects=[one for listed in each(rule.objects, read_declarations) for one in listed],
-            repeated_objects=[one for listed in each(rule.repeated_objects, read_declarations) for one in listed],
+            repeated_objects=[
+                one for listed in each(rule.repeated_objects, read_declarations) for one in listed
+            ],
             when=each(rule.when, _read_comparisons),
             init=each((text for text in rule.init if not _INCREASE.match(text)), _read_facts),
             increases=each(filter(_INCREASE.match, rule.init), _read_increase),
@@ -107,7 +116,9 @@ def _read_facts(text: str, domain: Domain) -> Template:
             is_term = isinstance(part.left, Atom) and part.left.name not in template.numbers
             is_amount = all(term.name in template.numbers for term in terms(part.right))
             if not (part.op == EQUALS and is_term and is_amount):
-                raise BadTemplate("a value is (= (function ...) AMOUNT), with cells and numbers in its amount")
+                raise BadTemplate(
+                    "a value is (= (function ...) AMOUNT), with cells and numbers in its amount"
+                )
         elif not isinstance(part, Atom) or part.name in (EQUALS, *derived):
             raise BadTemplate("init lists only basic facts that are true, and values")
     return template

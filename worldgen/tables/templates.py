@@ -76,7 +76,9 @@ def read_declarations(text: str, domain: Domain) -> list[Declaration]:
             declared += [Declaration(one, kind) for one in waiting]
             waiting = []
         else:
-            raise BadTemplate(f"the domain has no type {kind}; {did_you_mean(kind, domain.types)}".rstrip("; "))
+            raise BadTemplate(
+                f"the domain has no type {kind}; {did_you_mean(kind, domain.types)}".rstrip("; ")
+            )
     return declared + [Declaration(one, ROOT_TYPE) for one in waiting]
 
 

@@ -76,7 +76,9 @@ def write_mapping(
     if usable:
         return usable
     message = f"the model wrote no mapping that fits in {ROUNDS} tries"
-    raise NoMappingWritten(f"{message}: {doubts[0].message}", [*doubts, Finding("error", "no-mapping", message)])
+    raise NoMappingWritten(
+        f"{message}: {doubts[0].message}", [*doubts, Finding("error", "no-mapping", message)]
+    )
 
 
 def _read(reply: str, domain: Domain, tables: dict[str, Sheet], task: str) -> ParsedMapping:
@@ -89,7 +91,9 @@ def _read(reply: str, domain: Domain, tables: dict[str, Sheet], task: str) -> Pa
     if unknown := sorted(parsed.columns.keys() - tables.keys()):
         message = f"there is no table {', '.join(unknown)}; the tables are {', '.join(tables)}"
         raise refusal([Finding("error", "bad-mapping", message)])
-    headers = {name: find_header(sheet, parsed.columns.get(name, ())).columns for name, sheet in tables.items()}
+    headers = {
+        name: find_header(sheet, parsed.columns.get(name, ())).columns for name, sheet in tables.items()
+    }
     stamped = parsed.source.model_copy(update={"format": FORMAT, "task": task, "tables": headers})
     return parsed._replace(source=stamped)
 
@@ -99,11 +103,15 @@ def _shown(doubts: list[Finding], tables: dict[str, Sheet]) -> list[str]:
     names = {sheet.file: f"table {name}: " for name, sheet in tables.items()}
     kinds: dict[object, list[Finding]] = {}
     for doubt in doubts:
-        kinds.setdefault((doubt.file, doubt.code, doubt.column) if doubt.line else doubt.message, []).append(doubt)
+        kinds.setdefault((doubt.file, doubt.code, doubt.column) if doubt.line else doubt.message, []).append(
+            doubt
+        )
     lines = []
     for alike in list(kinds.values())[:_ERRORS_SHOWN]:
         for doubt in alike[:_ALIKE_SHOWN]:
-            lines.append(f"{names.get(doubt.file, '')}{doubt.message[:600]}" + f" ({doubt.hint})" * bool(doubt.hint))
+            lines.append(
+                f"{names.get(doubt.file, '')}{doubt.message[:600]}" + f" ({doubt.hint})" * bool(doubt.hint)
+            )
         if len(alike) > _ALIKE_SHOWN:
             lines.append(f"and {len(alike) - _ALIKE_SHOWN} more like these")
     return lines
