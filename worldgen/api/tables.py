@@ -84,7 +84,13 @@ def problem_from_tables(
         from worldgen.llm import Client, ModelSettings  # slow to import, and a saved mapping needs neither
         from worldgen.tables.writing import write_mapping
 
-        client = Client(ModelSettings.given(model))
+        try:
+            client = Client(ModelSettings.given(model))
+        except InputError as error:
+            cause = (
+                "--remap needs a model" if remap else f"no mapping is saved{' for this task' * bool(task)}"
+            )
+            raise InputError(f"{cause}, and {error}") from None
         spec = World(Path(world)).spec_path
         texts = {
             "domain": source,

@@ -43,8 +43,8 @@ def build_problem(
     }
     builder = _Builder(mapping, tables, domain, faults)
     problem = builder.problem()
-    warnings = faults.warnings()
-    return builder.objects.legend() + write_problem(domain, problem), warnings
+    faults.raise_errors()
+    return builder.objects.legend() + write_problem(domain, problem), faults.warnings()
 
 
 class _Builder:

@@ -14,6 +14,7 @@ from worldgen_planner.arithmetic import LARGEST
 
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|NV|[A-Z/0]+[!?])|#{3,}")
+_MARKS = str.maketrans("\u2212\uff0d\uff0e\uff0c\uff05", "--.,%")  # the minus sign, and full-width forms
 _SIGNS = "%$€£¥ "
 _SHOWN_CHARACTERS = 60
 
@@ -96,7 +97,7 @@ def decimal_marks(texts: Iterable[str]) -> set[str]:
 
 def _readings(text: str) -> dict[str, Decimal]:
     """The number that the text is under each decimal mark that fits it."""
-    bare = " ".join(text.translate(_INVISIBLE).lower().replace("\u2212", "-").split()).strip(_SIGNS)
+    bare = " ".join(text.translate(_INVISIBLE).translate(_MARKS).lower().split()).strip(_SIGNS)
     readings = {}
     for mark, pattern in _NUMBERS.items():
         if match := pattern.fullmatch(bare):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from worldgen.errors import InputError
-from worldgen.findings import Finding, has_errors
+from worldgen.findings import Finding
 
 MAX_LISTED = 500
 
@@ -35,12 +35,16 @@ class Faults:
         except BadCell as error:
             self.add(error.finding)
 
+    def raise_errors(self) -> None:
+        """As one InputError, if there are any."""
+        if errors := self._in_order("error"):
+            raise refusal(errors)
+
     def warnings(self) -> list[Finding]:
-        """Raises InputError if there are errors."""
-        findings = [self._found[place] for place in sorted(self._found)]
-        if has_errors(findings):
-            raise refusal(finding for finding in findings if finding.severity == "error")
-        return _capped(findings)
+        return _capped(self._in_order("warning"))
+
+    def _in_order(self, severity: str) -> list[Finding]:
+        return [finding for _, finding in sorted(self._found.items()) if finding.severity == severity]
 
 
 def refusal(errors: Iterable[Finding]) -> InputError:

@@ -7,7 +7,7 @@ from statistics import median_high
 from typing import NamedTuple, TypeAlias
 
 from worldgen.findings import Finding
-from worldgen.tables.cells import Cell, decimal_marks, folded, is_number, quoted
+from worldgen.tables.cells import Cell, decimal_marks, folded, is_number
 from worldgen.tables.faults import Faults
 from worldgen.tables.sheets import Sheet, StoredNumber
 
@@ -54,7 +54,7 @@ def read_rows(sheet: Sheet, header: Header, decimal_mark: str, faults: Faults) -
             continue
         if sheet.separator and "".join(texts[width:]).strip():
             message = f"row {number} has {len(texts)} cells, and the header has {width}"
-            hint = f"put quotes around a cell that holds {quoted(sheet.separator)}"
+            hint = f"put quotes around a cell that holds {sheet.separator!r}"
             faults.add(Finding("error", "bad-row", message, sheet.file, number, hint=hint))
         elif _is_total(texts):
             message = f"row {number} is taken as a total, and left out"

@@ -1,5 +1,6 @@
 """Decides which sheet is which of the mapping's tables: by its columns, and only then by its name."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
 from worldgen.findings import Finding
@@ -15,41 +16,21 @@ class Match(NamedTuple):
     table: str
     sheet: Sheet
     header: Header
-    columns_fit: tuple[bool, float]  # whether it has all that are needed, and the share that both have
-    name_fit: int
+    share: float  # of all the columns of either, those that both have
+    name_fit: int  # the length of the table's name, if the sheet's name holds it
+    is_complete: bool  # whether the sheet has every column that the rules read
 
     @property
     def fit(self) -> tuple[float, int, bool]:
         """The share comes first, or a wide table that lost a column would be taken for a narrow one."""
-        return self.columns_fit[1], self.name_fit, self.columns_fit[0]
+        return self.share, self.name_fit, self.is_complete
 
 
 def match_sheets(mapping: ParsedMapping, sheets: list[Sheet], faults: Faults) -> list[Match]:
     """One for each table that the mapping reads. Raises InputError if one is missing or in doubt."""
     needed = mapping.columns
-    known = {
-        table: {*map(folded, mapping.source.tables.get(table, ())), *needed.get(table, ())}
-        for table in (*needed, *mapping.source.tables)
-    }
-    pairs = [
-        _match(table, sheet, known[table], needed.get(table, set())) for table in known for sheet in sheets
-    ]
-    pending = sorted((pair for pair in pairs if pair.columns_fit[1]), key=lambda pair: pair.fit, reverse=True)
-    chosen: list[Match] = []
-    while pending:
-        best, *others = pending
-        chosen.append(best)
-        pending = [one for one in others if one.table != best.table and one.sheet is not best.sheet]
-        for rival in others:
-            if (
-                rival.sheet is best.sheet
-                and rival.fit == best.fit
-                and {best.table, rival.table} & set(needed)
-            ):
-                message = f"its columns fit both the table {best.table} and the table {rival.table}"
-                hint = "put the name of the right one in the name of the file or sheet"
-                faults.add(Finding("error", "ambiguous-table", message, best.sheet.file, hint=hint))
-
+    candidates = [match for sheet in sheets for match in _candidates(mapping, sheet)]
+    chosen = _best_first(candidates, needed, faults)
     used = {match.table: match for match in chosen if match.table in needed}
     for table in needed.keys() - used.keys():
         message = f"no file is the table {table}, with the columns {', '.join(sorted(needed[table]))}"
@@ -58,18 +39,42 @@ def match_sheets(mapping: ParsedMapping, sheets: list[Sheet], faults: Faults) ->
         _check_columns(match, needed[match.table], faults)
     for sheet in sheets:
         if not any(match.sheet is sheet for match in used.values()):
-            is_spare = not any(match.sheet is sheet for match in chosen)
-            faults.add(_unused(sheet, [pair for pair in pairs if is_spare and pair.sheet is sheet], used))
-    faults.warnings()
+            own = [match for match in chosen if match.sheet is sheet]
+            faults.add(_unused(sheet, own or [one for one in candidates if one.sheet is sheet], used))
+    faults.raise_errors()
     return list(used.values())
 
 
-def _match(table: str, sheet: Sheet, known: set[str], needed: set[str]) -> Match:
-    header = find_header(sheet, known)
-    columns = set(header.columns)
-    share = len(columns & known) / max(1, len(columns | known))
-    wanted, name = folded(table), folded(sheet.name)
-    return Match(table, sheet, header, (needed <= columns, share), (wanted in name) * len(wanted))
+def _candidates(mapping: ParsedMapping, sheet: Sheet) -> list[Match]:
+    """The tables that the sheet is most like, and those that it is named after."""
+    matches, columns = [], mapping.columns
+    for table in {**columns, **mapping.source.tables}:
+        needed = columns.get(table, set())
+        known = needed.union(map(folded, mapping.source.tables.get(table, ())))
+        header = find_header(sheet, known)
+        if shared := known.intersection(header.columns):
+            share = len(shared) / len(known.union(header.columns))
+            name_fit = len(table) if folded(table) in folded(sheet.name) else 0
+            matches.append(Match(table, sheet, header, share, name_fit, needed <= shared))
+    best = max((match.share for match in matches), default=0)
+    return [match for match in matches if match.share == best or match.name_fit]
+
+
+def _best_first(candidates: list[Match], needed: Container[str], faults: Faults) -> list[Match]:
+    """Pairs each table with at most one sheet, and each sheet with at most one table."""
+    pending = sorted(candidates, key=lambda match: match.fit, reverse=True)
+    chosen = []
+    while pending:
+        best, *others = pending
+        chosen.append(best)
+        pending = [one for one in others if one.table != best.table and one.sheet is not best.sheet]
+        for rival in others:
+            matters = best.table in needed or rival.table in needed
+            if matters and rival.sheet is best.sheet and rival.fit == best.fit:
+                message = f"its columns fit both the table {best.table} and the table {rival.table}"
+                hint = "put the name of the right one in the name of the file or sheet"
+                faults.add(Finding("error", "ambiguous-table", message, best.sheet.file, hint=hint))
+    return chosen
 
 
 def _check_columns(match: Match, needed: set[str], faults: Faults) -> None:
@@ -86,7 +91,7 @@ def _check_columns(match: Match, needed: set[str], faults: Faults) -> None:
 
 def _unused(sheet: Sheet, pairs: list[Match], used: dict[str, Match]) -> Finding:
     for pair in pairs:
-        if (taken := used.get(pair.table)) and pair.columns_fit == taken.columns_fit:
+        if (taken := used.get(pair.table)) and pair.is_complete and pair.share == taken.share:
             message = f"both this and {taken.sheet.file} fit the table {pair.table}; give only one"
             return Finding("error", "ambiguous-table", message, sheet.file)
     return Finding("warning", "unused-table", "the mapping takes nothing from this table", sheet.file)

@@ -83,7 +83,7 @@ class Objects:
             message = f"{text} may be the {' or the '.join(one.types[0] for one in fitting)}"
             raise BadCell(cell.finding("ambiguous-name", message, "rename one of them"))
         if alike[0]:
-            raise BadCell(cell.finding("wrong-type", f"{text} is a {alike[0].types[0]}, and not a {wanted}"))
+            raise BadCell(cell.finding("wrong-type", f"{text} is of type {alike[0].types[0]}, not {wanted}"))
         raise BadCell(cell.finding("unknown-name", f"there is no {wanted} {text}", self._hint(cell, types)))
 
     def declared(self) -> dict[str, tuple[str, ...]]:
@@ -92,7 +92,7 @@ class Objects:
 
     def legend(self) -> str:
         """PDDL comments with the text behind each name that differs from it."""
-        texts = {name: one.cell.text.strip() for name, one in sorted(self._by_name.items())}
+        texts = {name: " ".join(one.cell.text.split()) for name, one in sorted(self._by_name.items())}
         return "".join(
             f"; {name} is {json.dumps(unicodedata.normalize('NFC', text), ensure_ascii=False)}\n"
             for name, text in texts.items()

@@ -69,6 +69,7 @@ class Rows:
     def _looked_up(self, cell: Cell, name: str) -> Cell:
         entries = self._lookups[name]
         if (found := entries.get(folded(cell.text))) is None:
+            cell.filled()
             raise BadCell(_unknown(cell, f"the lookup {name}", entries))
         return found if found.row else cell._replace(text=found.text, decimal_mark=".")
 

@@ -23,7 +23,7 @@ MAX_BYTES = 20 * 2**20
 MAX_UNPACKED_BYTES = 100 * 2**20
 MAX_ROWS = 100_000
 MAX_COLUMNS = 1000
-_SEPARATORS = ",;\t|"
+_SEPARATORS = "\t;|,"  # in a tie the comma loses, since it may be a decimal mark
 _ROWS_SAMPLED = 200
 _OTHER_FORMATS = {".xls", ".xlsb", ".ods", ".numbers", ".pdf", ".json"}
 
@@ -74,14 +74,22 @@ def _csv(path: Path, data: bytes) -> Sheet:
         raise InputError("it is neither text nor a workbook; save it as CSV or XLSX")
     try:
         text = data.decode(encoding).removeprefix("\ufeff")
-        separator = max(_SEPARATORS, key=lambda separator: _regularity(text, separator))
-        return Sheet(str(path), path.stem, _numbered(_records(text, separator)), separator)
-    except (UnicodeError, csv.Error) as error:
-        raise InputError(f"it cannot be read as CSV ({error}); save it as CSV UTF-8") from None
+    except UnicodeError:
+        raise InputError("its text is damaged; save it as CSV UTF-8") from None
+    scores = {separator: _regularity(text, separator) for separator in _SEPARATORS}
+    separator = max(scores, key=scores.__getitem__) if any(map(any, scores.values())) else ","
+    return Sheet(str(path), path.stem, _numbered(_records(text, separator, strict=True)), separator)
 
 
-def _records(text: str, separator: str) -> Iterator[list[str]]:
-    return csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+def _records(text: str, separator: str, strict: bool = False) -> Iterator[list[str]]:
+    """Unless `strict`, a quote that is never closed takes in all later rows."""
+    lines, count = io.StringIO(text, newline=None), 0
+    try:
+        for record in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict):
+            count += 1
+            yield record
+    except csv.Error as error:
+        raise InputError(f"row {count + 1} is not CSV ({error}); look for a stray quote") from None
 
 
 def _regularity(text: str, separator: str) -> tuple[int, int]:
@@ -90,7 +98,7 @@ def _regularity(text: str, separator: str) -> tuple[int, int]:
     csv.Sniffer is misled by a title above the header, and takes a letter for the separator of one column.
     """
     widths = Counter(len(row) for row in islice(_records(text, separator), _ROWS_SAMPLED) if row)
-    if widths.pop(1, 0) > 2 * widths.total():
+    if widths.pop(1, 0) >= 2 * widths.total():
         return 0, 0
     return max(((count, width) for width, count in widths.items()), default=(0, 0))
 

@@ -63,7 +63,7 @@ class Template(NamedTuple):
 
 
 def read_declarations(text: str, domain: Domain) -> list[Declaration]:
-    """Reads `{from} {to} - station`. As in PDDL, a word with no type after it is an `object`."""
+    """Reads `{from} {to} - station`. Only a domain without types lets the type be left out."""
     if re.search("[(){}]", _HOLE.sub("", text)):
         raise BadTemplate("expected objects and their type, as in {id} - robot")
     declared: list[Declaration] = []
@@ -79,6 +79,8 @@ def read_declarations(text: str, domain: Domain) -> list[Declaration]:
             raise BadTemplate(
                 f"the domain has no type {kind}; {did_you_mean(kind, domain.types)}".rstrip("; ")
             )
+    if waiting and domain.types:
+        raise BadTemplate(f"an object needs a type, as in {{id}} - {next(iter(domain.types))}")
     return declared + [Declaration(one, ROOT_TYPE) for one in waiting]
 
 
