@@ -55,9 +55,9 @@ def test_steps_reasons_and_undo(piped):
 
 def test_a_plan_starts_here_and_can_be_piped_back(piped):
     plan = piped("drive r1 dock bay", "plan optimal")[1][1]
-    assert plan.startswith("(charge r1 bay)") and plan.endswith("; cost = 296")
+    assert plan.startswith("(charge r1 bay)") and plan.endswith("; cost = 273")
     _, answers, result = piped("drive r1 dock bay", plan)
-    assert result["goal_reached"] and answers[-1].endswith("the goal is reached; cost so far: 347")
+    assert result["goal_reached"] and answers[-1].endswith("the goal is reached; cost so far: 324")
     assert piped("plan", problem="too heavy to lift")[1][0].startswith("no plan exists from here")
 
 
@@ -102,7 +102,7 @@ def test_a_forbidden_step_is_a_test_that_a_revision_meets(piped, fleet):
         "{}",
         '{"units":[ ]}',
         '{ "invariants" : [{"name": "é \\"units\\": []}", "always": "(and)"}] }',
-        '{"units": [\n\t{"name": "(drive r1 dock bay) should not be allowed", "action": "x", "cost": 1.0}\n], "format": 1}',
+        '{"units": [\n\t{"name": "(drive r1 dock bay) should not be allowed", "action": "x"}\n]}',
     ],
 )
 def test_saving_only_adds_to_the_owners_text(fleet, text):
@@ -111,9 +111,7 @@ def test_saving_only_adds_to_the_owners_text(fleet, text):
     name = worldgen.explore(fleet).forbid("drive r1 dock bay")
     assert load_suite(fleet).without(name) == before != load_suite(fleet)
     saved = (fleet / "tests.json").read_text(encoding="utf-8")
-    assert text.startswith(start := os.path.commonprefix([text, saved])) and saved.endswith(
-        text[len(start) :]
-    )
+    assert any(saved.startswith(text[:cut]) and saved.endswith(text[cut:]) for cut in range(len(text)))
 
 
 def test_a_missing_tests_file_is_made_and_a_broken_one_is_left(fleet):

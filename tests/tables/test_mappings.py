@@ -17,7 +17,11 @@ CLINIC = """(define (domain clinic) (:requirements :adl :numeric-fluents)
   (:functions (walk ?a ?b - room) (crowd ?r - room) (due ?p - person))
   (:action see :parameters (?p - person) :effect (seen ?p)))"""
 PATIENTS = {"table": "patients", "objects": ["{name} - person"], "goal": ["(seen {name})"]}
-TABLE = "name,room,age,due,triage,mass\nAnn,Waiting Room,70,8:30,red,61 kg\nBo,101,7,1:05 PM,green,20kg\nCy,101,30,9:00,,80\n"
+TABLE = """name,room,age,due,triage,mass
+Ann,Waiting Room,70,8:30,red,61 kg
+Bo,101,7,1:05 PM,green,20kg
+Cy,101,30,9:00,,80
+"""
 ROOMS = {"table": "patients", "repeated_objects": ["{room} - room"]}
 
 
@@ -62,8 +66,8 @@ def test_a_rule(build, rule, facts):
 
 
 def test_lists_and_a_narrower_type(build):
-    rule = {"table": "nurses", "split": {"skills": ";/"}, "objects": "{who} - nurse"}
-    rule |= {"repeated_objects": "{skills} - skill", "init": "(can {who} {skills})"}
+    rule = {"table": "nurses", "split": {"skills": ";/"}}
+    rule |= {"repeated_objects": "{who} - nurse {skills} - skill", "init": "(can {who} {skills})"}
     tables = {"patients": TABLE, "nurses": "who,skills\nann,X-ray; first aid\nDi,x-ray/\n"}
     facts, problem, _ = build(PATIENTS, rule, tables=tables)
     assert facts == "(can ann first-aid) (can ann x-ray) (can di x-ray)"

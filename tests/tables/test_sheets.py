@@ -134,6 +134,17 @@ def test_files_in_different_encodings_name_the_same_station(fleet):
     for path, encoding in zip(fleet.tables, ("cp1252", "utf-8", "utf-16", "utf-8"), strict=True):
         path.write_text(path.read_text().replace("dock", "Rampe Süd"), encoding=encoding)
     assert Atom("at", ("r1", "rampe-sud")) in fleet.problem().init
+    assert [warning.code for warning in fleet.build().warnings] == ["guessed-encoding"]
+
+
+def test_an_encoding_can_be_named(fleet):
+    for path, encoding in zip(fleet.tables, ("cp1250", "utf-8", "cp1250", "utf-8"), strict=True):
+        path.write_text(path.read_text().replace("dock", "Załadunek"), encoding=encoding)
+    assert Atom("at", ("r1", "zaladunek")) in fleet.problem(encoding="cp1250").init
+    with pytest.raises(InputError, match=r"which is a guess\n.*--encoding"):
+        fleet.build()
+    with pytest.raises(InputError, match="klingon"):
+        fleet.build(encoding="klingon")
 
 
 def test_a_table_that_is_missing_doubled_or_short_of_a_column(fleet):

@@ -12,10 +12,9 @@ from worldgen.files import Location, read_text, set_aside, unused_path, write_wh
 from worldgen.findings import Finding
 from worldgen.tables.building import build_problem
 from worldgen.tables.checking import check_problem
-from worldgen.tables.faults import refusal
 from worldgen.tables.mapping import load_mapping, save_mapping
 from worldgen.tables.rules import ParsedMapping, parse_mapping
-from worldgen.tables.sheets import read_sheets
+from worldgen.tables.sheets import encoding_warnings, read_sheets
 from worldgen.world import World
 from worldgen_planner import parse_domain
 
@@ -24,6 +23,7 @@ if TYPE_CHECKING:
 
 MAX_TASK_CHARACTERS = 20_000
 _DECIMAL_MARKS = {None: "", "point": ".", "comma": ","}
+_ADVICE = "if the tables and the domain are right, edit this mapping, or pass --remap for a new one"
 _MISFITS = {"bad-mapping", "missing-table", "missing-column", "unknown-value"}
 
 
@@ -48,13 +48,15 @@ def problem_from_tables(
     mapping: Location | None = None,
     remap: bool = False,
     decimal: Literal["point", "comma"] | None = None,
+    encoding: str | None = None,
     model: "ModelSettings | str | None" = None,
     progress: Callable[[str], None] = lambda news: None,
 ) -> TableProblem:
     """Builds a problem for a world's folder or a domain's file, and saves it as the new file `out`, if given.
 
     A model is asked only if no mapping is saved for the task, or with `remap`. The mapping is kept in the
-    world, or in the file `mapping`. `decimal` settles numbers such as 1,234.
+    world, or in the file `mapping`. `decimal` settles numbers such as 1,234, and `encoding` is that of
+    the CSV files that are not Unicode.
 
     Raises InputError, with a finding for each bad cell; LimitError when a budget is spent; and WorldgenError
     if the model wrote nothing usable.
@@ -70,7 +72,7 @@ def problem_from_tables(
         raise InputError(f"{out} already exists; remove it or choose another name")
     source = read_text(file := domain_file(world))
     domain = parse_domain(source, os.fspath(file)).value
-    sheets = read_sheets([*map(Path, tables)])
+    sheets = read_sheets([*map(Path, tables)], encoding)
     path = Path(mapping) if mapping else _mapping_path(Path(world), task)
     if out and Path(out).resolve() == path.resolve():
         raise InputError(f"{out} is where the mapping is kept; choose another name for the problem")
@@ -109,13 +111,13 @@ def problem_from_tables(
     try:
         text, warnings = apply(parse_mapping(saved, domain, str(path)))
     except InputError as error:
-        if not any(finding.code in _MISFITS for finding in error.findings):
-            raise
-        advice = "if the tables and the domain are right, edit this mapping, or pass --remap for a new one"
-        raise refusal([*error.findings, Finding("warning", "saved-mapping", advice, str(path))]) from None
+        findings = [*encoding_warnings(sheets), *error.findings]
+        if any(finding.code in _MISFITS for finding in findings):
+            findings.append(Finding("warning", "saved-mapping", _ADVICE, str(path)))
+        raise InputError("\n".join(map(str, findings)), findings) from None
     if out:
         write_whole(Path(out), text)
-    return TableProblem(text, path, saved.task, tuple(warnings), calls, tokens)
+    return TableProblem(text, path, saved.task, (*encoding_warnings(sheets), *warnings), calls, tokens)
 
 
 def _mapping_path(world: Path, task: str) -> Path:

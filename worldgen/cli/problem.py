@@ -26,12 +26,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--mapping", metavar="FILE", help="where the mapping is kept (default: WORLD/mapping.json)")
     add("--remap", action="store_true", help="have the model write the mapping anew; the earlier one is kept")
     add("--decimal", choices=["point", "comma"], help="the decimal mark in numbers such as 1,234")
+    add(
+        "--encoding",
+        metavar="NAME",
+        help="of CSV files that are not Unicode, such as cp1250 (default: a guess)",
+    )
     add_json_flag(parser)
     add_model_flags(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    options = {name: getattr(args, name) for name in ("task", "out", "mapping", "remap", "decimal")}
+    options = {
+        name: getattr(args, name) for name in ("task", "out", "mapping", "remap", "decimal", "encoding")
+    }
     with progress_line() as show:
         built = problem_from_tables(
             args.world, args.tables, model=model_settings(args), progress=show, **options

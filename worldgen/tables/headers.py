@@ -9,7 +9,8 @@ from typing import NamedTuple, TypeAlias
 from worldgen.findings import Finding
 from worldgen.tables.cells import Cell, decimal_marks, folded, is_number
 from worldgen.tables.faults import Faults
-from worldgen.tables.sheets import Sheet, StoredNumber
+from worldgen.tables.sheets import Sheet
+from worldgen.tables.workbooks import StoredNumber
 
 CORNER = "row"  # the name of a first column that has none, as in a matrix
 _ROWS_SEARCHED = 50

@@ -2,34 +2,28 @@
 
 import csv
 import io
-import warnings
-import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime, time, timedelta
-from decimal import Decimal
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import chardet
-import openpyxl
 
 from worldgen.errors import InputError
 from worldgen.findings import Finding
 from worldgen.tables.faults import refusal
+from worldgen.tables.workbooks import read_workbook
 
 MAX_BYTES = 20 * 2**20
-MAX_UNPACKED_BYTES = 100 * 2**20
 MAX_ROWS = 100_000
 MAX_COLUMNS = 1000
 _SEPARATORS = "\t;|,"  # in a tie the comma loses, since it may be a decimal mark
 _ROWS_SAMPLED = 200
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# A table has too few words to choose among all encodings, so these are Excel's commonest.
+_LEGACY = ("cp1252", "cp1251", "gb18030", "cp932", "cp949")
 _OTHER_FORMATS = {".xls", ".xlsb", ".ods", ".numbers", ".pdf", ".json"}
-
-
-class StoredNumber(str):
-    """The text of a number that a workbook holds as one, so its point is surely a decimal point."""
 
 
 class Sheet(NamedTuple):
@@ -37,14 +31,18 @@ class Sheet(NamedTuple):
     name: str
     rows: dict[int, list[str]]  # those that are not empty, by the number that a spreadsheet shows
     separator: str = ""  # of a CSV file
+    guessed_encoding: str = ""  # of a CSV file that is not Unicode
 
 
-def read_sheets(paths: Sequence[Path]) -> list[Sheet]:
-    """One for each CSV file, and for each visible sheet of a workbook. Raises InputError for all files."""
+def read_sheets(paths: Sequence[Path], encoding: str | None = None) -> list[Sheet]:
+    """One for each CSV file, and for each visible sheet of a workbook. Raises InputError for all files.
+
+    `encoding` is that of the CSV files that are not Unicode.
+    """
     sheets, faults = [], []
     for path in {path.resolve(): path for path in paths}.values():
         try:
-            sheets += _read(path)
+            sheets += _read(path, encoding)
         except OSError as error:
             faults.append(Finding("error", "bad-table", f"cannot read it: {error.strerror}", str(path)))
         except InputError as error:
@@ -54,7 +52,15 @@ def read_sheets(paths: Sequence[Path]) -> list[Sheet]:
     return sheets
 
 
-def _read(path: Path) -> list[Sheet]:
+def encoding_warnings(sheets: list[Sheet]) -> Iterator[Finding]:
+    hint = "if names come out wrong, save it as CSV UTF-8, or pass --encoding"
+    for sheet in sheets:
+        if sheet.guessed_encoding:
+            message = f"it is not Unicode, and is read as {sheet.guessed_encoding}, which is a guess"
+            yield Finding("warning", "guessed-encoding", message, sheet.file, hint=hint)
+
+
+def _read(path: Path, encoding: str | None) -> list[Sheet]:
     if path.suffix.lower() in _OTHER_FORMATS:
         raise InputError(f"{path.suffix} files are not read; save it as CSV or XLSX")
     with path.open("rb") as file:
@@ -62,23 +68,31 @@ def _read(path: Path) -> list[Sheet]:
     if len(data) > MAX_BYTES:
         raise InputError(f"it is larger than the limit of {MAX_BYTES >> 20} MB")
     is_workbook = path.suffix.lower() in (".xlsx", ".xlsm") or data.startswith(b"PK\x03\x04")
-    found = _workbook(path, data) if is_workbook else [_csv(path, data)]
+    found = _workbook(path, data) if is_workbook else [_csv(path, data, encoding)]
     if not (sheets := [sheet for sheet in found if sheet.rows]):
         raise InputError("it is empty; even a table with no rows needs its header")
     return sheets
 
 
-def _csv(path: Path, data: bytes) -> Sheet:
-    encoding = chardet.detect(data, max_bytes=MAX_BYTES, prefer_superset=True)["encoding"]
-    if encoding is None:
-        raise InputError("it is neither text nor a workbook; save it as CSV or XLSX")
+def _csv(path: Path, data: bytes, given: str | None) -> Sheet:
+    legacy = (given,) if given else _LEGACY
     try:
+        found = chardet.detect(
+            data,
+            max_bytes=MAX_BYTES,
+            include_encodings=_UNICODE + legacy,
+            no_match_encoding=legacy[0],
+            prefer_superset=False,
+        )
+        if (encoding := found["encoding"]) is None:
+            raise InputError("it is neither text nor a workbook; save it as CSV or XLSX")
         text = data.decode(encoding).removeprefix("\ufeff")
-    except UnicodeError:
-        raise InputError("its text is damaged; save it as CSV UTF-8") from None
+    except ValueError as error:
+        raise InputError(f"its text cannot be read ({error}); save it as CSV UTF-8") from None
+    guess = "" if given or encoding.lower() in _UNICODE else encoding
     scores = {separator: _regularity(text, separator) for separator in _SEPARATORS}
     separator = max(scores, key=scores.__getitem__) if any(map(any, scores.values())) else ","
-    return Sheet(str(path), path.stem, _numbered(_records(text, separator, strict=True)), separator)
+    return Sheet(str(path), path.stem, _numbered(_records(text, separator, strict=True)), separator, guess)
 
 
 def _records(text: str, separator: str, strict: bool = False) -> Iterator[list[str]]:
@@ -104,39 +118,10 @@ def _regularity(text: str, separator: str) -> tuple[int, int]:
 
 
 def _workbook(path: Path, data: bytes) -> list[Sheet]:
-    try:
-        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED_BYTES:
-            raise InputError(f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 20} MB")
-        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which are not read
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            return [_worksheet(path, sheet, is_alone=len(visible) == 1) for sheet in visible]
-    except InputError:
-        raise
-    except Exception as error:  # openpyxl passes on whatever a damaged file causes
-        raise InputError(f"it is damaged, has a password, or is not XLSX ({error})") from None
-
-
-def _worksheet(path: Path, sheet: Any, is_alone: bool) -> Sheet:
-    sheet.reset_dimensions()  # some programs write a wrong size, which would cut rows off
-    rows = _numbered([_shown(cell) for cell in row] for row in sheet.iter_rows())
-    if is_alone:
-        return Sheet(str(path), path.stem, rows)
-    return Sheet(f"{path}[{sheet.title}]", sheet.title, rows)
-
-
-def _shown(cell: Any) -> str:
-    """The cell as a CSV export would have it, but with no digit rounded away."""
-    value = cell.value
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        is_percent = cell.number_format.endswith("%") and not cell.number_format.endswith("\\%")
-        number = Decimal(f"{value:.15g}") * (100 if is_percent else 1)
-        return StoredNumber(f"{number.normalize():f}" + "%" * is_percent)
-    if isinstance(value, timedelta):
-        return "{}:{:02}".format(*divmod(round(value.total_seconds() / 60), 60))
-    if isinstance(value, datetime | time):
-        return str(value).removesuffix(" 00:00:00").removesuffix(":00")
-    return "" if value is None else str(value)
+    found = read_workbook(data, _numbered)
+    if len(found) == 1:
+        return [Sheet(str(path), path.stem, rows) for rows in found.values()]
+    return [Sheet(f"{path}[{title}]", title, rows) for title, rows in found.items()]
 
 
 def _numbered(records: Iterable[list[str]]) -> dict[int, list[str]]:
