@@ -75,7 +75,7 @@ def test_the_prompt_does_not_grow_with_the_rows_and_shows_rare_categories(unmapp
         (RIGHT.replace(', "large": 60', ""), 'row 3, column "size": "large" is not in the lookup'),
         (RIGHT.replace('"(= (load {id}) 0)", ', ""), "nothing gives a value to (load r1)"),
         (RIGHT.replace('"minimize (total-cost)"', "null"), "no metric"),
-        (RIGHT.replace("30", "3").replace("60", "6"), "no plan exists"),
+        (RIGHT.replace('"(at {id} {station})", ', ""), "no plan exists"),
     ],
     ids=lambda text: text[:25],
 )

@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json and is_typed:
         raise InputError("--json answers when the commands end, so give them from a pipe or a file")
     if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(errors="replace")
+        sys.stdin.reconfigure(errors="replace", newline=None)
     if not args.json:
         print(f"starting from {explorer.start}" + "; type help for the commands" * is_typed)
         print(commands.answer("state"), commands.goal(), sep="\n", flush=True)

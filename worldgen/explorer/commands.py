@@ -1,6 +1,7 @@
 """The commands of `worldgen explore`: a line in, text out."""
 
 import re
+import textwrap
 from collections.abc import Callable, Sequence
 
 from worldgen.errors import InputError
@@ -24,6 +25,7 @@ help, quit"""
 QUIT = ("quit", "exit")
 TAKE_A_STEP = ("do", "why", "forbid")
 _MAX_LINES = 200
+_MAX_GOAL_CHARACTERS = 2000
 
 
 class Commands:
@@ -63,7 +65,7 @@ class Commands:
     def goal(self) -> str:
         if self._explorer.problem.goal == TRUE:
             return "there is no goal"
-        unmet = self._explorer.unmet_goal()
+        unmet = textwrap.shorten(self._explorer.unmet_goal(), _MAX_GOAL_CHARACTERS, placeholder=" ...")
         return f"the goal still needs {unmet}" if unmet else f"the goal is reached; {self._cost()}"
 
     def _state(self, words: str) -> str:

@@ -74,15 +74,17 @@ class Objects:
         """The name of the object of one of these types. Raises BadCell."""
         # The mapping's own words are PDDL names. A cell can reach a constant by its spelling too.
         by_name = self._constants if cell.row else self._by_name
-        alike = self._by_text.get(folded(cell.text)) or [by_name.get(_spelling(cell.text))]
-        fitting = [one for one in alike if one and self._fits(one, types)]
+        alike = self._by_text.get(folded(cell.text), [])
+        if not alike and (named := by_name.get(_spelling(cell.text))):
+            alike = [named]
+        fitting = [one for one in alike if self._fits(one, types)]
         if len(fitting) == 1:
             return fitting[0].name
         text, wanted = quoted(cell.text), " or ".join(types)
         if fitting:
             message = f"{text} may be the {' or the '.join(one.types[0] for one in fitting)}"
             raise BadCell(cell.finding("ambiguous-name", message, "rename one of them"))
-        if alike[0]:
+        if alike:
             raise BadCell(cell.finding("wrong-type", f"{text} is of type {alike[0].types[0]}, not {wanted}"))
         raise BadCell(cell.finding("unknown-name", f"there is no {wanted} {text}", self._hint(cell, types)))
 

@@ -19,7 +19,7 @@ class StoredNumber(str):
 
 
 def read_workbook(data: bytes, collect: Callable[[Iterable[list[str]]], _Rows]) -> dict[str, _Rows]:
-    """What `collect` makes of the rows of each visible sheet, by its title. A formula gives its saved value."""
+    """What `collect` makes of the rows of each visible sheet, by its title."""
     import openpyxl  # slow to import, and CSV files do not need it
 
     try:
