@@ -8,6 +8,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from math import inf
 from typing import Any, NamedTuple, TypeAlias
 
 from worldgen.checks.pddl.amounts import Term
@@ -23,6 +24,7 @@ from worldgen_planner.model import (
     Action,
     Atom,
     Domain,
+    Formula,
     Metric,
     Problem,
     Step,
@@ -33,7 +35,7 @@ from worldgen_planner.model import (
 from worldgen_planner.numeric import with_totals
 from worldgen_planner.writer import write_number
 
-MAX_SECONDS = 60.0
+PROOF_WORK = 150_000_000  # for a whole comparison
 
 _Observe: TypeAlias = Callable[[Domain, Counterexample], str]
 
@@ -55,11 +57,18 @@ class _Claim(NamedTuple):
     observe: _Observe
 
 
-def compare_domains(first: Domain, second: Domain, *, seconds: float = MAX_SECONDS) -> Comparison:
-    """At most one difference is given for each action and derived predicate."""
+def compare_domains(
+    first: Domain, second: Domain, *, seconds: float | None = None, given: Formula = TRUE
+) -> Comparison:
+    """At most one difference is given for each action and derived predicate.
+
+    `seconds` limits the whole comparison, in place of a count of its work. Only the states in which
+    `given` holds, as the first domain reads it, are compared.
+    """
     if TOTAL_COST.name in (*first.functions, *second.functions):
         first, second = _with_cost_as_number(first), _with_cost_as_number(second)
-    pair, deadline = _Pair(first, second), time.monotonic() + seconds
+    work, deadline = (PROOF_WORK, inf) if seconds is None else (inf, time.monotonic() + seconds)
+    pair = _Pair(first, second, work, given)
     derived = {axiom.name for axiom in first.axioms} & {axiom.name for axiom in second.axioms}
     parts = [
         *((name, pair.action_difference) for name in {**first.actions, **second.actions}),
@@ -73,9 +82,9 @@ def compare_domains(first: Domain, second: Domain, *, seconds: float = MAX_SECON
 
 
 class _Pair:
-    def __init__(self, first: Domain, second: Domain) -> None:
-        self.domains = first, second
-        self.universe = Universe(first, second, overflow=False)
+    def __init__(self, first: Domain, second: Domain, work: float, given: Formula) -> None:
+        self.domains, self._given = (first, second), given
+        self.universe = Universe(first, second, overflow=False, work=work)
         self.a, self.b = SymbolicState(self.universe, first, "a"), SymbolicState(self.universe, second, "b")
         self._share_derived_predicates()
         self._same_vocabulary = _vocabulary(first) == _vocabulary(second)
@@ -143,13 +152,18 @@ class _Pair:
     def _ask(self, label: str, name: str, questions: Iterator[_Claim], deadline: float) -> Finding | None:
         undecided = by_undefined_effect = None
         for code, claim, terms, observe in questions:
-            if time.monotonic() > deadline:
-                undecided = Finding("warning", "undecided", f"{name}: the time limit ran out")
+            if self.universe.is_out_of_work or time.monotonic() > deadline:
+                limit = "limit of work" if self.universe.is_out_of_work else "time limit"
+                undecided = Finding("warning", "undecided", f"{name}: the {limit} ran out")
                 break
 
             def tells_apart(example: Counterexample, observe: _Observe = observe) -> bool:
-                return observe(self.domains[0], example) != observe(self.domains[1], example)
+                interpreter = example.start(self.domains[0])
+                is_given = interpreter.holds(self._given, interpreter.problem.init)
+                return is_given and observe(self.domains[0], example) != observe(self.domains[1], example)
 
+            if self._given != TRUE:
+                claim = self.universe.all_of([claim, self.a.holds(self._given, {})])
             example = find_example([self.a, self.b], claim, terms, tells_apart, deadline)
             if isinstance(example, Counterexample):
                 subject = Atom(name, example.chosen)
