@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from worldgen.api.compare import compare
     from worldgen.api.demo import Demo, demo
     from worldgen.api.doctor import Diagnosis, doctor
+    from worldgen.api.explore import explore
     from worldgen.api.export import export_runs
     from worldgen.api.games import download_games, find_games, make_games, open_game
     from worldgen.api.generate import generate_world, problem_from_words
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from worldgen.api.report import write_report
     from worldgen.api.revise import revise_world
     from worldgen.api.simulators import Control, open_simulator, play_gym
+    from worldgen.api.tables import TableProblem, problem_from_tables
     from worldgen.api.text_games import TextGame, open_text_game
     from worldgen.api.verify import verify
     from worldgen.batch import Progress
@@ -42,6 +44,7 @@ if TYPE_CHECKING:
     from worldgen.envs.alfworld.native.game import NativeGame
     from worldgen.envs.environment import Environment, Feedback, Task
     from worldgen.errors import InputError, LimitError, WorldgenError
+    from worldgen.explorer.walk import Explorer
     from worldgen.export.card import DataCard
     from worldgen.findings import Finding
     from worldgen.generate.generation import Generation
@@ -66,6 +69,7 @@ _HOMES = {
     "api.compare": ("compare",),
     "api.demo": ("Demo", "demo"),
     "api.doctor": ("Diagnosis", "doctor"),
+    "api.explore": ("explore",),
     "api.export": ("export_runs",),
     "api.games": ("download_games", "find_games", "make_games", "open_game"),
     "api.generate": ("generate_world", "problem_from_words"),
@@ -75,6 +79,7 @@ _HOMES = {
     "api.report": ("write_report",),
     "api.revise": ("revise_world",),
     "api.simulators": ("Control", "open_simulator", "play_gym"),
+    "api.tables": ("TableProblem", "problem_from_tables"),
     "api.text_games": ("TextGame", "open_text_game"),
     "api.verify": ("verify",),
     "batch": ("Progress",),
@@ -87,6 +92,7 @@ _HOMES = {
     "envs.alfworld.native.game": ("NativeGame",),
     "envs.environment": ("Environment", "Feedback", "Task"),
     "errors": ("InputError", "LimitError", "WorldgenError"),
+    "explorer.walk": ("Explorer",),
     "export.card": ("DataCard",),
     "findings": ("Finding",),
     "generate.generation": ("Generation",),
@@ -109,6 +115,7 @@ __all__ = [
     "Demo",
     "Diagnosis",
     "Environment",
+    "Explorer",
     "Feedback",
     "Finding",
     "Game",
@@ -129,6 +136,7 @@ __all__ = [
     "Situation",
     "Step",
     "Stuck",
+    "TableProblem",
     "Task",
     "TextGame",
     "Turn",
@@ -148,6 +156,7 @@ __all__ = [
     "demo",
     "doctor",
     "download_games",
+    "explore",
     "export_runs",
     "find_games",
     "generate_world",
@@ -164,6 +173,7 @@ __all__ = [
     "play_environment",
     "play_gym",
     "play_pddl",
+    "problem_from_tables",
     "problem_from_words",
     "revise_world",
     "validate",
