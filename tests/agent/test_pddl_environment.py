@@ -79,8 +79,14 @@ def test_the_cheaper_way_is_taken_though_it_is_longer(tmp_path, total):
 def test_a_model_plays_with_numbers_and_a_veto_gives_them(tmp_path, policy):
     fleet = shipped_world("fleet")
     task = fleet.domain_path, [fleet.folder / "problems/recharge.pddl"], fleet.folder
-    with ScriptedServer("(pick-up r1 t0 dock)", "(pick-up r1 t1 dock)") as server:
-        score = play_pddl(*task, policy=policy, model=server.settings(), max_steps=2, out=tmp_path / "run")
+
+    def lift_both(request):
+        has_one = "(carrying r1 t0)" in str(request["messages"])
+        return "(pick-up r1 t1 dock)" if has_one else "(pick-up r1 t0 dock)"
+
+    with ScriptedServer(lift_both) as server:
+        settings = {"policy": policy, "model": server.settings(), "overrule": False, "max_steps": 2}
+        score = play_pddl(*task, **settings, out=tmp_path / "run")
     (episode,) = open_run(score.run).events(Episode)
     first, second = episode.steps
     assert "(= (battery r1) 21)" in first.observation and first.effects["(= (load r1) 14)"]

@@ -113,7 +113,7 @@ def test_without_refusals_a_threshold_is_lowered_and_not_dropped(tmp_path):
 
 
 def test_a_wrong_record_is_outvoted_and_named(tmp_path):
-    first = SUCCESSES[0]
+    first = next(line for line in SUCCESSES if line["action"] == "(pump a)")
     wrong = {**first, "next_state": [fact for fact in first["next_state"] if "power" not in fact]}
     result, text = aligned(tmp_path, PUMP, [*LINES, wrong])
     assert text == PUMP and [item.reason for item in result.unexplained] == ["left (power) at 4, not 3.5"]

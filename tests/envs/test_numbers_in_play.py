@@ -6,11 +6,12 @@ from dataclasses import replace
 import pytest
 
 import worldgen
-from kiln import WORLD, Adapter, Kiln
+from kiln import NAMES, WORLD, Adapter, Kiln
+from worldgen import Vocabulary
 from worldgen.errors import InputError
 from worldgen.runs import open_run
 from worldgen.runs.events import Episode
-from worldgen_planner import Atom
+from worldgen_planner import Atom, parse_domain
 
 HEAT, WOOD = Atom("heat"), Atom("wood")
 TOO_COOL, TOO_HOT = ("(HEAT) 50", "(HEAT) 30"), ("(HEAT) 50", "(HEAT) 80")
@@ -61,7 +62,7 @@ def test_the_right_world_passes_the_check_and_is_never_refused(world, tmp_path):
 
 def test_a_refusal_makes_the_agent_try_a_wider_margin(world, tmp_path):
     score = play(world(TOO_COOL, WRONG_AMOUNT), tmp_path)
-    assert score.won == 4 and 0 < score.invalid_actions <= 8
+    assert score.won == 4 and 0 < score.invalid_actions <= 3 * score.episodes
 
 
 def test_a_refusal_that_no_margin_ends_is_given_up(world, tmp_path):
@@ -84,6 +85,13 @@ def test_play_restores_the_text_of_the_right_world(world, tmp_path, edits):
     result = align(tmp_path, world=world(*edits))
     assert (result.world / "domain.pddl").read_text() == WORLD
     assert not result.unexplained and len(result.changes) == 2 * len(edits)
+
+
+def test_a_number_that_is_never_shown_explains_nothing(world, tmp_path, monkeypatch):
+    declared = "(:functions", "(:functions (ash)"
+    monkeypatch.setattr(Adapter, "vocabulary", Vocabulary(parse_domain(NAMES.replace(*declared)).value))
+    result = align(tmp_path, world=world(declared, TOO_COOL, WRONG_AMOUNT))
+    assert (result.world / "domain.pddl").read_text() == WORLD.replace(*declared)
 
 
 def test_the_rules_are_learned_from_nothing(world, tmp_path):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations
 
-from worldgen.align.cases import Table
+from worldgen.align.cases import Cases, Table
 from worldgen.align.options import LIKELY_EDIT, REMOVAL, UNLIKELY_EDIT
 from worldgen_planner import Atom
 from worldgen_planner.model import (
@@ -57,7 +57,11 @@ def formula_edits(
 def leaf_edits(table: Table, action: Action, expression: Expression) -> Iterator[Expression]:
     """The expression with one function replaced, or one constant dropped or taken from the updates."""
     if isinstance(expression, Atom):
-        others = [term for term in table.terms if term != expression]
+        # A number that the player never saw would contradict no success, and so would explain any refusal.
+        seen = _with_a_value(table, expression) & table.worked
+        others = [
+            term for term in table.terms if term != expression and not seen & ~_with_a_value(table, term)
+        ]
         yield from sorted(
             others, key=lambda term: (term.name != expression.name, term.args != expression.args)
         )
@@ -66,10 +70,18 @@ def leaf_edits(table: Table, action: Action, expression: Expression) -> Iterator
         if len(parts) == 2 and isinstance(parts[1], Number):
             yield parts[0]
         for index, part in enumerate(parts):
-            for new in leaf_edits(table, action, part):
+            for new in _amount_parts(action) if isinstance(part, Number) else leaf_edits(table, action, part):
                 yield Operation(op, (*parts[:index], new, *parts[index + 1 :]))
     else:
-        yield from (number for update in action.updates for number in _numbers_in(update.amount))
+        yield from (update.amount for update in action.updates if isinstance(update.amount, Number))
+
+
+def _with_a_value(table: Table, term: Atom) -> Cases:
+    return table.truth(Comparison("=", term, term)).true
+
+
+def _amount_parts(action: Action) -> list[Number]:
+    return [number for update in action.updates for number in _numbers_in(update.amount)]
 
 
 def _numbers_in(expression: Expression) -> list[Number]:

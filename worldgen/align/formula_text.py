@@ -1,6 +1,7 @@
 """Edits the text of a condition so that it says another, and touches only the groups that differ."""
 
 from collections.abc import Callable, Sequence
+from operator import ne
 from typing import TypeVar
 
 from worldgen.align.splicing import Splicer, filled
@@ -25,7 +26,7 @@ _Part = TypeVar("_Part")
 
 def edit_conjunction(splicer: Splicer, node: Group, old: Formula, new: Formula) -> None:
     """Turns `node`, the text of `old`, into `new`, conjunct by conjunct."""
-    edited, added = matched(conjuncts(old), conjuncts(new), _share_a_name)
+    edited, added = matched(conjuncts(old), conjuncts(new), _are_alike)
     removed = []
     for item, part in zip(items_of(node), conjuncts(old), strict=True):
         if part in edited:
@@ -118,7 +119,10 @@ def matched(
     return edited, added
 
 
-def _share_a_name(one: Formula, other: Formula) -> bool:
+def _are_alike(one: Formula, other: Formula) -> bool:
+    """Whether they share a predicate or a function, or are comparisons that differ in one place."""
+    if isinstance(one, Comparison) and isinstance(other, Comparison) and sum(map(ne, one, other)) == 1:
+        return True
     return not _names(one).isdisjoint(_names(other))
 
 

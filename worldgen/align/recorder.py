@@ -159,6 +159,7 @@ class Recorder:
         # A fact that the step brought to light, and that had not been in doubt, was true all along.
         assumed |= (revealed - before.unseen) & after.facts
         state, unknown = before.facts - revealed, before.unseen | after.unseen | revealed
+        unknown -= {term for term in unknown if term.name not in self.learner.domain.predicates}  # numbers
         shown = (
             after.revealed
             | before.unseen

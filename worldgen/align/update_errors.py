@@ -1,6 +1,6 @@
 """Where an action's updates mispredict the numbers after a step."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from worldgen.align.cases import Cases, Table, indices
 from worldgen_planner import Atom
@@ -11,8 +11,13 @@ _SHIFTS = {"increase": 1, "decrease": -1}
 _SCALINGS = {"scale-up": "*", "scale-down": "/"}
 
 
-def update_errors(table: Table, updates: Sequence[Update], among: Cases = -1) -> dict[int, set[Atom]]:
-    """Returns, by the index of each case that has some, the numbers whose next value is mispredicted."""
+def update_errors(
+    table: Table, updates: Sequence[Update], among: Cases = -1, earlier: Mapping[int, set[Atom]] | None = None
+) -> dict[int, set[Atom]]:
+    """Returns, by the index of each case that has some, the numbers whose next value is mispredicted.
+
+    The `earlier` errors, of other updates, are not mended by a prediction that is merely unknown.
+    """
     errors = {}
     for index in indices(table.worked & among if table.has_numbers else 0):
         case = table.cases[index]
@@ -23,7 +28,8 @@ def update_errors(table: Table, updates: Sequence[Update], among: Cases = -1) ->
             value = predicted.get(term, case.amounts.get(term))
             # A player may not have seen a number, while a trace lists all that have a value.
             is_known = case.has_all_amounts or (value is not None and term in case.amounts_after)
-            if is_known and (value is None or value != case.amounts_after.get(term)):
+            was_wrong = earlier is not None and term in earlier.get(index, ())
+            if (is_known or was_wrong) and (value is None or value != case.amounts_after.get(term)):
                 wrong.add(term)
         if wrong:
             errors[index] = wrong

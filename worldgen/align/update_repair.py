@@ -33,7 +33,8 @@ from worldgen_planner.reading.names import fresh_name
 _OPS = ("increase", "decrease", "assign", "scale-up", "scale-down")
 _OP_COSTS = {"increase": 0, "decrease": 0, "assign": 1, "scale-up": 4}  # they break ties
 _REFIT = LIKELY_EDIT + 2
-_PER_VARIABLE = 20
+_OTHER_OP = 2  # for a refit that changes the operation as well as the amount
+_VARIABLE, _PER_VARIABLE = "?other", 20
 _BY_ITSELF = 4  # another function that happens to be as large is the likelier amount
 _MOST_ROWS = 60  # from which an amount is fitted; the fit is then checked on all
 _CASES_SCREENED = 12  # an edit must put right something in these before it is tried on all
@@ -61,8 +62,9 @@ def with_fitted_updates(table: Table, action: Action) -> Action:
             updates = edit.applied(action.updates)
             if UNEXPLAINED * _count(errors) - edit.cost <= best_gain:
                 break
-            if _count(update_errors(table, updates, screen)) < screened:
-                gain = UNEXPLAINED * (_count(errors) - _count(update_errors(table, updates))) - edit.cost
+            if _count(update_errors(table, updates, screen, errors)) < screened:
+                left = update_errors(table, updates, earlier=errors)
+                gain = UNEXPLAINED * (_count(errors) - _count(left)) - edit.cost
                 if gain > best_gain:
                     best, best_gain = updates, gain
         if best is None:
@@ -78,7 +80,8 @@ def _edits(table: Table, action: Action, errors: Mapping[int, set[Atom]]) -> Ite
             others = (*updates[:at], *updates[at + 1 :])
             yield _Edit(at, None, REMOVAL)
             yield from (_Edit(at, new, cost) for new, cost in _slips(table, action, update))
-            yield from (_Edit(at, new, _REFIT + cost) for new, cost in _fitted(table, others, update))
+            for new, cost in _fitted(table, others, update):
+                yield _Edit(at, new, _REFIT + cost + _OTHER_OP * (new.op != update.op))
             for condition, cost in _conditions(table, action, others, update):
                 yield _Edit(at, update._replace(condition=condition), cost)
     for blank in new_ones:
@@ -106,7 +109,8 @@ def _slips(table: Table, action: Action, update: Update) -> Iterator[tuple[Updat
 
 def _lifted(table: Table, errors: Mapping[int, set[Atom]]) -> list[Update]:
     """Returns an update with no amount yet for each way to name a number that was mispredicted."""
-    variable = fresh_name("?other", {parameter.name for parameter in table.action.parameters})
+    taken = {parameter.name for parameter in table.action.parameters}
+    variable = fresh_name(_VARIABLE, taken) if _VARIABLE in taken else _VARIABLE
     found = []
     for index in _spread(list(errors), _MOST_ROWS):
         names = table.names_in(table.cases[index])
