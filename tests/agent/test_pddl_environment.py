@@ -94,3 +94,17 @@ def test_a_model_plays_with_numbers_and_a_veto_gives_them(tmp_path, policy):
         assert second.refused
     else:
         assert "(load r1) is 14 and (weight t1) is 23" in second.vetoes["(pick-up r1 t1 dock)"]
+
+
+def test_doubting_a_world_with_numbers_does_not_go_round_in_a_circle(tmp_path):
+    """The world knows of neither the flat battery nor the true capacity, and the task cannot be done."""
+    fleet = shipped_world("fleet")
+    text = fleet.source("pddl").replace("(>= (- (battery ?r) (/ (length ?from ?to) 5)) 10)", "")
+    (tmp_path / "domain.pddl").write_text(text.replace("(capacity ?r)))", "70))"))
+    task = (fleet.folder / "problems/recharge.pddl").read_text()
+    (tmp_path / "flat.pddl").write_text(task.replace("(battery r1) 21", "(battery r1) 5"))
+    score = play_pddl(
+        fleet.domain_path, [tmp_path / "flat.pddl"], tmp_path, max_steps=80, out=tmp_path / "run"
+    )
+    (episode,) = open_run(score.run).events(Episode)
+    assert not episode.won and len(episode.steps) < 80

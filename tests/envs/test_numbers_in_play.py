@@ -109,6 +109,10 @@ def test_a_number_out_of_sight_is_predicted_and_teaches_nothing(world, tmp_path)
     folder, environment = world(), kiln_with(hide_the_heat)
     score = play(folder, tmp_path, environment)
     assert (score.won, score.invalid_actions) == (4, 0)
+    logged = [
+        step.belief.get("values", {}) for one in open_run(score.run).events(Episode) for step in one.steps
+    ]
+    assert logged and not any("(= (heat) 0)" in values for values in logged)
     assert not align(tmp_path, environment, world=folder, episodes=4).changes
 
 

@@ -8,7 +8,7 @@ from itertools import product
 
 from worldgen.agent.barring import barred_fact, with_barring
 from worldgen.agent.rules import Rules
-from worldgen.envs.adapter import Aim, Scene, Vocabulary, amounts_of
+from worldgen.envs.adapter import Aim, Scene, Vocabulary, amounts_of, state_of
 from worldgen_planner import Atom, Domain, Interpreter, Problem, State, Step, why_refused
 from worldgen_planner.arithmetic import Millionths, Undefined, amounts_in, as_number, entry
 from worldgen_planner.model import TOTAL_COST, TOTAL_TIME, TRUE, conjuncts, literals, objects_by_type
@@ -27,6 +27,7 @@ class Belief:
         self._foreseen_amounts: dict[Atom, Millionths] = {}  # likewise, the unseen numbers
         self.heeds_costs = True  # `align` turns it off, since a cheap plan teaches no more
         self._given_up_places: set[str] = set()
+        self._taken: set[tuple[Step, State]] = set()  # since the last refusal or discovery, with the state
         self.adopt(rules)
 
     @property
@@ -69,6 +70,9 @@ class Belief:
             amounts = {**self.amounts(), **amounts_in(self.changes_of(step)[0])}
             self._foreseen_amounts = {term: amounts[term] for term in numbers & amounts.keys()}
         self.worked += (step,)
+        self._taken.add((step, state_of(before)))
+        if scene.revealed or (scene.aims, scene.unexplored) != (before.aims, before.unexplored):
+            self._taken.clear()
         self.update(scene)
 
     def changes_of(self, step: Step) -> tuple[State, State]:
@@ -98,7 +102,12 @@ class Belief:
     def refuse(self, step: Step) -> None:
         """Notes that the step does not work in the present scene."""
         self.refusals.setdefault(step, []).append(self.scene)
+        self._taken.clear()
         self._note_if_surprising(step)
+
+    def would_go_round(self, step: Step) -> bool:
+        """Says whether the step has been taken in this very state, and nothing has been learned since."""
+        return (step, state_of(self.scene)) in self._taken
 
     def was_refused(self, step: Step, state: State, focus: set[str] | None = None) -> bool:
         """Says whether the step was refused in a scene that this state of the `focus` objects matches."""

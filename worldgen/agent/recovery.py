@@ -6,7 +6,6 @@ from contextlib import suppress
 from worldgen.agent.belief import Belief
 from worldgen.agent.determinization import QUICK_WORK, Determinization, Plan
 from worldgen.agent.margins import with_wider_margins
-from worldgen.envs.adapter import state_of
 from worldgen_planner import Domain, LimitExceeded, Limits, Step, solve, write_formula
 from worldgen_planner.model import Action, Formula, all_of, conjuncts, literals
 from worldgen_planner.numeric import terms_read
@@ -20,7 +19,7 @@ def recover(belief: Belief) -> Plan | None:
     if belief.absent_kind():
         return None
     for plan in _attempts(belief):
-        if plan:
+        if plan and not (plan.steps and belief.would_go_round(plan.steps[0])):
             return plan
         if belief.searches_given_up >= _MOST_SEARCHES_GIVEN_UP:
             break
@@ -75,10 +74,12 @@ def _may_try_again(belief: Belief, step: Step) -> bool:
 
 def _is_worth_trying(belief: Belief, plan: Plan, open_steps: list[Step]) -> bool:
     """An optimistic plan may use any refused step, also one that has no margin to widen."""
-    repeats_a_refusal = bool(plan.steps) and belief.was_refused(plan.steps[0], state_of(belief.scene))
-    return not repeats_a_refusal and all(
-        step in open_steps for step in plan.steps if step in belief.surprises
-    )
+    state = plan.state
+    for step in plan.steps:
+        if step in belief.surprises and (step not in open_steps or belief.was_refused(step, state)):
+            return False
+        state = plan.planner.apply(step, state)
+    return True
 
 
 def _retry(belief: Belief, task: Determinization, refused: list[Step]) -> Plan | None:

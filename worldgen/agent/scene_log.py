@@ -20,7 +20,7 @@ class SceneLog:
         now: dict[str, Set[object]] = {
             "goal": {write_formula(aim.goal)} if aim else set(),
             "facts": {atom for atom in scene.facts if atom.name != self._kind_predicate},
-            "values": {entry(*item) for item in amounts_of(scene).items()},
+            "values": {entry(*item) for item in amounts_of(scene).items() if item[0] not in scene.unseen},
             "unexplored": set(scene.unexplored),
             "barred": set(barred),
         }
