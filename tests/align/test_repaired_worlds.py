@@ -53,7 +53,7 @@ def transitions(domain, name, count, chance):
 def with_fault(action, chance):
     """Drops or negates one condition or effect."""
     parts, effects = conjuncts(action.precondition), list(action.effects)
-    if parts and chance.random() < 0.5:
+    if parts and (chance.random() < 0.5 or not effects):
         part = parts.pop(chance.randrange(len(parts)))
         parts += chance.choice([[], [part.part if isinstance(part, Not) else Not(part)]])
     else:

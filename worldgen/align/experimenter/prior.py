@@ -9,6 +9,7 @@ from itertools import permutations
 
 from worldgen.align.cases import Table
 from worldgen.align.experimenter.names import Position, Sorts, derivation, likeness
+from worldgen.align.experimenter.suspects import in_any_order
 from worldgen.align.learner import Learner
 from worldgen.align.safe import is_blank
 from worldgen_planner import Atom
@@ -16,6 +17,7 @@ from worldgen_planner.model import EQUALS, Formula, Not, conjuncts, literals
 
 # The odds that a suspect of each form is a condition.
 _GIVEN = 10.0  # a part of the first world's precondition
+_IN_ANY_ORDER = 1.5  # such a part, or the same with two arguments swapped
 _BESIDE_A_RULE = 0.03  # a positive atom of a predicate that the first world's precondition lacks
 _POSITIVE = 0.15
 _UNARY = 0.08
@@ -58,9 +60,12 @@ class Prior:
         """Returns the odds that each suspect is a condition. With a `doubt` of 1, names count for nothing."""
         rule, odds = table.action.precondition, []
         given, predicates = set(conjuncts(rule)), {atom.name for atom, _ in literals(rule)}
+        reordered = in_any_order(table)
         for suspect in suspects:
             if suspect in given:
                 odds.append(_GIVEN)
+            elif suspect in reordered:
+                odds.append(_IN_ANY_ORDER)
             elif not isinstance(suspect, Atom) or suspect.name == EQUALS:
                 odds.append(_odds_by_form(suspect))
             elif not is_blank(table.action):

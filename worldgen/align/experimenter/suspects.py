@@ -9,9 +9,11 @@ from collections.abc import Container, Iterator
 import numpy as np
 
 from worldgen.align.cases import Cases, Table, indices
+from worldgen.align.edits import argument_swaps
 from worldgen.align.experimenter.plausibility import Plausibility, chance_of_any
 from worldgen.align.experimenter.relations import Flags, Floats
 from worldgen.align.safe import always_held, is_blank, lifted_effects
+from worldgen_planner import Atom
 from worldgen_planner.model import TRUE, Action, Formula, Junction, Not, Quantified, all_of, conjuncts
 
 # Clauses overlap, so their joint effect lies between that of the strongest and the sum of all.
@@ -22,9 +24,23 @@ def suspects_of(table: Table, rule: Action) -> list[Formula]:
     """Returns the literals, parts of the rule and untried situations that no success has ruled out."""
     formulas = [*conjuncts(rule.precondition), *conjuncts(table.action.precondition), *always_held(table)]
     formulas += [Not(situation) for situation in _situations(rule)]
+    formulas += in_any_order(table)
     if is_blank(table.action):
         formulas += lifted_effects(table)[1]
     return [formula for formula in dict.fromkeys(formulas) if not table.truth(formula).false & table.worked]
+
+
+def in_any_order(table: Table) -> list[Formula]:
+    """Returns each atom of a given rule that has never worked, as "it holds, or does with arguments swapped".
+
+    A trial that breaks the rule then breaks it as its author may have meant it, before it tries other ways.
+    """
+    if table.worked or is_blank(table.action):
+        return []
+    possible = set(table.possible_atoms())
+    atoms = [part for part in conjuncts(table.action.precondition) if isinstance(part, Atom)]
+    orders = [(atom, *(other for other in argument_swaps(atom) if other in possible)) for atom in atoms]
+    return [Junction("or", ways) for ways in orders if len(ways) > 1]
 
 
 class Suspects:
