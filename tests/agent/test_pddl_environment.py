@@ -79,8 +79,14 @@ def test_the_cheaper_way_is_taken_though_it_is_longer(tmp_path, total):
 def test_a_model_plays_with_numbers_and_a_veto_gives_them(tmp_path, policy):
     fleet = shipped_world("fleet")
     task = fleet.domain_path, [fleet.folder / "problems/recharge.pddl"], fleet.folder
-    with ScriptedServer("(pick-up r1 t0 dock)", "(pick-up r1 t1 dock)") as server:
-        score = play_pddl(*task, policy=policy, model=server.settings(), max_steps=2, out=tmp_path / "run")
+
+    def lift_both(request):
+        has_one = "(carrying r1 t0)" in str(request["messages"])
+        return "(pick-up r1 t1 dock)" if has_one else "(pick-up r1 t0 dock)"
+
+    with ScriptedServer(lift_both) as server:
+        settings = {"policy": policy, "model": server.settings(), "overrule": False, "max_steps": 2}
+        score = play_pddl(*task, **settings, out=tmp_path / "run")
     (episode,) = open_run(score.run).events(Episode)
     first, second = episode.steps
     assert "(= (battery r1) 21)" in first.observation and first.effects["(= (load r1) 14)"]
@@ -88,3 +94,17 @@ def test_a_model_plays_with_numbers_and_a_veto_gives_them(tmp_path, policy):
         assert second.refused
     else:
         assert "(load r1) is 14 and (weight t1) is 23" in second.vetoes["(pick-up r1 t1 dock)"]
+
+
+def test_doubting_a_world_with_numbers_does_not_go_round_in_a_circle(tmp_path):
+    """The world knows of neither the flat battery nor the true capacity, and the task cannot be done."""
+    fleet = shipped_world("fleet")
+    text = fleet.source("pddl").replace("(>= (- (battery ?r) (/ (length ?from ?to) 5)) 10)", "")
+    (tmp_path / "domain.pddl").write_text(text.replace("(capacity ?r)))", "70))"))
+    task = (fleet.folder / "problems/recharge.pddl").read_text()
+    (tmp_path / "flat.pddl").write_text(task.replace("(battery r1) 21", "(battery r1) 5"))
+    score = play_pddl(
+        fleet.domain_path, [tmp_path / "flat.pddl"], tmp_path, max_steps=80, out=tmp_path / "run"
+    )
+    (episode,) = open_run(score.run).events(Episode)
+    assert not episode.won and len(episode.steps) < 80
