@@ -7,11 +7,12 @@ from worldgen.checks import game, simulator
 from worldgen.checks.lines import read_lines
 from worldgen.checks.programs import located
 from worldgen.checks.report import CheckResult
+from worldgen.checks.verdict import Evidence
 from worldgen.errors import InputError, planner_errors
 from worldgen.files import read_text
 from worldgen.sandboxing import start_sandbox
 from worldgen.world import World
-from worldgen.world.transitions import TRANSITIONS_FILE, SimulatorTransition
+from worldgen.world.transitions import TRANSITIONS_FILE, SimulatorTransition, split_transitions
 from worldgen_planner import Domain, Problem, read_domain, read_problem
 
 
@@ -19,9 +20,7 @@ def check_simulator_file(
     file: Path, world: World | None, problems: Sequence[Path], traces: Path | None, sandbox: str | None
 ) -> CheckResult:
     source, beside = read_text(file), _domain_beside(world, problems)
-    saved = [world.folder / TRANSITIONS_FILE] if world and (world.folder / TRANSITIONS_FILE).exists() else []
-    paths = [*saved, traces] if traces else saved
-    transitions = [item for path in paths for _, item in read_lines(path, SimulatorTransition)]
+    transitions = _transitions(world, traces)
     with start_sandbox(sandbox) as opened:
         tests = _tests(world) if world and world.kind == "simulator" else {}
         report = simulator.check_simulator(
@@ -40,6 +39,24 @@ def check_game_file(
     with start_sandbox(sandbox) as opened:
         result = game.check_game(opened, source, spec=spec, tests=_tests(world) if world else {})
     return located(result.report, game.FILE, file)
+
+
+def program_file_evidence(
+    kind: str, file: Path, world: World | None, traces: Path | None, sandbox: str | None
+) -> Evidence:
+    """`kind` is "simulator" or "game". The transitions are split as `generate` splits them."""
+    source, tests = read_text(file), _tests(world) if world and world.kind == kind else {}
+    shown, held_out = split_transitions(_transitions(world, traces) if kind == "simulator" else [])
+    with start_sandbox(sandbox) as opened:
+        if kind == "game":
+            return game.game_evidence(opened, source, tests=tests)
+        return simulator.simulator_evidence(opened, source, transitions=shown, held_out=held_out, tests=tests)
+
+
+def _transitions(world: World | None, traces: Path | None) -> list[SimulatorTransition]:
+    saved = [world.folder / TRANSITIONS_FILE] if world and (world.folder / TRANSITIONS_FILE).exists() else []
+    paths = [*saved, traces] if traces else saved
+    return [item for path in paths for _, item in read_lines(path, SimulatorTransition)]
 
 
 def _tests(world: World) -> dict[str, str]:

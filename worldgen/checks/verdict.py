@@ -23,6 +23,7 @@ class Evidence(NamedTuple):
     harmless: int = 0  # mutants that are shown to behave as the world does
     survived: int = 0  # the other mutants
     gaps: Sequence[Gap] = ()  # the survivors, and whatever else was never seen
+    untried: int = 0  # mutants that a limit left out
 
 
 def rate(report: CheckResult, evidence: Evidence) -> tuple[Rating, str]:
@@ -35,7 +36,8 @@ def rate(report: CheckResult, evidence: Evidence) -> tuple[Rating, str]:
         return "unverified", "no test was seen to fail on any change to the world"
     harmless = f", and the other {evidence.harmless} change nothing" if evidence.harmless else ""
     total = evidence.caught + evidence.harmless
-    return "verified", f"the tests catch {evidence.caught} of {total} small changes to the world{harmless}"
+    reason = f"the tests catch {evidence.caught} of {total} small changes to the world{harmless}"
+    return "verified", reason + (f"; {evidence.untried} more were not tried" if evidence.untried else "")
 
 
 def _first_of(causes: Sequence[str]) -> str:

@@ -27,6 +27,7 @@ class LoadedGame:
             raise InterfaceError(f"a new TextGame lacks {', '.join(missing)}")
         self.seed = seed
         self.history: list[str] = []
+        self.reward = 0
         self.actions = self._list_actions()
         self.observation = str(self.inner.observationStr)
         for command in commands:
@@ -55,7 +56,7 @@ class LoadedGame:
             raise InterfaceError(f"step must return {form}, and for {command!r} it returned {result!r:.200}")
         if (bool(result[3]), bool(result[4])) != (self.over, self.won):
             raise InterfaceError(f"what step({command!r}) returned contradicts gameOver or gameWon")
-        self.observation = result[0]
+        self.observation, self.reward = result[0], result[2]
 
     def turn(self) -> dict[str, Any]:
         shown = {"observation": self.observation, "actions": self.actions, "score": self.inner.score}

@@ -32,7 +32,7 @@ def forms() -> dict[str, str]:
 def sample(cases: list[list[Any]], draws: int, seed: int) -> list[list[Any]]:
     """For each state and action, that many outcomes. One instance serves all, as it does in a search."""
     simulator = Simulator(seed)
-    return [[_outcome(simulator, state, action) for _ in range(draws)] for state, action in cases]
+    return [[outcome_of(simulator, state, action) for _ in range(draws)] for state, action in cases]
 
 
 def wander(starts: list[Any], actions: list[Any], episodes: int, steps: int) -> list[list[Any]]:
@@ -86,11 +86,11 @@ def follow_domain(moves: list[list[Any]]) -> list[list[Any]]:
     rows = []
     for facts, step, next_facts in moves:
         state, action = plain(to_state(facts)), plain(to_action(step))
-        rows.append([state, action, _outcome(simulator, state, action)[0], plain(to_state(next_facts))])
+        rows.append([state, action, outcome_of(simulator, state, action)[0], plain(to_state(next_facts))])
     return rows
 
 
-def _outcome(simulator: Simulator, state: Any, action: Any) -> list[Any]:
+def outcome_of(simulator: Simulator, state: Any, action: Any) -> list[Any]:
     simulator.set_state(state)
     next_state, reward, done = _step_from(simulator, state, action)
     return [plain(next_state), reward, done]

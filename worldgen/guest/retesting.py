@@ -2,10 +2,10 @@
 
 import os
 import sys
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
-from typing import Any
+from unittest import SkipTest
 
 import pytest
 
@@ -17,10 +17,13 @@ _UNUSED_PLUGINS = (
     *("stepwise", "terminal", "threadexception", "unraisableexception"),
 )
 _FLAGS = ["--assert=plain", "--capture=sys", *(f"-pno:{name}" for name in _UNUSED_PLUGINS)]
+_WAYS_OUT = (pytest.skip.Exception, pytest.xfail.Exception, SkipTest)
 
 
 def tests_fail(
-    files: Sequence[str], counts: Callable[[str], bool], errors: tuple[type[BaseException], ...] = (BaseException,)
+    files: Sequence[str],
+    counts: Callable[[str], bool],
+    errors: tuple[type[BaseException], ...] = (BaseException,),
 ) -> bool:
     """Whether one of those errors fails a test whose id `counts`."""
     folder = os.getcwd()
@@ -50,14 +53,16 @@ class _Watcher:
         self.failed = False
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        items[:] = [item for item in items if self._counts(item.nodeid) and not item.get_closest_marker("xfail")]
+        items[:] = [
+            item for item in items if self._counts(item.nodeid) and not item.get_closest_marker("xfail")
+        ]
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, Any]:
-        item._repr_failure_py = lambda *_, **__: ""  # type: ignore[method-assign]  # slow, and never read
-        return (yield)
+    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> None:
+        """Leaves before pytest describes the failure, which is slow."""
+        if call.excinfo and not call.excinfo.errisinstance(_WAYS_OUT):
+            self.failed = call.excinfo.errisinstance(self._errors)
+            if self.failed or call.excinfo.errisinstance(OutOfTime):
+                pytest.exit("one failure is enough")
 
-    def pytest_exception_interact(self, node: pytest.Item | pytest.Collector, call: Any) -> None:
-        self.failed |= isinstance(call.excinfo.value, self._errors)
-        if self.failed or isinstance(call.excinfo.value, OutOfTime):
-            node.session.shouldfail = "one failure is enough"
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        self.failed |= report.failed and BaseException in self._errors

@@ -29,6 +29,7 @@ class Simulator:
         _require_call(getattr(self.environment, "set_state", None), "set_state(state)", None)
         _require_call(getattr(self.environment, "step", None), "step(action)", None)
         self.can_reset = hasattr(self.environment, "reset")
+        self._takes_seed = self.can_reset and "seed" in inspect.signature(self.environment.reset).parameters
         self.observation_space = self._space("observation_space", seed)
         self.action_space = self._space("action_space", seed)
         self._like_action = None if self.action_space is None else self.action_space.sample()
@@ -40,7 +41,7 @@ class Simulator:
         """The first state, in the simulator's own types."""
         _seed_globals(seed)
         reset = self.environment.reset
-        if "seed" in inspect.signature(reset).parameters:
+        if self._takes_seed:
             state = reset(seed=seed)
         else:
             _require_call(reset, "reset(seed)", seed)
@@ -49,6 +50,13 @@ class Simulator:
             raise InterfaceError("reset(seed) must return the first state")
         with_info = isinstance(state, tuple) and len(state) == 2 and isinstance(state[1], dict)
         return state[0] if with_info else state
+
+    def reseed(self, seed: int) -> Any:
+        """Makes the next steps repeatable. Returns the first state, if there is a `reset`."""
+        if self.can_reset:
+            return self.reset(seed)
+        _seed_globals(seed)
+        return None
 
     def set_state(self, state: Any) -> Any:
         """Takes plain data. Returns the object that the simulator was given."""

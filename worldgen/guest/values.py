@@ -1,11 +1,13 @@
 """Converts states and actions between a simulator's own types and plain JSON data."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from . import InterfaceError
+
+TOLERANCE = 1e-5  # absolute plus relative: observations are often rounded to float32
 
 
 def plain(value: Any) -> Any:
@@ -55,3 +57,18 @@ def fields(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
             yield from fields(value[key], f"{name}.{key}")
     else:
         yield name, value
+
+
+def named(outcome: Sequence[Any]) -> dict[str, Any]:
+    state, reward, done = outcome
+    return {**dict(fields(state, "state")), "reward": reward, "done": done}
+
+
+def close(expected: Any, got: Any) -> bool:
+    if is_number(expected) and is_number(got) and float in (type(expected), type(got)):
+        return bool(abs(expected - got) <= TOLERANCE * (1 + abs(expected)))
+    return bool(expected == got)
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and abs(value) < 1e300

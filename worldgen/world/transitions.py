@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,6 +11,8 @@ from pydantic import BaseModel, FiniteFloat
 from worldgen.files import write_whole
 
 TRANSITIONS_FILE = "transitions.jsonl"
+
+_TOO_FEW_TO_SPLIT = 20
 
 
 class SimulatorTransition(BaseModel):
@@ -36,6 +38,16 @@ class SimulatorTransition(BaseModel):
     def held_out(self) -> bool:
         """True for about a quarter, by state and action alone, so that no repeat lands on both sides."""
         return zlib.crc32(self.case.encode()) % 100 < 25
+
+
+def split_transitions(
+    transitions: Sequence[SimulatorTransition],
+) -> tuple[list[SimulatorTransition], list[SimulatorTransition]]:
+    """Returns those that the developer is shown, and those that are held out."""
+    shown = [item for item in transitions if not item.held_out]
+    if len(transitions) < _TOO_FEW_TO_SPLIT or not shown:
+        return list(transitions), []
+    return shown, [item for item in transitions if item.held_out]
 
 
 def write_transitions(path: Path, transitions: Iterable[SimulatorTransition]) -> None:

@@ -53,7 +53,11 @@ def python_catches(test: PythonTest, domain_texts: Sequence[str], sandbox: Sandb
         load_program(sandbox, {**_support(), file: test.code})
         arguments = file, idle, domain_texts, each
         caught: list[bool] = ask_guest(
-            sandbox, list[bool], "retesting:failing_domains", *arguments, seconds=each * (len(domain_texts) + 1)
+            sandbox,
+            list[bool],
+            "retesting:failing_domains",
+            *arguments,
+            seconds=each * (len(domain_texts) + 1),
         )
     except CodeFailed:
         caught = []

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from worldgen.checks.simulator.outcomes import StepResult, close, is_number, named
-from worldgen.guest.values import fields
+from worldgen.checks.simulator.outcomes import StepResult
+from worldgen.guest.values import close, fields, is_number, named
 
 _MOST_LEVELS = 30  # a number that takes more values than this is treated as continuous
 _QUANTILES = (0.02, 0.15, 0.5, 0.85, 0.98)

@@ -10,8 +10,9 @@ from worldgen.checks.programs import Check, check_program
 from worldgen.checks.report import CheckResult
 from worldgen.checks.simulator.beside import compare_with_domain
 from worldgen.checks.simulator.fit import fit
-from worldgen.checks.simulator.outcomes import is_finite, named, shown
+from worldgen.checks.simulator.outcomes import is_finite, shown
 from worldgen.findings import Finding
+from worldgen.guest.values import named
 from worldgen.sandboxing import ask_guest
 from worldgen.world.transitions import SimulatorTransition
 from worldgen_planner import Domain, Problem

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from worldgen.checks.simulator import chance
-from worldgen.checks.simulator.outcomes import StepResult, differences, draw, named, shown, size
+from worldgen.checks.simulator.outcomes import StepResult, differences, draw, shown, size
 from worldgen.findings import Finding
+from worldgen.guest.values import named
 from worldgen.world.transitions import SimulatorTransition
 from worldgen_sandbox import Sandbox
 

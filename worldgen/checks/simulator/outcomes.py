@@ -5,14 +5,13 @@ import math
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
-from worldgen.guest.values import fields
+from worldgen.guest.values import close, fields, is_number, named
 from worldgen.sandboxing import ask_guest
 from worldgen.world.transitions import SimulatorTransition
 from worldgen_sandbox import CodeFailed, Failure, Sandbox
 
 StepResult: TypeAlias = tuple[Any, float, bool]  # next state, reward, done
 
-TOLERANCE = 1e-5  # absolute plus relative: observations are often rounded to float32
 _NUMBERS_A_CALL = 50_000
 
 
@@ -31,11 +30,6 @@ def draw(sandbox: Sandbox, cases: Sequence[SimulatorTransition], count: int) -> 
     return drawn
 
 
-def named(outcome: StepResult) -> dict[str, Any]:
-    state, reward, done = outcome
-    return {**dict(fields(state, "state")), "reward": reward, "done": done}
-
-
 def differences(expected: StepResult, got: StepResult) -> list[str]:
     """The names of the fields that differ. States of different shapes differ as a whole."""
     if expected == got:
@@ -44,16 +38,6 @@ def differences(expected: StepResult, got: StepResult) -> list[str]:
     if ours.keys() != theirs.keys():
         return ["state", *(name for name in ("reward", "done") if not close(ours[name], theirs[name]))]
     return [name for name in ours if not close(ours[name], theirs[name])]
-
-
-def close(expected: Any, got: Any) -> bool:
-    if is_number(expected) and is_number(got) and float in (type(expected), type(got)):
-        return bool(abs(expected - got) <= TOLERANCE * (1 + abs(expected)))
-    return bool(expected == got)
-
-
-def is_number(value: Any) -> bool:
-    return isinstance(value, int | float) and abs(value) < 1e300
 
 
 def is_finite(value: Any) -> bool:

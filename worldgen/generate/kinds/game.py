@@ -2,8 +2,9 @@
 
 from typing import Final
 
-from worldgen.checks.game import FILE, check_game
+from worldgen.checks.game import FILE, check_game, game_evidence
 from worldgen.checks.report import CheckResult
+from worldgen.checks.verdict import Evidence
 from worldgen.generate.kind import Tests
 from worldgen.generate.kinds.program import ProgramKind
 from worldgen.llm.prompts import fenced
@@ -43,6 +44,9 @@ class GameKind(ProgramKind):
         self._merits[draft] = result.starts + result.runnable + bool(result.solution)
         self._solutions[draft] = result.solution
         return result.report
+
+    def evidence(self, draft: str, tests: Tests) -> Evidence:
+        return game_evidence(self._sandbox, draft, tests=tests)
 
     def merit(self, draft: str) -> float:
         """Starting, surviving the crawl and being won count one each."""

@@ -4,19 +4,24 @@ from collections.abc import Sequence
 from typing import Final
 
 from worldgen.checks.report import CheckResult
-from worldgen.checks.simulator import FILE, check_simulator, measure_accuracy
+from worldgen.checks.simulator import FILE, check_simulator, measure_accuracy, simulator_evidence
 from worldgen.checks.simulator.outcomes import shown
+from worldgen.checks.verdict import Evidence
 from worldgen.generate.kind import Tests
 from worldgen.generate.kinds.program import ProgramKind
 from worldgen.llm.prompts import fenced
 from worldgen.sandboxing import ask_guest, load_program
 from worldgen.world import World
-from worldgen.world.transitions import TRANSITIONS_FILE, SimulatorTransition, write_transitions
+from worldgen.world.transitions import (
+    TRANSITIONS_FILE,
+    SimulatorTransition,
+    split_transitions,
+    write_transitions,
+)
 from worldgen_sandbox import CodeFailed, Sandbox
 
 _EXAMPLES = 12
 _EXAMPLE_CHARACTERS = 5000
-_TOO_FEW_TO_SPLIT = 20
 
 
 class SimulatorKind(ProgramKind):
@@ -24,10 +29,7 @@ class SimulatorKind(ProgramKind):
 
     def __init__(self, sandbox: Sandbox, transitions: Sequence[SimulatorTransition] = ()) -> None:
         self._sandbox, self._transitions = sandbox, transitions
-        self._shown = [item for item in transitions if not item.held_out]
-        self._held_out = [item for item in transitions if item.held_out]
-        if len(transitions) < _TOO_FEW_TO_SPLIT or not self._shown:
-            self._shown, self._held_out = list(transitions), []
+        self._shown, self._held_out = split_transitions(transitions)
         self._merits: dict[str, float] = {}
 
     @property
@@ -56,6 +58,11 @@ class SimulatorKind(ProgramKind):
 
     def check(self, draft: str, tests: Tests) -> CheckResult:
         return check_simulator(
+            self._sandbox, draft, transitions=self._shown, held_out=self._held_out, tests=tests
+        )
+
+    def evidence(self, draft: str, tests: Tests) -> Evidence:
+        return simulator_evidence(
             self._sandbox, draft, transitions=self._shown, held_out=self._held_out, tests=tests
         )
 

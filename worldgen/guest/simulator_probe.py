@@ -1,0 +1,117 @@
+"""Tells a simulator from its mutants, by their first states and by single steps from many states."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from types import ModuleType
+from typing import Any
+
+from .distributions import differing_field
+from .probes import outcome_of
+from .simulator import Simulator
+from .simulator_cases import Case, choose_cases
+from .values import plain
+
+_CASES, _RANDOM_CASES = 4000, 1500
+_FIRST_STATES = 20
+_DRAWS = (30, 1000)  # most differences show in the smaller sample
+_MOST_SAMPLED = 6  # cases of one mutant
+_WITNESS_DRAWS = 12
+_RESET: Case = (None, None)
+
+
+class Probe:
+    def __init__(self, starts: list[Any], actions: list[Any], witnesses: list[list[Any]]) -> None:
+        """A witness is a held-out state and action, and a seed with which the original is right about it."""
+        self._module = sys.modules["simulator"]
+        self._samples: dict[tuple[str, int], list[Any]] = {}
+        self._is_random = False
+        cases = choose_cases(starts, actions, _CASES, is_random=False)
+        once, again = (self._record(cases, seed, reseed=False) for seed in (0, 1))
+        self._is_random = [outcome for *_, outcome in once] != [outcome for *_, outcome in again]
+        if self._is_random:
+            once = self._record(choose_cases(starts, actions, _RANDOM_CASES, is_random=True), 0, reseed=True)
+        simulator = Simulator()
+        resets = self._record([_RESET] * _FIRST_STATES * simulator.can_reset, 0, reseed=True)
+        self._records = [*resets, *once]
+        self._witnesses = [
+            ((state, action), seed, _draw(simulator, (state, action), seed))
+            for state, action, seed in witnesses
+        ]
+
+    def is_refuted(self) -> bool:
+        """Whether it cannot give a held-out outcome that the original gives often."""
+        simulator, doubts = Simulator(), 0
+        for case, seed, recorded in self._witnesses:
+            if _same(recorded, _draw(simulator, case, seed)):
+                continue
+            if not any(
+                _same(recorded, drawn) for drawn in _draws(case, _DRAWS[-1] if self._is_random else _DRAWS[0])
+            ):
+                return True
+            if (doubts := doubts + 1) == _MOST_SAMPLED:
+                break
+        return False
+
+    def find_difference(self) -> tuple[Case, str] | None:
+        """Returns a case and a field. Equal seeds point to suspects, but only other frequencies count."""
+        simulator, sampled = Simulator(), set()
+        for case, seed, outcome in self._records:
+            got = _draw(simulator, case, seed if self._is_random or case is _RESET else None)
+            if (
+                _same(outcome, got)
+                or len(sampled) == _MOST_SAMPLED
+                and self._is_random
+                or repr(case) in sampled
+            ):
+                continue
+            sampled.add(repr(case))
+            for count in _DRAWS:
+                if name := differing_field(self._sample(case, count), list(_draws(case, count))):
+                    return case, name
+        return None
+
+    def question(self, difference: tuple[Case, str], original: ModuleType) -> str:
+        case, name = difference
+        if case is _RESET:
+            return f"What does reset give as {name}? If that is random: which values, and how often?"
+        state, action = (json.dumps(part, ensure_ascii=False) for part in case)
+        asked = f"next_{name}" if name.startswith("state") else name
+        chance = " If that is random: which values, and how often?" if self._is_random else ""
+        return f"After set_state({state}) and step({action}), what is {asked}?{chance}"
+
+    def _record(self, cases: Iterable[Case], first_seed: int, reseed: bool) -> list[tuple[Case, int, Any]]:
+        simulator, records = Simulator(first_seed), []
+        for seed, case in enumerate(cases, first_seed):
+            with suppress(Exception):  # an unusual state may be no state at all
+                records.append((case, seed, _draw(simulator, case, seed if reseed else None)))
+        return records
+
+    def _sample(self, case: Case, count: int) -> list[Any]:
+        """The original's outcomes."""
+        if (key := (repr(case), count)) not in self._samples:
+            mutant, sys.modules["simulator"] = sys.modules["simulator"], self._module
+            self._samples[key] = list(_draws(case, count))
+            sys.modules["simulator"] = mutant
+        return self._samples[key]
+
+
+def seeded_outcomes(cases: list[list[Any]], draws: int) -> list[list[Any]]:
+    """For each state and action, its outcome with each seed up to `draws`."""
+    simulator = Simulator()
+    return [[_draw(simulator, (state, action), seed) for seed in range(draws)] for state, action in cases]
+
+
+def _draws(case: Case, count: int) -> Iterator[Any]:
+    simulator = Simulator()
+    return (_draw(simulator, case, seed if case is _RESET else None) for seed in range(count))
+
+
+def _draw(simulator: Simulator, case: Case, seed: int | None) -> list[Any]:
+    first = None if seed is None else simulator.reseed(seed)
+    return [plain(first), 0.0, False] if case is _RESET else outcome_of(simulator, *case)
+
+
+def _same(expected: Any, got: Any) -> bool:
+    return expected == got or not differing_field([expected], [got])
