@@ -1,9 +1,11 @@
 """What every backend guarantees. Each hog stops by itself, so a limit that fails cannot hurt the machine."""
 
 import os
+import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 import uuid
 from contextlib import suppress
@@ -120,6 +122,31 @@ def test_a_runaway_becomes_a_finding_and_the_run_goes_on(box, kind, body):
     finding = failure_finding(failure, "trial.py")
     assert (finding.code, finding.file) == (f"code-{kind}", "trial.py")
     assert box.call("kept:answer") == 42
+
+
+def test_the_time_for_which_the_machine_holds_a_sandbox_up_is_free():
+    with open_sandbox("local") as box:
+        launcher = box._connection._process.pid
+
+        def hold_up():
+            for _ in range(3):
+                time.sleep(0.1)
+                with suppress(ProcessLookupError):
+                    signal_children(launcher, signal.SIGSTOP)
+                    time.sleep(1)
+                    signal_children(launcher, signal.SIGCONT)
+
+        (thread := threading.Thread(target=hold_up)).start()
+        try:
+            assert run(box, "for _ in range(40): time.sleep(0.01)\nreturn 1", seconds=1.5) == 1
+        finally:
+            thread.join()
+
+
+def signal_children(pid, number):
+    for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+        os.kill(int(child), number)
+        signal_children(child, number)
 
 
 def test_an_exception_names_its_line(box):

@@ -9,6 +9,7 @@ import numpy as np
 from .values import close, is_number, named
 
 _SIGMAS = 4.5
+_FEW_VALUES = 10
 
 
 def differing_field(ours: Sequence[Any], theirs: Sequence[Any]) -> str:
@@ -17,6 +18,16 @@ def differing_field(ours: Sequence[Any], theirs: Sequence[Any]) -> str:
     for name in dict.fromkeys([*first, *second]):
         if _differ(first[name], second[name]):
             return name if len(first[name]) == len(second[name]) else "state"
+    return ""
+
+
+def unseen_field(outcome: Any, sample: Sequence[Any]) -> str:
+    """Returns the name of a field that takes few values in the sample, and never the outcome's; or ""."""
+    columns = _columns(sample)
+    for name, value in named(outcome).items():
+        values = {repr(item): item for item in columns[name]}.values()
+        if len(values) <= _FEW_VALUES and not any(close(value, other) for other in values):
+            return name
     return ""
 
 

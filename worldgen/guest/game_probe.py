@@ -4,23 +4,19 @@ Only the listed commands, the score, the reward and the ending are compared. An 
 """
 
 import json
-import random
 import sys
 from collections.abc import Iterator, Sequence
-from itertools import count
 from types import ModuleType
 from typing import Any
 
 from .game_search import find_win
+from .game_walks import Walk, choose_walks
 from .games import LoadedGame, own_solution
 
 _SEEDS = range(6)
-_STEPS = 4000  # in all the walks together
+_STEPS = 3000  # in all the walks together
 _SEARCH_STEPS = 30_000
-_DETOURS = (1, 1, 1, 2, 4, 8, 20)  # in commands
 _ASKED = ("is the game won?", "is the game over?", "what is the score?", "what is the last step's reward?")
-
-Walk = tuple[int, list[str]]  # a seed and commands
 
 
 class Probe:
@@ -30,13 +26,7 @@ class Probe:
         plans = {seed: commands or [] for seed, commands in own.items()}
         if not self._solves:
             plans = dict.fromkeys(_SEEDS, find_win(0, _SEARCH_STEPS) or [])
-        self._walks: list[tuple[Walk, list[Any]]] = []
-        steps = 0
-        for seed, commands in _walks(plans):
-            views = list(_views(seed, commands))
-            self._walks.append(((seed, commands[: len(views) - 1]), views))
-            if (steps := steps + len(views)) > _STEPS:
-                break
+        self._walks = [(walk, list(_views(*walk))) for walk in choose_walks(plans, _STEPS)]
 
     def is_refuted(self) -> bool:
         """The checks fail a game that its own `solve` does not win."""
@@ -61,27 +51,6 @@ class Probe:
             f"after the commands {json.dumps(commands, ensure_ascii=False)}" if commands else "at the start"
         )
         return f"With randomSeed={seed}, {when}: {asked or 'what can be done, and how does the game stand?'}"
-
-
-def _walks(plans: dict[int, list[str]]) -> Iterator[Walk]:
-    """The plans, then the first plan less each command, then plans with random detours and gaps."""
-    yield from ((seed, [*plan, *plan[-1:]]) for seed, plan in plans.items())
-    for index in range(len(plans[0])):
-        yield 0, [*plans[0][:index], *plans[0][index + 1 :]]
-    chooser, tries = random.Random(0), dict[str, int]()
-    for number in count():
-        plan = plans[seed := _SEEDS[number % len(_SEEDS)]]
-        cut = chooser.randrange(len(plan) or 1)
-        game = LoadedGame(seed, plan[:cut])
-        for _ in range(chooser.choice(_DETOURS)):
-            if game.actions and not game.over:
-                # Of a few commands, the one that was tried least.
-                some = chooser.sample(game.actions, min(len(game.actions), 8))
-                command = min(some, key=lambda action: tries.get(action, 0))
-                tries[command] = tries.get(command, 0) + 1
-                game.step(command)
-        rest = plan[max(0, cut + chooser.choice((0, 0, 0, 1, -1, -3))) :]
-        yield seed, [*game.history, *rest, *chooser.sample(game.actions, min(len(game.actions), 1))]
 
 
 def _views(seed: int, commands: Sequence[str]) -> Iterator[tuple[Any, ...]]:

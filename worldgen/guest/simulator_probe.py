@@ -7,17 +7,16 @@ from contextlib import suppress
 from types import ModuleType
 from typing import Any
 
-from .distributions import differing_field
+from .distributions import differing_field, unseen_field
 from .probes import outcome_of
 from .simulator import Simulator
 from .simulator_cases import Case, choose_cases
-from .values import plain
+from .values import close, named, plain
 
-_CASES, _RANDOM_CASES = 4000, 1500
+_CASES, _RANDOM_CASES = 3000, 1500
 _FIRST_STATES = 20
 _DRAWS = (30, 1000)  # most differences show in the smaller sample
 _MOST_SAMPLED = 6  # cases of one mutant
-_WITNESS_DRAWS = 12
 _RESET: Case = (None, None)
 
 
@@ -59,17 +58,17 @@ class Probe:
         simulator, sampled = Simulator(), set()
         for case, seed, outcome in self._records:
             got = _draw(simulator, case, seed if self._is_random or case is _RESET else None)
-            if (
-                _same(outcome, got)
-                or len(sampled) == _MOST_SAMPLED
-                and self._is_random
-                or repr(case) in sampled
-            ):
+            if _same(outcome, got) or repr(case) in sampled:
                 continue
-            sampled.add(repr(case))
             for count in _DRAWS:
-                if name := differing_field(self._sample(case, count), list(_draws(case, count))):
+                ours, theirs = self._sample(case, count), list(_draws(case, count))
+                if name := differing_field(ours, theirs):
                     return case, name
+            if name := unseen_field(outcome, theirs) or unseen_field(got, ours):  # a rare event differs
+                return case, name
+            sampled.add(repr(case))
+            if len(sampled) == _MOST_SAMPLED:
+                break
         return None
 
     def question(self, difference: tuple[Case, str], original: ModuleType) -> str:
@@ -114,4 +113,7 @@ def _draw(simulator: Simulator, case: Case, seed: int | None) -> list[Any]:
 
 
 def _same(expected: Any, got: Any) -> bool:
-    return expected == got or not differing_field([expected], [got])
+    if expected == got:
+        return True
+    ours, theirs = named(expected), named(got)
+    return ours.keys() == theirs.keys() and all(close(ours[name], theirs[name]) for name in ours)

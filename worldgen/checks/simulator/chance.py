@@ -9,6 +9,8 @@ import numpy as np
 from worldgen.checks.simulator.outcomes import StepResult
 from worldgen.guest.values import close, fields, is_number, named
 
+TOGETHER = "the fields together"
+
 _MOST_LEVELS = 30  # a number that takes more values than this is treated as continuous
 _QUANTILES = (0.02, 0.15, 0.5, 0.85, 0.98)
 _SHUFFLES = 400
@@ -52,10 +54,7 @@ def misweighted(samples: Sequence[Sample]) -> Iterator[tuple[str, int]]:
     excess: dict[str, dict[object, Any]] = defaultdict(lambda: defaultdict(float))  # by value, and by change
     for index, (recorded, drawn, state, action) in enumerate(samples):
         before = dict(fields(state, "state"))
-        for name, values in columns([*recorded, *drawn]).items():
-            labels = _labels(values)
-            if labels.min() == labels.max():
-                continue
+        for name, values, labels in _random_fields([*recorded, *drawn]):
             pooled = np.bincount(labels, minlength=len(_QUANTILES) + 1)
             seen = np.bincount(labels[: len(recorded)], minlength=len(pooled))
             shuffled = random.multivariate_hypergeometric(pooled, len(recorded), size=_SHUFFLES)
@@ -64,6 +63,8 @@ def misweighted(samples: Sequence[Sample]) -> Iterator[tuple[str, int]]:
             residuals = counts / np.sqrt(expected + 1e-9)
             # The logarithm keeps one rare outcome from deciding alone.
             scores[name][index] = np.log1p((residuals**2).sum(axis=1)) * np.sqrt(len(recorded))
+            if name == TOGETHER:
+                continue
             if _is_continuous(values):
                 surplus[name] += residuals
                 continue
@@ -90,6 +91,17 @@ def summary(values: Sequence[Any]) -> str:
     texts, counts = np.unique([f"{value!r:.30}" for value in values], return_counts=True)
     shares = [f"{texts[at]}: {counts[at] / len(values):.0%}" for at in np.argsort(-counts, kind="stable")[:6]]
     return f"{', '.join(shares)}, in {len(values)}"
+
+
+def _random_fields(outcomes: Sequence[StepResult]) -> list[tuple[str, Sequence[Any], Any]]:
+    """The name, values and labels of each field that varies, and then of all those together."""
+    labelled = [(name, values, _labels(values)) for name, values in columns(outcomes).items()]
+    varying: list[tuple[str, Sequence[Any], Any]] = [item for item in labelled if np.ptp(item[2])]
+    if len(varying) > 1:
+        _, joint = np.unique([labels for _, _, labels in varying], axis=1, return_inverse=True)
+        if joint.max() < len(outcomes) / 4:  # else hardly any outcome repeats, and counts say nothing
+            varying.append((TOGETHER, outcomes, joint.ravel()))
+    return varying
 
 
 def _stands_out(scores: Any) -> bool:

@@ -10,6 +10,7 @@ from worldgen.checks.programs import Check, check_program
 from worldgen.checks.report import CheckResult
 from worldgen.checks.simulator.beside import compare_with_domain
 from worldgen.checks.simulator.fit import fit
+from worldgen.checks.simulator.luck import lucky_findings
 from worldgen.checks.simulator.outcomes import is_finite, shown
 from worldgen.findings import Finding
 from worldgen.guest.values import named
@@ -91,6 +92,8 @@ class _SimulatorChecks:
     def _check_recorded(self) -> list[Finding]:
         result = fit(self._sandbox, self._recorded)
         findings = result.findings("recorded transitions")
+        if result.is_random and not findings:
+            findings = lucky_findings(self._sandbox, self._recorded, "recorded transitions")
         self._fits = not findings
         outcomes = {(item.case, repr(item.outcome)) for item in self._recorded}
         if result.is_random and len(outcomes) == len({case for case, _ in outcomes}):
@@ -102,6 +105,8 @@ class _SimulatorChecks:
     def _check_held_out(self) -> Iterator[Finding]:
         try:
             result = fit(self._sandbox, self._held_out)
+            if result.is_random and not result.misses and not result.misweighted:
+                yield from lucky_findings(self._sandbox, self._held_out, "held-out transitions")
         except CodeFailed as error:  # its message could show a held-out state
             line = error.failure.line if error.failure.file == FILE else 0
             yield Finding("error", "held-out", "it fails on a held-out transition", line=line)

@@ -89,9 +89,13 @@ def _fit_by_chance(sandbox: Sandbox, groups: list[list[SimulatorTransition]], mi
         for group, at in zip(weighed, drawn, strict=False)
     ]
     misweighted = []
-    for name, index in list(chance.misweighted(samples))[:_FIELDS_SHOWN]:
+    found_fields = dict(chance.misweighted(samples))
+    if len(found_fields) > 1:
+        found_fields.pop(chance.TOGETHER, None)  # it follows from the others
+    for name, index in list(found_fields.items())[:_FIELDS_SHOWN]:
         expected, got = (
-            chance.summary(chance.columns(side).get(name, [None])) for side in samples[index][:2]
+            chance.summary(side if name == chance.TOGETHER else chance.columns(side).get(name, [None]))
+            for side in samples[index][:2]
         )
         example = {**_case(weighed[index][0]), "expected": expected, "got": got}
         message = f"the values of {_label(name)} come with other frequencies"
