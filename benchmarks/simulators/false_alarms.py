@@ -16,7 +16,7 @@ from worldgen.sandboxing import load_program, start_sandbox
 from worldgen.world.folder import shipped_world
 from worldgen.world.transitions import SimulatorTransition
 
-DATA = Path(__file__).parents[2] / "tests/data"
+DATA = Path(__file__).parents[2] / "tests/data/faults"
 CLIFF, POLE = (shipped_world(name).source("simulator") for name in ("cliff_walking", "cart_pole"))
 SLIPPERY = "import random\n" + CLIFF.replace(
     "MOVES[action]", "MOVES[(action + random.choice((-1, 0, 1))) % 4]"

@@ -10,7 +10,7 @@ from worldgen.api.check import check
 from worldgen.checks.simulator import check_simulator
 from worldgen.world.transitions import SimulatorTransition
 
-DATA = Path(__file__).parents[1] / "data"
+DATA = Path(__file__).parents[1] / "data/faults"
 COINS = """
 import random
 class Environment:

@@ -113,7 +113,8 @@ def test_a_table_of_the_transitions_is_not_verified(box):
     source += f"ROWS = {rows}"
     shown, held_out = split_transitions(FILLING)
     evidence = simulator_evidence(box, source, transitions=shown, held_out=held_out)
-    assert rate(check_simulator(box, source, transitions=FILLING), evidence)[0] == "unverified"
+    report = check_simulator(box, source, transitions=FILLING)
+    assert (report.faults, rate(report, evidence)[0]) == ([], "unverified")
     assert not any(f"set_state({item.state}) and step({item.action})" in str(evidence) for item in held_out)
 
 

@@ -61,7 +61,7 @@ def test_the_references_agree_with_gymnasium(name, box, recorded, reference):
     transitions = recorded(REFERENCES[name])
     tests = {path.stem: path.read_text() for path in shipped_world(name).tests_folder.glob("*.py")}
     report = check_simulator(box, reference(name), transitions=transitions, tests=tests)
-    assert (report.findings, [result.outcome for result in report.results]) == ([], ["passed"])
+    assert (report.findings, [result.outcome for result in report.results]) == ([], ["passed"] * 2)
     assert measure_accuracy(box, transitions).mean >= 0.99
     assert do_nothing_accuracy(transitions).mean < 0.6
 

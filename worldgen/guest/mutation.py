@@ -1,12 +1,12 @@
 """Tries a program's mutants: first beside the original, then against the tests."""
 
 import importlib
-import os
 import random
 import sys
 import time
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any, Protocol
@@ -14,8 +14,8 @@ from typing import Any, Protocol
 import numpy as np
 
 from . import InterfaceError
-from .cpu_limit import cpu_limit
-from .retesting import tests_fail
+from .cpu_limit import OutOfTime, cpu_limit
+from .retesting import first_failure, silence
 
 _SLOWDOWN = 5  # a mutant that takes this many times the original's CPU time, and a second more, has hung
 
@@ -39,11 +39,11 @@ class _Trial:
         self._source = self._path.read_bytes()
         self._files = list(dict.fromkeys(test.partition("::")[0] for test in tests))
         make_probe = importlib.import_module(f"guest.{probe[0]}").Probe
-        began = time.process_time()
         with _lines_run(str(self._path)) as self.reached:
             self._original = self._load(self._source)
             self._probe: Probe = make_probe(*probe[1:])
         # Whatever tells the original from itself would catch every mutant.
+        began = time.process_time()
         self._load(self._source)
         if self._probe.is_refuted() or self._probe.find_difference() is not None or self._tests_fail():
             raise InterfaceError("it or one of its tests behaves differently each time that it is run")
@@ -51,9 +51,10 @@ class _Trial:
 
     def fate(self, start: int, end: int, new: str, reached: bool) -> tuple[str, str]:
         """Returns what came of the edit, and for a survivor the question that would settle it."""
+        source = self._source[:start] + new.encode() + self._source[end:]
         try:
             with cpu_limit(self._seconds):
-                self._load(_edited(self._source, start, end, new))
+                self._load(source)
                 if self._probe.is_refuted():
                     return "caught", ""
                 difference = self._probe.find_difference()
@@ -61,11 +62,15 @@ class _Trial:
             return "broken", ""
         if difference is None and reached:
             return "harmless", ""
-        self._load(_edited(self._source, start, end, new))
-        with cpu_limit(self._seconds):
+        with suppress(OutOfTime), cpu_limit(self._seconds):
+            self._load(source)
             if self._tests_fail():
                 return "caught", ""
-        return "survived", "" if difference is None else self._probe.question(difference, self._original)
+        if difference is None:
+            return "survived", ""
+        with suppress(OutOfTime), cpu_limit(self._seconds):
+            return "survived", self._probe.question(difference, self._original)
+        return "broken", ""
 
     def _load(self, source: bytes) -> ModuleType:
         """The file stays as it is, so a test that reads the source catches nothing."""
@@ -77,7 +82,9 @@ class _Trial:
     def _tests_fail(self) -> bool:
         random.seed(0)
         np.random.seed(0)
-        return bool(self._tests) and tests_fail(self._files, self._tests.__contains__)
+        failed = first_failure(self._files, self._tests.__contains__) if self._tests else ""
+        self._files.sort(key=lambda file: not failed.startswith(file))  # it may well catch the next one too
+        return bool(failed)
 
 
 _trial: _Trial
@@ -86,34 +93,25 @@ _trial: _Trial
 def prepare(file: str, probe: list[Any], tests: list[str]) -> list[int]:
     """Records the original. Returns the lines that it ran. `tests` are pytest's ids."""
     global _trial
-    with _silence():
+    with silence():
         _trial = _Trial(file, probe, tests)
     return sorted(_trial.reached)
 
 
-def try_mutants(edits: list[list[Any]], enough_survivors: int, seconds: float) -> list[tuple[str, str]]:
-    """Returns the fates of the first edits: of all, unless one of the limits is reached."""
-    fates: list[tuple[str, str]] = []
+def try_mutants(
+    edits: list[list[Any]], most: int, most_survivors: int, seconds: float
+) -> list[tuple[str, str]]:
+    """Returns the fates of the first edits, up to one of the limits. Broken ones do not count to `most`."""
+    rows, fates = [], Counter[str]()
     deadline = time.process_time() + seconds
-    with _silence():
+    with silence():
         for edit in edits:
-            if (
-                time.process_time() > deadline
-                or sum(fate == "survived" for fate, _ in fates) >= enough_survivors
-            ):
+            rows.append(_trial.fate(*edit))
+            fates[rows[-1][0]] += 1
+            is_enough = len(rows) - fates["broken"] == most or fates["survived"] == most_survivors
+            if is_enough or time.process_time() > deadline:
                 break
-            fates.append(_trial.fate(*edit))
-    return fates
-
-
-def _edited(source: bytes, start: int, end: int, new: str) -> bytes:
-    return source[:start] + new.encode() + source[end:]
-
-
-@contextmanager
-def _silence() -> Iterator[None]:
-    with open(os.devnull, "w") as nowhere, redirect_stdout(nowhere), redirect_stderr(nowhere):
-        yield
+    return rows
 
 
 @contextmanager

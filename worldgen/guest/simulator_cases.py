@@ -31,9 +31,9 @@ def choose_cases(starts: list[Any], actions: list[Any], most: int, is_random: bo
     actions = _distinct(actions if space is None else [plain(space.sample()) for _ in range(500)])
     if not starts or not actions:
         return []
-    if simulator.can_reset and not is_random and len(actions) <= _MOST_ACTIONS:
-        if cases := _everything(simulator, _distinct(starts), actions, most):
-            return cases
+    can_list = simulator.can_reset and not is_random and len(actions) <= _MOST_ACTIONS
+    if can_list and (cases := _everything(simulator, _distinct(starts), actions, most)):
+        return cases
     if hasattr(space, "low"):  # what happens beyond the bounds is a rule too
         actions += [plain(space.sample() * 3) for _ in range(len(actions) // 10)]
     played = _played(simulator, starts, actions, most // 2, chooser)

@@ -9,6 +9,10 @@ def step(state, action):
     return env.step(action)
 
 
+def test_a_state_has_four_parts():
+    assert len(Environment().reset(0)) == 4
+
+
 @pytest.mark.parametrize(("action", "force"), [(0, -10), (1, 10)])
 def test_a_step_solves_the_equations_of_motion(action, force):
     _, speed, angle, spin = state = [0.3, -0.7, 0.15, 1.7]

@@ -20,6 +20,10 @@ def test_the_edges_stop_the_walker(cell, action):
     assert step(cell, action) == (cell, -1, False)
 
 
+def test_the_way_out_of_the_start_is_up():
+    assert step(36, UP) == (24, -1, False)
+
+
 def test_the_cliff_costs_a_hundred_and_leads_to_the_start():
     assert {step(cell, DOWN) for cell in range(25, 35)} == {(36, -100, False)}
 

@@ -63,6 +63,10 @@ def test_nothing_is_poured_from_an_empty_kettle_or_into_a_hidden_cup():
     assert not play(*BAG_IN_CUP, *HEAT, "take cup", "put cup in cupboard", "close cupboard", POUR).gameOver
 
 
+def test_a_lost_game_stays_lost():
+    assert not play(*BAG_IN_CUP, "fill kettle at tap", POUR, *HEAT, *["wait"] * 9, POUR).gameWon
+
+
 def test_the_score_is_earned_once():
     game = play()
     assert (game.score, game.gameOver, game.gameWon) == (0, False, False)

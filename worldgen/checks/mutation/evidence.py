@@ -1,5 +1,6 @@
 """Has the sandbox try a program's mutants, and turns what came of them into evidence."""
 
+import re
 import warnings
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -11,7 +12,7 @@ from worldgen.checks.verdict import Evidence, Gap
 from worldgen.sandboxing import ask_guest, load_program
 from worldgen_sandbox import CodeFailed, Sandbox
 
-_MOST_MUTANTS = 120
+_MOST_MUTANTS = 100  # that run; as many again may turn out to be broken
 _ENOUGH_SURVIVORS = 20
 _CPU_SECONDS = 60  # for all the mutants together
 _LONGEST_QUESTION = 3000
@@ -33,7 +34,7 @@ def program_evidence(
     """
     if len(source) > MAX_CHARACTERS:
         return Evidence(gaps=[Gap(f"{file} is too long to be mutated")])
-    source = source.replace("\r\n", "\n").replace("\r", "\n").encode(errors="replace").decode()
+    source = re.sub(r"\r\n?", "\n", source.removeprefix("\ufeff")).encode(errors="replace").decode()
     try:
         load_program(sandbox, {file: source})
         sound, gaps = _sound_tests(sandbox, file, tests)
@@ -42,11 +43,11 @@ def program_evidence(
         )
         with warnings.catch_warnings(action="ignore"):
             mutants = list_mutants(source, reached)
-        chosen = mutants[:_MOST_MUTANTS]
+        chosen = mutants[: 2 * _MOST_MUTANTS]
         edits = [
             (item.start, item.end, item.replacement, not reached.isdisjoint(item.lines)) for item in chosen
         ]
-        limits = _ENOUGH_SURVIVORS, _CPU_SECONDS
+        limits = _MOST_MUTANTS, _ENOUGH_SURVIVORS, _CPU_SECONDS
         shape = list[tuple[_Fate, str]]
         rows = ask_guest(sandbox, shape, "mutation:try_mutants", edits, *limits, seconds=3 * _CPU_SECONDS)
     except CodeFailed as error:
@@ -63,7 +64,8 @@ def program_evidence(
     ]
     if not sound and not held_out:
         gaps.append(Gap("there is no test that passes, and no held-out transition"))
-    if len(rows) < len(chosen) and fates["survived"] < _ENOUGH_SURVIVORS:
+    is_enough = len(rows) - fates["broken"] == _MOST_MUTANTS or fates["survived"] == _ENOUGH_SURVIVORS
+    if len(rows) < len(chosen) and not is_enough:
         gaps.append(Gap(f"only {len(rows)} changes could be tried in {_CPU_SECONDS} s of CPU time"))
     return Evidence(fates["caught"], fates["harmless"], fates["survived"], gaps, len(mutants) - len(rows))
 

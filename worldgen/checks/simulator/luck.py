@@ -48,7 +48,7 @@ def lucky_findings(
                 and _explained(labels[None, : len(pools)], clue[None, : len(pools)]) == 1
             )
             if _is_unlikely(labels, clue, sizes, _UNLIKELY_RULE if is_rule else _UNLIKELY):
-                message = f"the {source} are too unlikely under it: there {name} goes with {about}, here with chance"
+                message = f"it leaves {name} to chance, but in the {source} it depends on {about}"
                 hint = f"find the rule that decides {name}; if it really is chance, record more transitions"
                 findings.append(Finding("error", "unlikely-data", message, hint=hint))
                 break
@@ -72,7 +72,10 @@ def _clues(states: Sequence[Any]) -> Iterator[tuple[str, Any]]:
     yield "next_state", np.unique([repr(state) for state in states], return_inverse=True)[1]
     rows = [dict(fields(state, "next_state")) for state in states]
     for name in list(rows[0])[:_MOST_FIELDS]:
-        yield f"the value of {name}", _labels([row.get(name) for row in rows])
+        yield (
+            name if name != "next_state" else "the size of next_state",
+            _labels([row.get(name) for row in rows]),
+        )
 
 
 def _labels(values: Sequence[Any]) -> Any:
