@@ -23,6 +23,7 @@ from gymnasium import spaces
 class Environment:
     action_space = spaces.Discrete(2)
     def reset(self, seed):
+        self.level = 0
         return 0
     def set_state(self, state):
         self.level = state
@@ -81,7 +82,7 @@ def test_good_tests_leave_no_gap(box, source):
 
 def test_a_survivor_is_told_to_the_owner_and_asked_of_the_tester(box):
     (gap,) = simulator_evidence(box, PLAIN, tests={"test_most": HEADER + START + STEPS}).gaps
-    assert gap.text == "no test notices if, in line 11 of simulator.py, `-self.level` becomes `self.level`"
+    assert gap.text == "no test notices if, in line 12 of simulator.py, `-self.level` becomes `self.level`"
     assert gap.question == "After set_state(0) and step(1), what is reward?"
 
 

@@ -58,6 +58,8 @@ class _Trial:
                 if self._probe.is_refuted():
                     return "caught", ""
                 difference = self._probe.find_difference()
+        except OutOfTime:
+            return "hung", ""
         except BaseException:  # any test at all would fail, so this says nothing of the tests
             return "broken", ""
         if difference is None and reached:
@@ -70,7 +72,7 @@ class _Trial:
             return "survived", ""
         with suppress(OutOfTime), cpu_limit(self._seconds):
             return "survived", self._probe.question(difference, self._original)
-        return "broken", ""
+        return "hung", ""
 
     def _load(self, source: bytes) -> ModuleType:
         """The file stays as it is, so a test that reads the source catches nothing."""

@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import cycle, islice
 from types import ModuleType
 from typing import Any
 
@@ -25,12 +26,12 @@ class Probe:
         """A witness is a held-out state and action, and a seed with which the original is right about it."""
         self._module = sys.modules["simulator"]
         self._samples: dict[tuple[str, int], list[Any]] = {}
-        self._is_random = False
         cases = choose_cases(starts, actions, _CASES, is_random=False)
         once, again = (self._record(cases, seed, reseed=False) for seed in (0, 1))
         self._is_random = [outcome for *_, outcome in once] != [outcome for *_, outcome in again]
         if self._is_random:
-            once = self._record(choose_cases(starts, actions, _RANDOM_CASES, is_random=True), 0, reseed=True)
+            cases = choose_cases(starts, actions, _RANDOM_CASES, is_random=True)
+            once = self._record(islice(cycle(cases), _RANDOM_CASES), 0, reseed=True)  # for rare events
         simulator = Simulator()
         resets = self._record([_RESET] * _FIRST_STATES * simulator.can_reset, 0, reseed=True)
         self._records = [*resets, *once]
@@ -45,9 +46,8 @@ class Probe:
         for case, seed, recorded in self._witnesses:
             if _same(recorded, _draw(simulator, case, seed)):
                 continue
-            if not any(
-                _same(recorded, drawn) for drawn in _draws(case, _DRAWS[-1] if self._is_random else _DRAWS[0])
-            ):
+            count = _DRAWS[-1] if self._is_random else _DRAWS[0]
+            if not any(_same(recorded, drawn) for drawn in _draws(case, count)):
                 return True
             if (doubts := doubts + 1) == _MOST_SAMPLED:
                 break

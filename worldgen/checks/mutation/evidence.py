@@ -17,7 +17,7 @@ _ENOUGH_SURVIVORS = 20
 _CPU_SECONDS = 60  # for all the mutants together
 _LONGEST_QUESTION = 3000
 
-_Fate = Literal["caught", "harmless", "broken", "survived"]
+_Fate = Literal["caught", "harmless", "broken", "hung", "survived"]
 
 
 def program_evidence(
@@ -67,7 +67,8 @@ def program_evidence(
     is_enough = len(rows) - fates["broken"] == _MOST_MUTANTS or fates["survived"] == _ENOUGH_SURVIVORS
     if len(rows) < len(chosen) and not is_enough:
         gaps.append(Gap(f"only {len(rows)} changes could be tried in {_CPU_SECONDS} s of CPU time"))
-    return Evidence(fates["caught"], fates["harmless"], fates["survived"], gaps, len(mutants) - len(rows))
+    untried = len(mutants) - len(rows) + fates["hung"]
+    return Evidence(fates["caught"], fates["harmless"], fates["survived"], gaps, untried)
 
 
 def _sound_tests(sandbox: Sandbox, file: str, tests: Mapping[str, str]) -> tuple[list[str], list[Gap]]:
