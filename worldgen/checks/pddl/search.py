@@ -9,7 +9,7 @@ from worldgen_planner import GroundTask, LimitExceeded, Limits, solve
 from worldgen_planner.model import TRUE, Domain, Number, Problem, Step
 
 MEGABYTES = 1024
-SEARCH_WORK = 1_500_000_000  # of one search: a few seconds on an idle core
+SEARCH_WORK = 1_000_000_000  # of one search: a few seconds on an idle core
 WALKS, WALK_LENGTH = 20, 500
 MAX_TRANSITIONS = 50_000
 SHOWN_STEPS = 500
