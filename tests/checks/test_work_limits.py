@@ -30,7 +30,9 @@ def faulty(tmp_path):
 
 
 def test_a_cheat_that_takes_a_long_search_is_found(shared_data, busy_machine, monkeypatch):
-    monkeypatch.setattr(search, "SEARCH_WORK", 20_000_000)  # A* runs out either way, and greedy search finds it
+    monkeypatch.setattr(
+        search, "SEARCH_WORK", 20_000_000
+    )  # A* runs out either way, and greedy search finds it
     world = shared_data / "faults/slow-verdict"
     assert [fault.code for fault in worldgen.check(world).faults] == ["cheat"]
     assert [result.outcome for result in worldgen.check(world, time_limit=3).results] == ["undecided"]

@@ -25,7 +25,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("first", metavar="DOMAIN_A", help="a PDDL file, or a world")
     parser.add_argument("second", metavar="DOMAIN_B")
     parser.add_argument(
-        "--time-limit", type=float, metavar="SECONDS", help="default: a fixed amount of work, about a minute when idle"
+        "--time-limit",
+        type=float,
+        metavar="SECONDS",
+        help="default: a fixed amount of work, about a minute when idle",
     )
     add_json_flag(parser)
 

@@ -15,6 +15,7 @@ from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from worldgen.cli.binding_notes import print_binding_notes
 from worldgen.cli.flags import add_batch_flags, add_json_flag, add_sandbox_flag, positive
 from worldgen.cli.model_flags import add_model_flags, model_settings
 from worldgen.cli.progress import progress_line
@@ -50,6 +51,8 @@ def run(args: argparse.Namespace) -> int:
         return _run_many(args)
     from worldgen.api.generate import generate_world  # takes seconds, which --help should not
 
+    if args.spec and (args.kind == "pddl" or not (args.kind or args.gym)):
+        print_binding_notes(args.spec)
     with progress_line() as progress:
         result = generate_world(
             args.spec,

@@ -1,12 +1,20 @@
 """What a world knows about kinds of thing, as opposed to the things in one room."""
 
 import re
+from collections.abc import Iterator, Sequence
 
 from pydantic import BaseModel, ConfigDict, NonNegativeFloat, NonNegativeInt
 
+from worldgen.world.outline import Node
+from worldgen.world.sections import sections
+from worldgen.world.titles import is_aside
+
 _FOUND_IN = "found-in"
-_SECTION = re.compile(r"^#+[ \t]*knowledge[ \t]*$(.*?)(?=^#|\Z)", re.I | re.M | re.S)
-_ENTRY = re.compile(r"^[ \t]*[-*+][ \t]+`([^`\n]+)`[ \t]*:(.*(?:\n[ \t]+[^-*+\s].*)*)", re.M)
+_WORD = r"\w[\w-]*"
+_HEAD = re.compile(rf"(?P<not>not )?(?P<fact>{_WORD}(?: {_WORD}){{0,2}})")
+_EXCEPT = re.compile(r"[\s,;(]*\b(?:(?:but |and )?(?:not|never)|except(?: for)?|excluding)\s")
+_NO_KINDS = {"all", "any", "anything", "etc", "everything", "more", "none", "nothing", "others", "unknown"}
+_EXAMPLE = "write each entry as `heatable`: apple, egg"
 
 
 class PythonRule(BaseModel):
@@ -32,21 +40,94 @@ class Knowledge(BaseModel):
     rules: list[PythonRule] = []
 
 
+class _Unclear(ValueError):
+    """An entry can be read in more than one way, or in none."""
+
+
 def knowledge_in_spec(spec: str) -> Knowledge:
     """Reads the list under a spec's "Knowledge" heading. Each listed kind is the last argument.
 
-    - `heatable`: apple, egg
+    - `heatable`: apple and egg, but not lettuce
     - `not can-hold toaster`: egg
     - `found-in fridge`: apple, egg
     """
-    knowledge = Knowledge()
-    for section in _SECTION.findall(spec):
-        for head, listed in _ENTRY.findall(section.lower()):
-            words = head.split()
-            for kind in re.findall(r"[\w-]+", listed):
-                if words[:1] == [_FOUND_IN] and len(words) == 2:
-                    knowledge.priors.setdefault(kind, {})[words[1]] = 1
-                else:
-                    denied = words[:1] == ["not"]
-                    knowledge.facts[" ".join([*words[denied:], kind])] = not denied
-    return knowledge
+    return read_knowledge(spec)[0]
+
+
+def read_knowledge(spec: str) -> tuple[Knowledge, list[str]]:
+    """Also returns a warning for each entry that is left out. An entry is taken whole or not at all."""
+    knowledge, warnings = Knowledge(), []
+    for kind, title, nodes, is_announced in sections(spec):
+        if kind != "knowledge" or not is_announced:
+            continue
+        if not (entries := [*_entries(nodes)]):
+            warnings.append(f'line {title.line}: "{title.text[:60]}" gives no facts; {_EXAMPLE}')
+        for line, text in entries:
+            try:
+                _add(knowledge, text.lower())
+            except _Unclear as cause:
+                warnings.append(f'line {line}: the knowledge "{text[:60]}" is left out: {cause}')
+    return knowledge, warnings
+
+
+def _entries(nodes: Sequence[Node]) -> Iterator[tuple[int, str]]:
+    """Yields the number and the text of each entry, as in "heatable: apple, egg"."""
+    for node in nodes:
+        head, below = node.text.rstrip(":"), node.children
+        if node.role == "code":
+            lines = enumerate(node.text.replace("`", "").split("\n"), node.line + 1)
+            yield from ((number, line.strip("-* ")) for number, line in lines if line.strip())
+        elif (
+            below
+            and (node.lead or node.role != "text")
+            and not any(":" in one.text for one in below)
+            and ":" not in head
+        ):
+            yield node.line, f"{head}: {', '.join(child.text for child in below)}"
+        elif below and ":" not in head:
+            yield from () if is_aside(head) else _entries(below)
+        elif (
+            node.role in ("item", "row")
+            or re.match(rf"{_HEAD.pattern}:", node.text)
+            and (node.lead or head[0].islower())
+        ):
+            yield node.line, node.text
+            yield from _entries(below)
+        else:
+            yield from _entries(below)
+
+
+def _add(knowledge: Knowledge, entry: str) -> None:
+    head, *rest = re.split(r"\s*:\s*|\s+-+\s+", entry, maxsplit=1)
+    if not (rest and (match := _HEAD.fullmatch(head))) or head in ("note", "source", "example"):
+        raise _Unclear(_EXAMPLE)
+    fact, is_true = match["fact"].replace("found in ", f"{_FOUND_IN} "), not match["not"]
+    listed, *exceptions = _EXCEPT.split(rest[0].rstrip(". "))
+    kinds, excepted = _kinds(listed), [kind for part in exceptions for kind in _kinds(part.rstrip(")"))]
+    name, *places = fact.split()
+    if name == _FOUND_IN and is_true:
+        if len(places) != 1:
+            raise _Unclear(f"{_FOUND_IN} takes one place, as in `{_FOUND_IN} fridge`")
+        for kind in kinds:
+            knowledge.priors.setdefault(kind, {})[places[0]] = 1
+        return
+    facts: dict[str, bool] = {}
+    for kind, value in [*((kind, is_true) for kind in kinds), *((kind, not is_true) for kind in excepted)]:
+        key = f"{fact} {kind}"
+        if facts.setdefault(key, knowledge.facts.get(key, value)) != value:
+            raise _Unclear(f"{key} is said to be both true and false")
+    knowledge.facts |= facts
+
+
+def _kinds(text: str) -> list[str]:
+    kinds = [kind.strip("\"' ") for kind in re.split(r"[,;&\u3001]|(?<![\w-])(?:and|or|nor)(?![\w-])", text)]
+    for kind in filter(None, kinds):
+        if re.fullmatch(rf"{_WORD}(?: {_WORD})+", kind):
+            raise _Unclear(
+                f'"{kind[:40]}" is several words; put commas between kinds, and hyphens within one'
+            )
+        if kind in _NO_KINDS or not re.fullmatch(_WORD, kind):
+            raise _Unclear(f'"{kind[:40]}" is not the name of a kind')
+    if not any(kinds):
+        raise _Unclear("it lists no kind")
+    return [*filter(None, kinds)]

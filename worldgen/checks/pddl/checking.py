@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from worldgen.checks.pddl.binding import spec_signatures
 from worldgen.checks.pddl.portability import MAX_CHARACTERS, check_portability
 from worldgen.checks.pddl.reachability import check_problem, check_supply
 from worldgen.checks.pddl.replay import check_traces
-from worldgen.checks.pddl.signatures import check_signatures, spec_signatures
+from worldgen.checks.pddl.signatures import check_signatures
 from worldgen.checks.pddl.spec_limits import check_spec_limits
 from worldgen.checks.pddl.structure import check_logic, check_usage
 from worldgen.checks.pddl.subject import Start, Subject

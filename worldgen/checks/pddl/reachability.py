@@ -26,7 +26,11 @@ def check_problem(domain: Domain, start: Start, seconds: float | None) -> Iterat
     elif reach.verdict == "unknown":
         message = f"it is not known whether a plan exists: {reach.reason}"
         yield Finding(
-            "warning", "undecided", message, file, hint=_advice(domain, reach, "give a longer search with --time-limit")
+            "warning",
+            "undecided",
+            message,
+            file,
+            hint=_advice(domain, reach, "give a longer search with --time-limit"),
         )
 
 
