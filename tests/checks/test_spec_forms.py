@@ -190,8 +190,8 @@ def test_a_list_that_gives_nothing_is_named(spec, says):
 
 
 def test_the_shipped_specs_raise_no_warning():
-    for path in (Path(__file__).parents[2] / "domains").glob("*/spec.md"):
-        assert binding_notes(path.read_text())[1] == [], path
+    for path in (Path(__file__).parents[2] / "domains").glob("*/domain.pddl"):
+        assert binding_notes(path.with_name("spec.md").read_text())[1] == [], path
 
 
 def test_after_changes_a_difference_is_a_warning():

@@ -1,18 +1,22 @@
 """Repairs any domain from recorded transitions."""
 
+import logging
 from collections.abc import Mapping, Sequence
 
 from worldgen.align.cases import Case
 from worldgen.align.changes import Unexplained
 from worldgen.align.learner import Learner
+from worldgen.checks.pddl.trace_gaps import check_trace_names
 from worldgen.checks.pddl.traces import Transition
 from worldgen.envs.adapter import Vocabulary
 from worldgen.errors import InputError
+from worldgen.findings import printable
 from worldgen_planner import Atom, Domain, State
 from worldgen_planner.arithmetic import Millionths, amounts_in
 from worldgen_planner.model import EQUALS, ROOT_TYPE, TOTAL_COST, TOTAL_TIME, Variable
 from worldgen_planner.numeric import has_numbers
 
+_logger = logging.getLogger(__name__)
 _MOST_UNUSABLE = 0.25  # more than this share means that the traces are of another domain
 
 
@@ -30,7 +34,7 @@ def fit_traces(domain: Domain, transitions: Sequence[Transition]) -> tuple[Learn
         [],
     )
     no_facts = {EQUALS, *(axiom.name for axiom in domain.axioms)}
-    for objects, state, step, ok, after, file, line in transitions:
+    for objects, state, step, ok, after, file, line, _ in transitions:
         types = {name: (kind if domain.types else ROOT_TYPE,) for name, kind in objects.items()}
         case = Case(
             source=f"{file}:{line}",
@@ -52,6 +56,8 @@ def fit_traces(domain: Domain, transitions: Sequence[Transition]) -> tuple[Learn
             f"{first.source}: {first.step} {first.reason}; "
             f"{len(unusable)} of the {len(transitions)} transitions do not fit this domain's names"
         )
+    for finding in check_trace_names(domain, transitions):
+        _logger.warning("%s:%d: %s", finding.file, finding.line, printable(finding.message))
     for name in domain.actions:
         learner.fit(name)
     return learner, unusable

@@ -6,6 +6,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
+from worldgen.checks.omissions import given_up, unchecked_tests
 from worldgen.checks.pddl import check_domain, read_traces
 from worldgen.checks.pddl.suite import Suite, load_suite
 from worldgen.checks.pddl.traces import TRACES_FILE
@@ -14,6 +15,7 @@ from worldgen.errors import InputError
 from worldgen.files import Location, read_text
 from worldgen.sandboxing import start_sandbox
 from worldgen.world import World, open_world
+from worldgen.world.transitions import TRANSITIONS_FILE
 
 
 class _Request(NamedTuple):
@@ -67,7 +69,7 @@ def _check_both(request: _Request, world: World) -> CheckResult:
         request._replace(file=world.domain_path, world=world if is_pddl else None, traces=domain)
     )
     if not first.passed:
-        return first
+        return first._replace(not_checked=[*first.not_checked, "the simulator: the domain has errors"])
     second = _check_program(request._replace(file=world.path_of("simulator"), traces=simulator), "simulator")
     return CheckResult._make([*ours, *theirs] for ours, theirs in zip(first, second, strict=True))
 
@@ -76,7 +78,13 @@ def _check_program(request: _Request, kind: str) -> CheckResult:
     from worldgen.api.check_programs import check_game_file, check_simulator_file  # these load numpy
 
     checker = check_game_file if kind == "game" else check_simulator_file
-    return checker(request.file, request.world, request.problems, request.traces, request.sandbox)
+    report = checker(request.file, request.world, request.problems, request.traces, request.sandbox)
+    omitted = [*unchecked_tests(report.results), *given_up(report.findings, report.results)]
+    if kind == "simulator" and not (
+        request.traces or (request.world and (request.world.folder / TRANSITIONS_FILE).exists())
+    ):
+        omitted.append("predictions: there are no recorded transitions")
+    return report._replace(not_checked=[*report.not_checked, *omitted])
 
 
 def _check_pddl(request: _Request) -> CheckResult:

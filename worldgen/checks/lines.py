@@ -1,6 +1,9 @@
 """Reads a JSON Lines file of records, such as the transitions of a trace."""
 
 import json
+import re
+from collections.abc import Mapping
+from difflib import get_close_matches
 from pathlib import Path
 from typing import TypeVar
 
@@ -35,7 +38,20 @@ def _record(line: str, model: type[_Record], place: str) -> _Record:
         raise InputError(f"{place}: expected one JSON object a line: {cause}") from None
     if not isinstance(value, dict):
         raise InputError(f"{place}: expected one JSON object a line, found a {type(value).__name__}")
+    _refuse_misnamed(value, model, place)
     try:
         return model.model_validate(value)
     except ValidationError as error:
-        raise InputError(f"{place}: {describe(error)}") from None
+        others = ", ".join(f"{name!r:.40}" for name in value if name not in model.model_fields)
+        is_missing = any(item["type"] == "missing" for item in error.errors())
+        note = f"; the line has the unknown fields {others:.200}" if others and is_missing else ""
+        raise InputError(f"{place}: {describe(error)}{note}") from None
+
+
+def _refuse_misnamed(value: Mapping[str, object], model: type[BaseModel], place: str) -> None:
+    """Other fields are allowed, so an optional field with a slip in its name would be lost in silence."""
+    absent = {name.replace("_", ""): name for name in model.model_fields if name not in value}
+    for name in value if absent else ():
+        letters = re.sub(r"[\W_]", "", name.lower())[:40]
+        if name not in model.model_fields and (meant := get_close_matches(letters, absent, 1, 0.88)):
+            raise InputError(f"{place}: there is no field {name!r:.40}; did you mean {absent[meant[0]]}?")

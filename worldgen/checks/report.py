@@ -26,6 +26,7 @@ class CheckResult(NamedTuple):
     results: Sequence[Result] = ()
     checks_run: Sequence[str] = ()
     uncovered: Sequence[str] = ()  # a sentence for each part of the world that no test pins down
+    not_checked: Sequence[str] = ()  # each part of the check that was left out or gave up, with the reason
 
     @property
     def passed(self) -> bool:

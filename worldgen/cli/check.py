@@ -21,6 +21,7 @@ from worldgen.checks.report import CheckResult
 from worldgen.cli.flags import add_json_flag, add_sandbox_flag
 from worldgen.cli.progress import ticking
 from worldgen.envs.registry import WITH_DATA
+from worldgen.findings import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -53,6 +54,7 @@ def run(args: argparse.Namespace) -> int:
             "tests": {result.name: result.outcome for result in report.results},
             "checks_run": report.checks_run,
             "uncovered": report.uncovered,
+            "not_checked": report.not_checked,
         }
         print(json.dumps(shown))
     else:
@@ -60,6 +62,8 @@ def run(args: argparse.Namespace) -> int:
             print(finding, end="\n\n")
         for gap in report.uncovered if args.coverage else ():
             print("uncovered:", gap)
+        for omission in report.not_checked:
+            print("not checked:", printable(omission))
         print(_summary(report))
     return 0 if report.passed else 1
 

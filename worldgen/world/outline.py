@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 from markdown_it import MarkdownIt
@@ -30,8 +31,9 @@ _TYPOGRAPHY = str.maketrans(
 _BULLET = re.compile(
     r"\s*(?:[-*+]\s|[\u00b7\u2022\u2023\u25aa\u25cf\u25e6\uf0b7]|(?:\d+[.)]|\(\d+\)|[a-z][.)])\s)\s*"
 )
-_LIKE_AN_ENTRY = re.compile(r"""[(`*_"']|[\w-]+(?:\(|:|\s+<?\?)""")
+_LIKE_AN_ENTRY = re.compile(r"""[(`*_"']|[\w-]+(?:\(|\s+<?\?|(?: [\w-]+){0,2}:)""")
 _HEADING = re.compile(r"(#{1,6})\s*(\w.*)")  # Markdown wants a space there, and people leave it out
+_DEEPEST = 40  # in spaces; it bounds the depth of the tree
 _LABEL, _TEXT, _ITEM = 7, 8, 9  # ranks, after the six of headings
 
 
@@ -45,6 +47,7 @@ class Node:
     children: list["Node"] = field(default_factory=list)
 
 
+@lru_cache(maxsize=4)  # each draft is checked against the same spec
 def outline(spec: str) -> list[Node]:
     text = unicodedata.normalize("NFKC", spec).translate(_TYPOGRAPHY)
     text = re.sub(r"<!--(?:(?!<!--).)*?-->", lambda comment: "\n" * comment[0].count("\n"), text, flags=re.S)
@@ -91,7 +94,7 @@ def _paragraph(block: SyntaxTreeNode, lines: list[str], rank: int) -> Iterator[t
         if entries and not _BULLET.match(line) and (indent > margin or _goes_on(entries[-1][2], line)):
             entries[-1][2].append(line)
         else:
-            entries.append((number + 1, max(indent - margin, 0), [line]))
+            entries.append((number + 1, min(max(indent - margin, 0), _DEEPEST), [line]))
 
     is_in_item = block.parent is not None and block.parent.type == "list_item"
     for number, indent, parts in entries:
@@ -101,7 +104,7 @@ def _paragraph(block: SyntaxTreeNode, lines: list[str], rank: int) -> Iterator[t
         elif heading := _HEADING.fullmatch(source):
             yield len(heading[1]), _node("heading", number, heading[2])
         elif bullet := _BULLET.match(source):
-            yield max(rank, _ITEM) + indent, _node("item", number, source[bullet.end() :])
+            yield max(rank - is_in_item, _ITEM) + indent, _node("item", number, source[bullet.end() :])
         elif is_in_item and number == first + 1:
             yield rank, _node("text", number, source)
         elif _is_label(source):
@@ -117,7 +120,8 @@ def _goes_on(parts: list[str], line: str) -> bool:
         return False
     if parts[0].rstrip("*_").endswith(":") and is_aside(parts[0]):
         return True
-    is_listed = _LIKE_AN_ENTRY.match(_BULLET.sub("", parts[0], 1)) and _LIKE_AN_ENTRY.match(line)
+    is_over = _LIKE_AN_ENTRY.match(line) or (line[:1].isupper() and before.endswith((")", "`")))
+    is_listed = is_over and _LIKE_AN_ENTRY.match(_BULLET.sub("", parts[0], count=1))
     return not (is_listed or before.endswith((".", ":", "!", "?")))
 
 

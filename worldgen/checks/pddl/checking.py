@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from worldgen.checks.omissions import given_up, unchecked_tests
 from worldgen.checks.pddl.binding import spec_signatures
+from worldgen.checks.pddl.near_invariants import NearInvariants
 from worldgen.checks.pddl.portability import MAX_CHARACTERS, check_portability
 from worldgen.checks.pddl.reachability import check_problem, check_supply
 from worldgen.checks.pddl.replay import check_traces
@@ -13,6 +15,7 @@ from worldgen.checks.pddl.structure import check_logic, check_usage
 from worldgen.checks.pddl.subject import Start, Subject
 from worldgen.checks.pddl.suite import Suite
 from worldgen.checks.pddl.testing import SuiteRun
+from worldgen.checks.pddl.trace_gaps import check_trace_names, unchecked_in_traces
 from worldgen.checks.pddl.traces import Transition
 from worldgen.checks.report import CheckResult, Result
 from worldgen.findings import Finding, from_diagnostics, has_errors
@@ -45,7 +48,8 @@ def check_domain(
         reading = parse_domain(text, file)
     except PddlError as error:
         skipped = [Result(test.name, "skipped") for test in suite.tests]
-        return CheckResult(from_diagnostics(error.diagnostics, strict=True), skipped, ["syntax"])
+        unread = ["all but the syntax: the domain cannot be read"]
+        return CheckResult(from_diagnostics(error.diagnostics, strict=True), skipped, ["syntax"], (), unread)
     subject = Subject(reading)
     found = {"syntax": from_diagnostics(reading.diagnostics, strict=True)}
     if spec_signatures(spec).signatures:
@@ -56,16 +60,31 @@ def check_domain(
     for name, source in (problems or {}).items():
         found.setdefault("problems", []).extend(_check_problem(subject.domain, name, source, starts, seconds))
     if traces:
-        found["traces"] = [*check_traces(subject.domain, traces)]
+        found["traces"] = [*check_traces(subject.domain, traces), *check_trace_names(subject.domain, traces)]
     run = SuiteRun(subject, suite, starts, sandbox, seconds)
     if suite.tests:
         found["tests"] = [finding for result in run.results for finding in result.findings]
     found["reachability"] = [*check_supply(subject, run.starts, seconds)]
+    not_checked = [*_unchecked_inputs(spec, problems or {}, run.starts)]
+    not_checked += unchecked_in_traces(subject.domain, traces) if traces else ()
+    if run.starts:
+        inferred = NearInvariants(subject, run.starts, seconds)
+        found["near-invariants"] = inferred.findings
+        not_checked += [
+            f"whether a near-invariant of {names} can be broken: the search gave up"
+            for names in dict.fromkeys(inferred.undecided)
+        ]
     is_sound = not has_errors([*found["syntax"], *found.get("problems", ())])
     if portability and is_sound and len(text) <= MAX_CHARACTERS:
         found["portability"] = [*check_portability(subject)]
+    elif portability:
+        cause = f"the file is longer than {MAX_CHARACTERS:,} characters" if is_sound else "there are errors"
+        not_checked.append(f"portability: {cause}")
     findings = [finding for part in found.values() for finding in part]
-    return CheckResult([*_without_floods(findings, file)], run.results, list(found), run.uncovered)
+    not_checked = [*unchecked_tests(run.results), *not_checked, *given_up(findings, run.results)]
+    return CheckResult(
+        [*_without_floods(findings, file)], run.results, list(found), run.uncovered, not_checked
+    )
 
 
 def _check_problem(
@@ -81,6 +100,15 @@ def _check_problem(
         return findings
     starts.append(Start(file, reading.value))
     return [*findings, *check_problem(domain, starts[-1], seconds)]
+
+
+def _unchecked_inputs(spec: str, problems: Iterable[str], starts: Sequence[Start]) -> Iterator[str]:
+    if not spec_signatures(spec).signatures:
+        yield f"names and signatures: {'the spec lists none' if spec else 'there is no spec'}"
+    if not starts:
+        yield "plans, unused actions and near-invariants: there is no problem or scenario to start from"
+    searched = {start.name for start in starts}
+    yield from (f"whether {name} has a plan: it has errors" for name in problems if name not in searched)
 
 
 def _without_floods(findings: Iterable[Finding], file: str) -> Iterator[Finding]:

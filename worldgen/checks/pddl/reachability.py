@@ -8,6 +8,7 @@ from worldgen.checks.pddl.search import Reach, reach_goal, usable_actions
 from worldgen.checks.pddl.structure import functions_read, tested_literals
 from worldgen.checks.pddl.subject import Start, Subject
 from worldgen.checks.pddl.suite import Scenario
+from worldgen.checks.pddl.used_up import why_used_up
 from worldgen.findings import Finding
 from worldgen_planner import Interpreter
 from worldgen_planner.arithmetic import amounts_in
@@ -22,7 +23,8 @@ def check_problem(domain: Domain, start: Start, seconds: float | None) -> Iterat
         return
     reach = reach_goal(domain, problem, seconds)
     if reach.verdict == "unreachable":
-        yield Finding("error", "unsolvable-problem", f"no plan exists: {reach.reason}", file)
+        reason = _why_unreachable(domain, problem, reach, seconds)
+        yield Finding("error", "unsolvable-problem", f"no plan exists: {reason}", file)
     elif reach.verdict == "unknown":
         message = f"it is not known whether a plan exists: {reach.reason}"
         yield Finding(
@@ -42,7 +44,7 @@ def check_scenario(
     example = {"state": [*map(str, sorted(whole_state(problem)))], "goal": scenario.goal}
     if reach.verdict == "unreachable":
         if scenario.solvable:
-            message = f"the goal should be reachable, but {reach.reason}"
+            message = f"the goal should be reachable, but {_why_unreachable(subject.domain, problem, reach, seconds)}"
             yield subject.finding("error", "unsolvable-scenario", message, example=example)
         return
     example["plan"] = reach.shown_plan()
@@ -96,6 +98,11 @@ def check_supply(subject: Subject, starts: Sequence[Start], seconds: float | Non
             message = f"{name} never becomes applicable in any problem or scenario"
             hint = f"it needs {' '.join(causes)}" if causes else ""
             yield subject.finding("warning", "never-applicable", message, ("action", name), hint)
+
+
+def _why_unreachable(domain: Domain, problem: Problem, reach: Reach, seconds: float | None) -> str:
+    cause = why_used_up(domain, problem, seconds)
+    return f"{cause}; so {reach.reason}" if cause else reach.reason
 
 
 def _advice(domain: Domain, reach: Reach, usual: str) -> str:

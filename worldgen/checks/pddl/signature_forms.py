@@ -71,7 +71,7 @@ def _in_line(kind: str, text: str) -> list[Signature]:
         found.append(_signature(kind, match))
         if _END.match(text := text[match.end() :]):
             return found
-        text = _BETWEEN.sub("", text, 1)
+        text = _BETWEEN.sub("", text, count=1)
     return []
 
 
@@ -131,12 +131,12 @@ def _in_code(kind: str, code: str) -> list[Signature]:
 
 
 def _listed_types(node: Node, text: str) -> list[Signature]:
-    """A type is a bare word, so it takes markup, or a lower-case word in a list, to tell it from prose."""
+    """A type is a bare word, so it takes markup, or a place in a list, to tell it from prose."""
     if is_aside(node.lead or text.partition(":")[0]) and node.text[:1].isupper():
         return []
     if node.lead:
         return _types_in(text, is_marked=False) or _types_in(node.lead.lower(), is_marked=node.lead.islower())
-    if node.role in ("item", "heading") and node.text[:1].islower():
+    if node.role in ("item", "heading") and (node.text[:1].islower() or re.match(rf"{NAME}:", text)):
         return _types_in(text, is_marked=False) or _types_in(re.split(r"\s-+\s", text)[0], is_marked=False)
     return _types_in(text, is_marked=False) if "," in text and ":" not in text and node.text.islower() else []
 

@@ -23,12 +23,22 @@ class Transition(NamedTuple):
     next_state: State | None  # None if it was not recorded
     file: str = ""
     line: int = 0
+    unread: tuple[str, ...] = ()  # the names of the line's other fields
 
 
 def read_traces(path: Path) -> list[Transition]:
     """Raises InputError, naming the first line that is not a transition."""
     return [
-        Transition(line.objects, line.state, line.action, line.ok, _next_state(line), str(path), number)
+        Transition(
+            line.objects,
+            line.state,
+            line.action,
+            line.ok,
+            _next_state(line),
+            str(path),
+            number,
+            tuple(line.model_extra or ()),
+        )
         for number, line in read_lines(path, _Line)
     ]
 
@@ -73,7 +83,7 @@ _Atom = Annotated[Atom, PlainValidator(_atom)]
 _State = Annotated[frozenset[_Atom], AfterValidator(_state)]
 
 
-class _Line(BaseModel):
+class _Line(BaseModel, extra="allow"):
     objects: dict[_Name, _Name] = {}
     state: _State
     action: Annotated[_Atom, AfterValidator(_step)]
