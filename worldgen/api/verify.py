@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from worldgen.api.check import check_request, evidence_for, request_for
-from worldgen.checks.verdict import Evidence
 from worldgen.files import Location
 from worldgen.generate.verdict import rated
 from worldgen.runs.events import Verdict
@@ -23,6 +22,6 @@ def verify(
     """
     request = request_for(path, problems, traces, sandbox, time_limit)
     report = check_request(request)
-    evidence = evidence_for(request) if report.passed else Evidence()
+    evidence = evidence_for(request, report)
     outcomes: dict[str, str] = {result.name: result.outcome for result in report.results}
     return Verdict(**rated(report, evidence), draft=None, outcomes=outcomes)

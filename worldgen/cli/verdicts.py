@@ -1,6 +1,5 @@
 """How `generate` and `revise` show what came of the team's work."""
 
-import argparse
 from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -12,10 +11,6 @@ if TYPE_CHECKING:
     from worldgen.runs.events import Assumption
 
 _SHOWN = 10
-
-
-def add_strict_flag(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--strict", action="store_true", help="exit with 1 unless the world is verified")
 
 
 def exit_code(result: "Generation", strict: bool) -> int:

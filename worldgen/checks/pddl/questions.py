@@ -43,23 +43,21 @@ def unvaried_facts(cases: Sequence[UnitCase]) -> list[Atom]:
 
 
 def about_cases(mutants: Sequence[Mutant], cases: Sequence[UnitCase], invariant: Formula) -> dict[int, str]:
-    """Returns a question, by its index, for each mutant of one action that shows in or near a test's state."""
+    """Returns a question for each mutant of one action that shows in or near a test's state, by index."""
     questions: dict[int, str] = {}
     for case in cases:
         if not case.allowed or case.variation:
             continue
         nearby = [item for item in _nearby(case) if not violates(invariant, case.interpreter, item[1])]
         tried = [(None, case.state), *nearby]
+        outcomes = [_outcome(case.interpreter, case.step, state) for _, state in tried]
         found: dict[int, Atom | None] = {}
-        for index, mutant in enumerate(mutants):
-            if index not in questions:
-                changed = Interpreter(mutant.domain, case.interpreter.problem)
-                shows = (
-                    varied
-                    for varied, state in tried
-                    if _outcome(changed, case.step, state) != _outcome(case.interpreter, case.step, state)
-                )
-                found |= {index: varied for varied in islice(shows, 1)}
+        for index in (index for index in range(len(mutants)) if index not in questions):
+            changed = Interpreter(mutants[index].domain, case.interpreter.problem)
+            for (varied, state), outcome in zip(tried, outcomes, strict=True):
+                if _outcome(changed, case.step, state) != outcome:
+                    found[index] = varied
+                    break
         open_facts = unvaried_facts([case, *cases])[:_FACTS_SHOWN]
         listed = " ".join(map(str, sorted({*filter(None, found.values()), *open_facts})))
         objects = {name: kinds[0] for name, kinds in case.interpreter.problem.objects.items()}
