@@ -19,11 +19,13 @@ from numeric_tasks import first_plan, interpreted_states, read_without_metric, s
 from seeding import disguised, draw_faults, with_action
 from truth import Visited, all_states, differs_somewhere, shows_in, tells_apart, walked_states
 
-from worldgen.checks.pddl import check_domain, compare_domains
+from worldgen.checks.pddl import compare_domains
 from worldgen.checks.pddl.fragments import read_atom
 from worldgen.checks.pddl.replay import check_traces
+from worldgen.checks.pddl.subject import Subject
 from worldgen.checks.pddl.suite import Suite, load_suite
-from worldgen_planner import Domain, GroundTask, read_domain, read_problem, write_domain, write_formula
+from worldgen.checks.pddl.testing import SuiteRun
+from worldgen_planner import Domain, GroundTask, parse_domain, read_domain, read_problem, write_domain, write_formula
 from worldgen_planner.model import Action, conjuncts
 from worldgen_planner.numeric import has_numbers
 from worldgen_planner.writer import write_effect
@@ -54,10 +56,12 @@ def main() -> None:
         "--numeric", type=Path, help="a folder of numeric domains; only faults in numbers are seeded"
     )
     parser.add_argument("--skip", nargs="+", default=[], metavar="NAME", help="domains to leave out")
+    parser.add_argument("--tests", type=Path, help="take the saved tests from the worlds in this folder")
+    parser.add_argument("--worlds", type=Path, default=Path(__file__).parents[2] / "domains")
     args = parser.parse_args()
     total: Counter[str] = Counter()
     numeric = [Target(*task) for task in small_tasks(args.numeric)] if args.numeric else []
-    for target in numeric or (_ipc(args.ipc) if args.ipc else _worlds()):
+    for target in numeric or (_ipc(args.ipc) if args.ipc else _worlds(args.worlds, args.tests)):
         if target.name in args.skip:
             continue
         counts = _measure(target, args.faults, random.Random(f"{args.seed} {target.name}"))
@@ -68,10 +72,10 @@ def main() -> None:
         print(f"{label}: {count}{share}")
 
 
-def _worlds() -> Iterator[Target]:
-    for tests in sorted((Path(__file__).parents[2] / "domains").glob("*/tests.json")):
-        folder = tests.parent
-        yield Target(folder.name, folder / "domain.pddl", sorted(folder.glob("problems/*.pddl")), folder)
+def _worlds(home: Path, tests: Path | None) -> Iterator[Target]:
+    for folder in sorted(path.parent for path in home.glob("*/tests.json")):
+        problems = sorted(folder.glob("problems/*.pddl"))
+        yield Target(folder.name, folder / "domain.pddl", problems, (tests or home) / folder.name)
 
 
 def _ipc(folder: Path) -> Iterator[Target]:
@@ -144,12 +148,12 @@ def _judge_compare(domain: Domain, faulty: Action, shows: bool, chance: random.R
 
 
 def _fails_tests(target: Target, domain: Domain) -> bool:
-    problems = {path.name: path.read_text() for path in target.problems}
-    suite = load_suite(target.world)
-    runs = ((Suite(units=suite.units), {}), (suite, problems))  # the units are quick, and mostly enough
-    text = write_domain(domain)
+    """Only a test counts, and not what `check` finds by itself."""
+    suite, subject = load_suite(target.world), Subject(parse_domain(write_domain(domain)))
     return any(
-        not check_domain(text, suite=tests, problems=given, portability=False).passed for tests, given in runs
+        result.outcome == "failed"
+        for tests in (Suite(units=suite.units), suite)  # the units are quick, and mostly enough
+        for result in SuiteRun(subject, tests, [], None, None).results
     )
 
 
