@@ -93,7 +93,7 @@ def role_of(request):
         return "developer"
     if system == PROMPTS.render("pddl/test", kind=kind):
         return "tester"
-    return "judge" if system == PROMPTS.render("judge") else "other"
+    return "judge" if system in (PROMPTS.render("judge"), PROMPTS.render("contradictions")) else "other"
 
 
 class TeamServer(ScriptedServer):
