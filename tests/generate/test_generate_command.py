@@ -11,7 +11,7 @@ from replaying import replay
 from scripted_server import ScriptedServer, refusal
 from scripted_team import LIGHT, LIGHTS_FROM_AFAR, RIGHT, UNREADABLE, WALK, TeamServer, pddl, units
 from worldgen.cli import main
-from worldgen.generate import execution
+from worldgen.generate import verdict
 from worldgen.generate.kinds.pddl import PddlKind
 from worldgen.runs import open_run
 from worldgen.runs.events import Draft, ModelCall
@@ -74,7 +74,7 @@ def test_a_folder_with_other_work_is_left_alone(command, spec, out):
     with TeamServer(developer=[pddl(RIGHT)]) as server:
         command(server)
         (out / "domain.pddl").write_text("edited")
-        assert command(server)[0] == 0
+        assert command(server)[0] == 1
         assert command(server, "--model", "another")[0] == 2
         spec.write_text("Another world.")
         assert command(server)[0] == 2
@@ -103,7 +103,7 @@ def test_a_spent_budget_exits_3_and_counts_across_resumes(command):
     assert len(server.requests) == 3
 
 
-@pytest.mark.parametrize("step", [(PddlKind, "mend"), (PddlKind, "read_tests"), (execution, "Verdict")])
+@pytest.mark.parametrize("step", [(PddlKind, "mend"), (PddlKind, "read_tests"), (verdict, "Verdict")])
 def test_a_reply_that_came_just_before_a_stop_is_not_paid_for_again(command, out, monkeypatch, step):
     def interrupt(*_, **__):
         raise KeyboardInterrupt

@@ -159,7 +159,7 @@ def test_a_problem_that_the_change_breaks_is_kept_and_named(world, revise, caplo
 def test_somebody_elses_domain_needs_out_and_keeps_its_comments(spec, tmp_path, monkeypatch, capsys):
     theirs = tmp_path / "theirs.pddl"
     theirs.write_text(OWNED.replace("(and (at ?p) (not (lit ?p)))", "(and (not (lit ?p)))"))
-    with ScriptedServer(pddl(write_domain(parse_domain(RIGHT).value))) as server:
+    with ScriptedServer(pddl(" ".join(RIGHT.split()) + "\n")) as server:
         monkeypatch.setenv("OPENAI_BASE_URL", server.url)
         assert main(["revise", str(theirs), "--spec", str(spec)]) == 2
         assert "--out" in capsys.readouterr().err and not server.requests

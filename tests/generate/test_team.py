@@ -183,7 +183,7 @@ def test_malformed_tests_go_back_to_the_tester_and_never_to_the_developer(team):
 
 def test_the_second_round_aims_at_what_is_uncovered_and_can_find_a_fault(team):
     result, server = team(developer=[pddl(LIGHTS_FROM_AFAR), REPAIR], tester=[units(WALK), units(LIGHT)])
-    assert "light" in server.prompts("tester")[1].partition("Nothing tests")[2]
+    assert "light" in server.prompts("tester")[1].partition("No test answers")[2]
     assert (result.passed, result.verdict.draft) == (True, 2)
 
 

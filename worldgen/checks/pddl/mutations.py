@@ -93,12 +93,14 @@ class _Mutator:
                 )
 
     def formula(
-        self, formula: Formula, scope: _Scope, absent: Formula = TRUE
+        self, formula: Formula, scope: _Scope, absent: Junction = TRUE
     ) -> Iterator[tuple[str, Formula]]:
         """`absent` is what stands for a dropped part: true within `and`, and false within `or`."""
         if isinstance(formula, Junction):
+            if formula.op != absent.op:
+                yield f"lacks the condition {write_formula(formula)}", absent
             for at, part in enumerate(formula.parts):
-                for change, new in self.formula(part, scope, TRUE if formula.op == "and" else FALSE):
+                for change, new in self.formula(part, scope, Junction(formula.op, ())):
                     yield change, formula._replace(parts=_replaced(formula.parts, at, new))
         elif isinstance(formula, Quantified):
             for change, body in self.formula(formula.body, (*scope, *formula.variables), absent):
