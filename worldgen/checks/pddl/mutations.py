@@ -121,7 +121,7 @@ class _Mutator:
         if isinstance(positive, Atom):
             others += self._arguments(positive, scope)
         elif isinstance(positive, Comparison):
-            others += [positive._replace(op=op) for op in _NEIGHBOURS[positive.op]]
+            others += _neighbours(positive)
             others += [positive._replace(left=side) for side in self._expression(positive.left, scope)]
             others += [positive._replace(right=side) for side in self._amount(positive.right, scope)]
         yield from map(Not, others) if isinstance(literal, Not) else others
@@ -168,6 +168,14 @@ class _Mutator:
             for name, kinds in scope:
                 if name not in atom.args and kinds == types.get(arg):
                     yield atom._replace(args=_replaced(atom.args, at, name))
+
+
+def _neighbours(comparison: Comparison) -> list[Comparison]:
+    """Moves the threshold in or out. `(= x 0)` is not set against `(<= x 0)`: few amounts go negative."""
+    found = [comparison._replace(op=op) for op in _NEIGHBOURS[comparison.op]]
+    if comparison.op != EQUALS:
+        return found
+    return [one for one in found if (one.right if one.op == "<=" else one.left) != 0]
 
 
 def _moved(number: Number) -> list[Number]:
