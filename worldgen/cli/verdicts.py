@@ -33,11 +33,12 @@ def as_data(result: "Generation") -> dict[str, Any]:
 
 
 def details(result: "Generation") -> list[str]:
-    """Returns the findings, what no test pins down, and the assumptions."""
+    """Returns the findings, what no test pins down, and the assumptions. `check` shows warnings in full."""
     verdict = result.verdict
-    findings = sorted(verdict.findings, key=lambda finding: finding.severity)
+    errors = [str(item) for item in verdict.findings if item.severity == "error"]
+    warnings = [str(item).partition("\n")[0] for item in verdict.findings if item.severity == "warning"]
     lines = [
-        *_first([str(finding) for finding in findings], "findings"),
+        *_first([*errors, *warnings], "findings"),
         *_first([f"gap: {gap}" for gap in verdict.gaps], "gaps"),
         *_first([f"not covered: {part}" for part in verdict.uncovered], "that no test covers"),
         *map(_as_question, result.assumptions),

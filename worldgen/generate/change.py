@@ -2,13 +2,13 @@
 
 import difflib
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from worldgen.generate.kind import Tests
 
 _HEADING = "## Changes"
-_LEAD = "Each of these overrules what stands before it."
+OVERRULING = "Each of these overrules what stands before it."
 
 
 class Change(NamedTuple):
@@ -17,6 +17,7 @@ class Change(NamedTuple):
     request: str
     spec_diff: str  # empty if the spec is as it was, or if what it was is not known
     unmet: Sequence[str]  # the owner's tests that the world fails, which ask for a change too
+    settled: Collection[str]  # the spec's sentences that are neither new nor listed as uncovered before
 
     @property
     def words(self) -> str:
@@ -37,7 +38,7 @@ def with_request(spec: str, request: str) -> str:
     if not request:
         return spec
     headings = [line.strip() for line in spec.splitlines() if line.startswith("#")]
-    opening = "" if headings[-1:] == [_HEADING] else f"\n{_HEADING}\n\n{_LEAD}\n\n"
+    opening = "" if headings[-1:] == [_HEADING] else f"\n{_HEADING}\n\n{OVERRULING}\n\n"
     return f"{spec.rstrip()}\n{opening}- {' '.join(request.split())}\n".lstrip("\n")
 
 

@@ -10,13 +10,14 @@ from pathlib import Path
 from worldgen.checks.pddl import Comparison, check_domain, compare_domains
 from worldgen.errors import InputError
 from worldgen.files import read_text, unused_path
-from worldgen.generate.change import Change, diff, with_request
+from worldgen.generate.change import OVERRULING, Change, diff, with_request
+from worldgen.generate.coverage import sentences
 from worldgen.generate.execution import failed_tests
 from worldgen.generate.generation import Generation, write_world
 from worldgen.generate.kind import Kind
 from worldgen.generate.versions import adopt, latest_run
 from worldgen.llm import ModelSettings, fenced_block
-from worldgen.runs.events import ModelCall
+from worldgen.runs.events import ModelCall, Verdict
 from worldgen.world import World, knowledge_in_spec
 from worldgen_planner import PddlError, parse_domain
 
@@ -84,7 +85,10 @@ def _change(world: World, spec: str, request: str, kind: Kind) -> Change:
     before, tests = world.source(kind.name), kind.load_tests(world)
     earlier = _earlier_spec(world)
     spec_diff = diff(earlier.strip(), spec.strip(), "spec.md", context=1) if earlier else ""
-    return Change(before, tests, request, spec_diff, failed_tests(kind.check(before, tests), tests))
+    run = latest_run(world)
+    uncovered = [part for verdict in run.events(Verdict) for part in verdict.uncovered] if run else []
+    settled = {OVERRULING, *sentences(earlier)}.difference(uncovered)
+    return Change(before, tests, request, spec_diff, failed_tests(kind.check(before, tests), tests), settled)
 
 
 def _earlier_spec(world: World) -> str:

@@ -66,11 +66,11 @@ def _covers(job: Job, state: TeamState, passing: list[str]) -> dict[str, list[st
 
 
 def _uncovered(job: Job, state: TeamState, covers: dict[str, list[str]], sources: list[str]) -> Iterator[str]:
-    """Where the tester was asked about a change alone, only the amounts can be accounted for."""
-    rules = []
-    if not (job.change and job.change.words):
-        settled = {number for name in covers for number in state["covers"][name]}
-        rules = uncovered_sentences(job.spec, {*settled, *state["background"]})
+    cited = {number for name in covers for number in state["covers"][name]}
+    rules = uncovered_sentences(job.spec, {*cited, *state["background"]})
+    if job.change and job.change.words:  # the tester was asked about the change alone
+        rules = [rule for rule in rules if rule not in job.change.settled]
+        sources = [*sources, job.change.before]
     yield from rules
     for amount, sentence in uncovered_amounts(job.spec, sources):
         if sentence not in rules:
