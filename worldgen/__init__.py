@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from worldgen.api.compare import compare
     from worldgen.api.demo import Demo, demo
     from worldgen.api.doctor import Diagnosis, doctor
+    from worldgen.api.explore import explore
     from worldgen.api.export import export_runs
     from worldgen.api.games import download_games, find_games, make_games, open_game
     from worldgen.api.generate import generate_world, problem_from_words
@@ -28,8 +29,11 @@ if TYPE_CHECKING:
     from worldgen.api.plan import PlanResult, plan, plan_task, validate
     from worldgen.api.play import PlaySettings, play, play_environment, play_pddl
     from worldgen.api.report import write_report
+    from worldgen.api.revise import revise_world
     from worldgen.api.simulators import Control, open_simulator, play_gym
+    from worldgen.api.tables import TableProblem, problem_from_tables
     from worldgen.api.text_games import TextGame, open_text_game
+    from worldgen.api.verify import verify
     from worldgen.batch import Progress
     from worldgen.checks.pddl.compare import Comparison
     from worldgen.checks.report import CheckResult
@@ -40,9 +44,11 @@ if TYPE_CHECKING:
     from worldgen.envs.alfworld.native.game import NativeGame
     from worldgen.envs.environment import Environment, Feedback, Task
     from worldgen.errors import InputError, LimitError, WorldgenError
+    from worldgen.explorer.walk import Explorer
     from worldgen.export.card import DataCard
     from worldgen.findings import Finding
     from worldgen.generate.generation import Generation
+    from worldgen.generate.revision import Revision
     from worldgen.llm import ModelSettings
     from worldgen.runs.events import Step
 
@@ -63,6 +69,7 @@ _HOMES = {
     "api.compare": ("compare",),
     "api.demo": ("Demo", "demo"),
     "api.doctor": ("Diagnosis", "doctor"),
+    "api.explore": ("explore",),
     "api.export": ("export_runs",),
     "api.games": ("download_games", "find_games", "make_games", "open_game"),
     "api.generate": ("generate_world", "problem_from_words"),
@@ -70,8 +77,11 @@ _HOMES = {
     "api.plan": ("PlanResult", "plan", "plan_task", "validate"),
     "api.play": ("PlaySettings", "play", "play_environment", "play_pddl"),
     "api.report": ("write_report",),
+    "api.revise": ("revise_world",),
     "api.simulators": ("Control", "open_simulator", "play_gym"),
+    "api.tables": ("TableProblem", "problem_from_tables"),
     "api.text_games": ("TextGame", "open_text_game"),
+    "api.verify": ("verify",),
     "batch": ("Progress",),
     "checks.pddl.compare": ("Comparison",),
     "checks.report": ("CheckResult",),
@@ -82,9 +92,11 @@ _HOMES = {
     "envs.alfworld.native.game": ("NativeGame",),
     "envs.environment": ("Environment", "Feedback", "Task"),
     "errors": ("InputError", "LimitError", "WorldgenError"),
+    "explorer.walk": ("Explorer",),
     "export.card": ("DataCard",),
     "findings": ("Finding",),
     "generate.generation": ("Generation",),
+    "generate.revision": ("Revision",),
     "llm": ("ModelSettings",),
     "runs.events": ("Step",),
 }
@@ -103,6 +115,7 @@ __all__ = [
     "Demo",
     "Diagnosis",
     "Environment",
+    "Explorer",
     "Feedback",
     "Finding",
     "Game",
@@ -117,11 +130,13 @@ __all__ = [
     "PlaySettings",
     "Policy",
     "Progress",
+    "Revision",
     "Scene",
     "Score",
     "Situation",
     "Step",
     "Stuck",
+    "TableProblem",
     "Task",
     "TextGame",
     "Turn",
@@ -141,6 +156,7 @@ __all__ = [
     "demo",
     "doctor",
     "download_games",
+    "explore",
     "export_runs",
     "find_games",
     "generate_world",
@@ -157,8 +173,11 @@ __all__ = [
     "play_environment",
     "play_gym",
     "play_pddl",
+    "problem_from_tables",
     "problem_from_words",
+    "revise_world",
     "validate",
+    "verify",
     "write_report",
 ]
 

@@ -19,10 +19,13 @@ from worldgen.errors import InputError, WorldgenError
 COMMANDS = {
     "demo": "fail, learn and win in sample games, with no set-up",
     "generate": "write a tested world from a spec",
+    "revise": "change a world, to meet an edited spec, new tests or a request",
     "check": "find the faults in a domain, its problems, a world or an environment",
     "compare": "decide whether two domains behave alike",
+    "problem": "build a PDDL problem from CSV or XLSX files",
     "plan": "solve a PDDL problem",
     "validate": "check a plan",
+    "explore": "walk a world by hand, and save what should not be allowed as tests",
     "play": "run an agent on an environment: a shipped one, or your own",
     "align": "repair a world from experience",
     "games": "make new household games",
