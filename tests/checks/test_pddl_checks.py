@@ -261,7 +261,7 @@ def traces(tmp_path, *lines):
 )
 def test_a_mispredicted_transition_is_reported_once(tmp_path, change, code):
     refused = LINE | {"action": "(fly x)", "ok": False}
-    (finding,) = check(traces=traces(tmp_path, LINE, "", refused, LINE | change, LINE | change)).findings
+    (finding,) = check(traces=traces(tmp_path, LINE, "", refused, LINE | change, LINE | change)).faults
     assert (finding.code, finding.line) == (code, 4)
     assert "and 1 more of 4" in finding.message
 

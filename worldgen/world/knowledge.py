@@ -74,27 +74,31 @@ def _entries(nodes: Sequence[Node]) -> Iterator[tuple[int, str]]:
     """Yields the number and the text of each entry, as in "heatable: apple, egg"."""
     for node in nodes:
         head, below = node.text.rstrip(":"), node.children
+        is_a_title = below and ":" not in head
         if node.role == "code":
             lines = enumerate(node.text.replace("`", "").split("\n"), node.line + 1)
             yield from ((number, line.strip("-* ")) for number, line in lines if line.strip())
-        elif (
-            below
-            and (node.lead or node.role != "text")
-            and not any(":" in one.text for one in below)
-            and ":" not in head
-        ):
+        elif is_a_title and is_aside(head):
+            continue
+        elif is_a_title and _has_kinds_below(node):
             yield node.line, f"{head}: {', '.join(child.text for child in below)}"
-        elif below and ":" not in head:
-            yield from () if is_aside(head) else _entries(below)
-        elif (
-            node.role in ("item", "row")
-            or re.match(rf"{_HEAD.pattern}:", node.text)
-            and (node.lead or head[0].islower())
-        ):
-            yield node.line, node.text
-            yield from _entries(below)
         else:
+            if not is_a_title and _is_an_entry(node):
+                yield node.line, node.text
             yield from _entries(below)
+
+
+def _has_kinds_below(title: Node) -> bool:
+    """Whether it names a fact, and not a group of entries."""
+    is_prose = title.role == "text" and not title.lead
+    return not is_prose and not any(":" in child.text for child in title.children)
+
+
+def _is_an_entry(node: Node) -> bool:
+    """Outside a list or a table, only markup or lower case tells an entry from a sentence."""
+    if node.role in ("item", "row"):
+        return True
+    return bool(re.match(rf"{_HEAD.pattern}:", node.text) and (node.lead or node.text[0].islower()))
 
 
 def _add(knowledge: Knowledge, entry: str) -> None:

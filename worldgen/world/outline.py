@@ -55,6 +55,9 @@ def outline(spec: str) -> list[Node]:
     root = Node("heading", 0, "")
     above = [(0, root)]
     for rank, node in _ranked(SyntaxTreeNode(_MARKDOWN.parse("\n".join(lines))), lines, _TEXT):
+        last = above[-1][1]
+        if last.role == "label" and not last.children and max(above[-2][0], 2) < rank < _LABEL:
+            above[-1] = rank - 1, last  # its entries are sub-headings
         while above[-1][0] >= rank:
             above.pop()
         above[-1][1].children.append(node)
@@ -65,7 +68,7 @@ def outline(spec: str) -> list[Node]:
 def _ranked(parent: SyntaxTreeNode, lines: list[str], rank: int) -> Iterator[tuple[int, Node]]:
     """Yields the nodes in order. Each belongs to the last one before it of a lower rank."""
     for block in parent.children:
-        first, last = block.map or (0, 0)
+        first = (block.map or (0, 0))[0]
         if block.type == "heading" and (block.markup[0] == "#" or _is_underlined(block)):
             yield int(block.tag[1]), _node("heading", first + 1, block.children[0].content)
         elif block.type in ("paragraph", "heading"):
@@ -149,7 +152,7 @@ def _rows(table: SyntaxTreeNode) -> Iterator[Node]:
 
 
 def _node(role: Literal["heading", "label", "text", "item", "row"], line: int, source: str) -> Node:
-    spans = [span for span in SyntaxTreeNode(_MARKDOWN.parseInline(source)).children[0].children]
+    spans = SyntaxTreeNode(_MARKDOWN.parseInline(source)).children[0].children
     spans = [span for span in spans if span.type != "text" or span.content]
     text = re.sub(r"^\[[ xX]\]\s+", "", "".join(map(_plain, spans)))
     lead = _plain(spans[0]) if spans and spans[0].type in ("code_inline", "strong", "em") else ""

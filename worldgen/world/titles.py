@@ -22,7 +22,8 @@ _LIST = re.compile(
     rf"(?:{_QUALIFIER})*(?:\w+ )?(?:{_QUALIFIER})*(?P<noun>{_NOUN})"
     r"(?:s|(?<=knowledge)|s? (?:list|signatures|schemas|definitions|set|space|hierarchy|base))"
     r"(?: (?:are|available|allowed|used|defined|as follows))*"
-    r"(?: (?:and|with|of|for|in|about) (?:the |their |this )?\w+| (?:that )?(?:the |an? )?\w+ (?:can|may) \w+)?"
+    r"(?: (?:and|with|of|for|in|about) (?:the |their |this )?\w+"
+    r"| (?:that )?(?:the |an? )?\w+ (?:can|may) \w+)?"
 )
 _DISOWNED = re.compile(
     r"\b(?:no|not|non|never|forbidden|illegal|invalid|prohibited|disallowed|banned|unsupported|excluded"

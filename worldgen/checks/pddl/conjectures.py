@@ -58,7 +58,7 @@ def _is_borne_out(group: Group, slip: Slip, added: Sequence[Addition]) -> bool:
 
 
 def _places(domain: Domain, added: Sequence[Addition]) -> dict[Part, bool]:
-    """Returns the relations that a thing enters and leaves, and for each whether a name shows it to be a place.
+    """Returns the relations that a thing enters and leaves, each with whether a name shows it is a place.
 
     The others fill a slot: to enter one takes something of the host, as (ready ?machine).
     """

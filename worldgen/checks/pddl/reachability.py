@@ -44,7 +44,8 @@ def check_scenario(
     example = {"state": [*map(str, sorted(whole_state(problem)))], "goal": scenario.goal}
     if reach.verdict == "unreachable":
         if scenario.solvable:
-            message = f"the goal should be reachable, but {_why_unreachable(subject.domain, problem, reach, seconds)}"
+            reason = _why_unreachable(subject.domain, problem, reach, seconds)
+            message = f"the goal should be reachable, but {reason}"
             yield subject.finding("error", "unsolvable-scenario", message, example=example)
         return
     example["plan"] = reach.shown_plan()

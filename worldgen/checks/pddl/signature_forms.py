@@ -57,7 +57,8 @@ def leading_signature(kind: str, node: Node) -> list[Signature]:
         r"\s*(?:must|has to|should|and|or|is (?:needed|required))\b", text[match.end() :]
     ):
         return []
-    return [_signature(kind, match)] if node.lead or "?" in match[0] and match[0].endswith(")") else []
+    is_set_off = node.lead or ("?" in match[0] and match[0].endswith(")"))
+    return [_signature(kind, match)] if is_set_off else []
 
 
 def _first_form(text: str) -> re.Match[str] | None:

@@ -13,7 +13,7 @@ from worldgen_planner.model import ROOT_TYPE, TOTAL_COST, Variable
 
 
 def check_signatures(subject: Subject, spec: str) -> Iterator[Finding]:
-    """A request under "Changes" may have overruled a signature, so with one, a difference is only a warning."""
+    """A request under "Changes" may overrule a signature, so with one, a difference is only a warning."""
     is_revised = has_changes(spec)
     for finding in _differences(subject, spec):
         yield finding._replace(severity="warning") if is_revised else finding

@@ -24,7 +24,8 @@ def check_trace_names(domain: Domain, transitions: Sequence[Transition]) -> Iter
 def why_effect_is_unread(transition: Transition) -> str:
     """Names the fields that may be `next_state` under another name."""
     if transition.ok and transition.next_state is None and transition.unread:
-        return f"a step has no next_state, so its effect is unknown; it has {', '.join(transition.unread)}, which is not read"
+        fields = ", ".join(transition.unread)[:200]
+        return f"a step has no next_state, so its effect is unknown; it has {fields}, which is not read"
     return ""
 
 

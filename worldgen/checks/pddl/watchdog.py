@@ -1,6 +1,6 @@
 """Stops Z3 where it works without counting, as in some nonlinear arithmetic.
 
-Z3's own timeout goes by the wall clock, so on a busy machine it would also stop questions that have an answer.
+Z3's own timeout goes by the wall clock, so on a busy machine it also stops questions that have an answer.
 """
 
 import threading
