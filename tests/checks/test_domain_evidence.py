@@ -80,17 +80,11 @@ def test_a_question_is_the_same_whichever_way_the_draft_reads_the_fact():
 
 
 def test_a_change_that_shows_only_in_states_that_a_proved_invariant_rules_out_is_harmless():
-    guarded = RIGHT.replace(
-        "(and (at ?from) (path", "(and (or (= ?from ?to) (not (at ?to))) (at ?from) (path"
-    )
-    dropped = "no test notices if walk has (at ?to) in place of the condition (not (at ?to))"
-    assert dropped not in gaps(guarded, units=[WALK, LIGHT])  # the unit test catches this one
-    redundant = RIGHT.replace("(at ?p) (not", "(at ?p) (forall (?q - place) (imply (at ?q) (= ?q ?p))) (not")
-    loose, proved = (
-        evidence(redundant, units=[WALK, LIGHT]),
-        evidence(redundant, units=[WALK, LIGHT], invariants=[ONE_PLACE]),
-    )
-    assert proved.harmless > loose.harmless and proved.survived < loose.survived
+    alone = RIGHT.replace("(at ?p) (not", "(at ?p) (forall (?q - place) (imply (at ?q) (= ?q ?p))) (not")
+    units = [WALK, {**LIGHT, "objects": "a b - place"}]
+    assert gaps(alone, units=units)
+    proved = evidence(alone, units=units, invariants=[ONE_PLACE])
+    assert proved.harmless and not proved.gaps
 
 
 def test_an_invariant_that_rules_out_the_tests_own_states_excuses_nothing():

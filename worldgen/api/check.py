@@ -72,12 +72,14 @@ def check_request(request: Request) -> CheckResult:
     return _check_pddl(request) if kind == "pddl" else _check_program(request, kind)
 
 
-def evidence_for(request: Request) -> Evidence:
-    """Runs the tests and traces on mutants of what has passed `check_request`."""
+def evidence_for(request: Request, report: CheckResult) -> Evidence:
+    """Runs the tests and traces on mutants of the world. They show nothing of one that has not passed."""
+    if not report.passed:
+        return Evidence()
     if request.kind != "pddl":
-        from worldgen.api.check_programs import program_evidence
+        from worldgen.api.check_programs import program_file_evidence
 
-        return program_evidence(request.kind, request.file, request.world, request.traces, request.sandbox)
+        return program_file_evidence(request.kind, request.file, request.world, request.traces, request.sandbox)
     from worldgen.checks.pddl.evidence import domain_evidence
 
     with _pddl_inputs(request) as inputs:

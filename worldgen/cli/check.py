@@ -1,7 +1,8 @@
 """Finds the faults in a PDDL domain and its problems, or in a world, with no language model.
 
 A world's folder is checked against its spec, its problems and its saved tests. Exits with 1 if
-there are errors; warnings alone leave it at 0.
+there are errors; warnings alone leave it at 0. --strict also runs the tests on copies of the
+world with one small change each, and exits with 1 unless they notice all that matter.
 
   worldgen check domain.pddl problem.pddl
   worldgen check domains/household --traces seen.jsonl
@@ -16,11 +17,13 @@ import json
 import os
 from collections import Counter
 
-from worldgen.api.check import check
+from worldgen.api.check import check_request, evidence_for, request_for
 from worldgen.checks.report import CheckResult
-from worldgen.cli.flags import add_json_flag, add_sandbox_flag
+from worldgen.checks.verdict import Evidence, rate
+from worldgen.cli.flags import add_json_flag, add_sandbox_flag, add_strict_flag
 from worldgen.cli.progress import ticking
 from worldgen.envs.registry import WITH_DATA
+from worldgen.errors import InputError
 from worldgen.findings import printable
 
 
@@ -38,6 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="for each search (default: a fixed amount of work, a few seconds when idle)",
     )
     parser.add_argument("--coverage", action="store_true", help="also list what no test pins down")
+    add_strict_flag(parser)
     add_json_flag(parser)
     add = parser.add_argument_group("environment").add_argument
     add("--world", metavar="DIR", help="a world for it (default: its own, if it has one)")
@@ -47,7 +51,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with ticking("checking"):
-        report = _check(args)
+        report, evidence = _check(args)
+    rating, reason = rate(report, evidence) if evidence else (None, "")
+    gaps = [gap.text for gap in evidence.gaps] if evidence else []
     if args.json:
         shown = {
             "findings": [finding._asdict() for finding in report.findings],
@@ -56,7 +62,7 @@ def run(args: argparse.Namespace) -> int:
             "uncovered": report.uncovered,
             "not_checked": report.not_checked,
         }
-        print(json.dumps(shown))
+        print(json.dumps(shown | ({"verdict": rating, "reason": reason, "gaps": gaps} if rating else {})))
     else:
         for finding in report.findings:
             print(finding, end="\n\n")
@@ -64,19 +70,23 @@ def run(args: argparse.Namespace) -> int:
             print("uncovered:", gap)
         for omission in report.not_checked:
             print("not checked:", printable(omission))
-        print(_summary(report))
-    return 0 if report.passed else 1
+        for gap in gaps:
+            print("gap:", printable(gap))
+        print(_summary(report), *[printable(f"{rating}: {reason}")] * bool(rating), sep="\n")
+    return 0 if report.passed and rating != "unverified" else 1
 
 
-def _check(args: argparse.Namespace) -> CheckResult:
+def _check(args: argparse.Namespace) -> tuple[CheckResult, Evidence | None]:
     could_be_an_environment = args.path in WITH_DATA or ":" in args.path
     if args.world or args.data or (could_be_an_environment and not os.path.exists(args.path)):
         from worldgen.api.check_environment import check_environment
 
-        return check_environment(args.path, args.world, data=args.data, split=args.split)
-    return check(
-        args.path, args.problems, traces=args.traces, sandbox=args.sandbox, time_limit=args.time_limit
-    )
+        if args.strict:
+            raise InputError("--strict rates a world's tests, and an environment has none; name the world")
+        return check_environment(args.path, args.world, data=args.data, split=args.split), None
+    request = request_for(args.path, args.problems, args.traces, args.sandbox, args.time_limit)
+    report = check_request(request)
+    return report, evidence_for(request, report) if args.strict else None
 
 
 def _summary(report: CheckResult) -> str:

@@ -7,6 +7,10 @@ def add_json_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
 
 
+def add_strict_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--strict", action="store_true", help="exit with 1 unless the world is verified")
+
+
 def add_sandbox_flag(parser: argparse.ArgumentParser) -> None:
     about = "where generated Python runs (default: whichever works)"
     parser.add_argument("--sandbox", choices=["docker", "local"], help=about)

@@ -16,10 +16,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from worldgen.cli.binding_notes import print_binding_notes
-from worldgen.cli.flags import add_batch_flags, add_json_flag, add_sandbox_flag, positive
+from worldgen.cli.flags import add_batch_flags, add_json_flag, add_sandbox_flag, add_strict_flag, positive
 from worldgen.cli.model_flags import add_model_flags, model_settings
 from worldgen.cli.progress import progress_line
-from worldgen.cli.verdicts import add_strict_flag, as_data, details, exit_code, summary
+from worldgen.cli.verdicts import as_data, details, exit_code, summary
 from worldgen.errors import InputError
 
 if TYPE_CHECKING:

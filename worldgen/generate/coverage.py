@@ -3,10 +3,9 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 
-_BLOCK = re.compile(
-    r"^[ \t>]*(?:[-*+•–|]|\d+[.)])?[ \t]*(\S.*(?:\n(?![ \t>]*(?:[-*+•–|#]|\d+[.)]|$)).*)*)", re.M
-)
-_SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s+[A-Z`(\"“]|\s*\Z)|[。！？]|\Z)", re.S)
+_MARK = r"[ \t>]*(?:[-*+|#\u2022\u2013]|\d+[.)])"  # that begins an item of a list, or a row of a table
+_BLOCK = re.compile(rf"^(?:{_MARK})?[ \t]*(\S.*(?:\n(?!{_MARK}|[ \t]*$).*)*)", re.M)
+_SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s+[A-Z`(\"\u201c]|\s*\Z)|[\u3002\uff01\uff1f]|\Z)", re.S)
 _HEADING = re.compile(r"^#.*", re.M)
 _WORD = re.compile(r"[^\W\d_]")
 _AMOUNT = re.compile(r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?")

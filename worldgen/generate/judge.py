@@ -42,7 +42,7 @@ def _settle_testers_tests(job: Job, state: TeamState) -> TeamState:
 
 
 def _settle_owners_tests(job: Job, state: TeamState) -> TeamState:
-    """The burden is the other way round: the owner's test falls only on words that really are in the change."""
+    """The burden is the other way round: the owner's test falls only on words that are in the change."""
     change, draft = job.change, state["drafts"][-1]
     tests, upheld, contradicted = dict(state["tests"]), dict(state["upheld"]), dict(state["contradicted"])
     if change and change.words and draft:

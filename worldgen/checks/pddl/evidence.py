@@ -110,7 +110,7 @@ class _Trial:
         return self._detector.caught_in_one_step(mutant) or self._detector.caught_by_the_rest([mutant])[0]
 
     def _may_always_work(self, always: Mutant, spec: str) -> bool:
-        """The domain never refuses it, and either the spec's words or the unit tests say that it should not."""
+        """The domain never refuses it, and the spec's words or the unit tests say that it should not."""
         if not self._compared(always).equivalent:
             return False
         named = re.compile(rf"\b{'.'.join(map(re.escape, re.split('[-_]', always.name)))}", re.IGNORECASE)
