@@ -2,8 +2,8 @@
 
 python benchmarks/near_invariants.py DATA/ipc tuning|held-out
 
-The IPC domains go to the two halves in turn, by name; the shipped worlds are in the tuning half. Each domain is
-checked with its smallest problem. A seeded fault counts as found if a new warning has steps that use its action.
+The IPC domains go to the two halves in turn, by name; the shipped worlds are in the tuning half. Each domain
+is checked with its smallest problem. A fault counts as found if a new warning has steps that use its action.
 """
 
 import json
@@ -12,6 +12,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
+from copy import copy
 from pathlib import Path
 
 from worldgen.checks.pddl.near_invariants import NearInvariants
@@ -54,39 +55,31 @@ def faults(domain: Domain) -> dict[str, list[Action]]:
     return found
 
 
+def is_found(subject: Subject, starts: list[Start], faulty: Action, known: set[str]) -> bool:
+    seeded = copy(subject)
+    seeded.domain = subject.domain._replace(actions={**subject.domain.actions, faulty.name: faulty})
+    new = [one for one in NearInvariants(seeded, starts, None).findings if one.message not in known]
+    return any(
+        step.strip("()").split()[0] == faulty.name for one in new for step in one.counterexample["plan"]
+    )
+
+
 def main(folder: Path, half: str) -> None:
     seeded, found, alarms, seconds = Counter[str](), Counter[str](), [], []
     for domain_path, problem_path in tasks(folder, half):
-        subject = Subject(read_domain(domain_path))
-        domain, name = subject.domain, domain_path.parent.name
-        starts, began = (
-            [Start(problem_path.name, read_problem(problem_path, domain).value)],
-            time.process_time(),
-        )
+        subject, name = Subject(read_domain(domain_path)), domain_path.parent.name
+        starts = [Start(problem_path.name, read_problem(problem_path, subject.domain).value)]
+        began = time.process_time()
         right = NearInvariants(subject, starts, None)
         seconds.append(time.process_time() - began)
         alarms.append(len(right.findings))
-        known, before = {finding.message for finding in right.findings}, found.total()
-        for kind, options in faults(domain).items():
+        known = {finding.message for finding in right.findings}
+        print(f"{name}: {len(set(right.undecided))} guesses undecided", *known, sep="\n  ", flush=True)
+        for kind, options in faults(subject.domain).items():
             for action in random.Random(name).sample(options, min(FAULTS, len(options))):
-                subject.domain = domain._replace(actions={**domain.actions, action.name: action})
-                new = [
-                    one for one in NearInvariants(subject, starts, None).findings if one.message not in known
-                ]
                 seeded[kind] += 1
-                found[kind] += any(
-                    f"({action.name} " in " ".join(one.counterexample["plan"]).replace(")", " ")
-                    for one in new
-                )
-        print(
-            f"{name}: {seconds[-1]:.1f} s, {len(set(right.undecided))} undecided, {found.total() - before} faults found",
-            *known,
-            sep="\n  ",
-            flush=True,
-        )
-    print(
-        f"{len(alarms)} right domains: {sum(alarms)} warnings, in {sum(map(bool, alarms))} of them; at most {max(seconds):.1f} CPU seconds"
-    )
+                found[kind] += is_found(subject, starts, action, known)
+    print(f"{len(alarms)} right domains: {sum(alarms)} warnings, at most {max(seconds):.1f} CPU seconds each")
     for kind, count in seeded.items():
         print(f"dropped {kind}: {found[kind]} of {count} found")
 

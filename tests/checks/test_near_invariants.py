@@ -78,7 +78,8 @@ def test_a_dropped_delete_or_condition_is_named(edit, hint):
 def test_what_spreads_raises_no_alarm():
     domain = """(define (domain fire) (:predicates (burning ?x) (next ?x ?y)) (:action spread
       :parameters (?x ?y) :precondition (and (burning ?x) (next ?x ?y)) :effect (burning ?y)))"""
-    problem = "(define (problem p) (:domain fire) (:objects a b) (:init (burning a) (next a b)) (:goal (burning b)))"
+    problem = """(define (problem p) (:domain fire) (:objects a b)
+      (:init (burning a) (next a b)) (:goal (burning b)))"""
     assert checked(domain, problem).findings == []
 
 

@@ -49,7 +49,7 @@ LISTS = {
         "### walk\n- **Parameters:** ?from ?to - place\n- Effect: (at ?to)\n"
         "### light\nParameters:\n- `?p - place`: where"
     ),
-    "groups": f"### Getting about\n- {WALK}: walk\n### Lanterns\n- {LIGHT}: light\n### Notes\n- (at ?p): here",
+    "groups": f"### Moving\n- {WALK}: walk\n### Lanterns\n- {LIGHT}: light\n### Notes\n- (at ?p): here",
     "nested groups": f"- **Getting about**\n  - {WALK}: walk\n- Lanterns:\n  - {LIGHT}: light",
     "code": f"```\n{WALK}  ; walk\n    (at ?from)\n{LIGHT}  # light\n```",
     "struck out and hidden": f"{BULLETS}- ~~(fly ?p)~~\n<!--\n- (swim ?p)\n-->",

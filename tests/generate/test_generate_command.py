@@ -35,8 +35,18 @@ def test_json_is_one_object_and_a_local_server_needs_no_key_or_model_name(comman
         code, stdout, stderr = command(server, "--json")
     result = json.loads(stdout)
     assert (code, result["passed"], result["world"], result["model_calls"]) == (0, True, str(out), 2)
-    assert not stderr
+    assert [line.partition(" (")[0] for line in stderr.splitlines()] == [
+        "binding predicates",
+        "binding actions",
+    ]
     assert main(["check", str(out)]) == 0
+
+
+def test_a_list_that_binds_nothing_is_named(command, spec):
+    spec.write_text(spec.read_text() + "\n## Functions\n- How much oil is left\n")
+    with TeamServer(developer=[pddl(RIGHT)]) as server:
+        _, _, stderr = command(server)
+    assert '"Functions" looks like a list of functions, but binds nothing' in stderr
 
 
 def test_nonsense_says_that_no_draft_passed_and_cannot_drive_the_terminal(command):

@@ -132,6 +132,6 @@ def _under_a_title(kind: str, title: Node) -> list[_Entry]:
         if re.sub(r"[^a-z]", "", signature.name) == name
     ]
     is_a_name = re.fullmatch(rf"{NAME}:?", title.text)
-    if own and (is_a_name or entries[0].signatures == own[0].signatures and len(entries) == 1):
+    if own and (is_a_name or len(entries) == len(entries[0].signatures) == 1):
         return own[:1]
     return entries if not is_a_name and any(entry.signatures for entry in entries) else [_Entry(title, [])]
