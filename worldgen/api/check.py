@@ -111,9 +111,8 @@ def _check_program(request: Request, kind: str) -> CheckResult:
     checker = check_game_file if kind == "game" else check_simulator_file
     report = checker(request.file, request.world, request.problems, request.traces, request.sandbox)
     omitted = [*unchecked_tests(report.results), *given_up(report.findings, report.results)]
-    if kind == "simulator" and not (
-        request.traces or (request.world and (request.world.folder / TRANSITIONS_FILE).exists())
-    ):
+    has_saved = request.world and (request.world.folder / TRANSITIONS_FILE).exists()
+    if kind == "simulator" and not (request.traces or has_saved):
         omitted.append("predictions: there are no recorded transitions")
     return report._replace(not_checked=[*report.not_checked, *omitted])
 

@@ -34,7 +34,8 @@ class Addition(NamedTuple):
     needed: Sequence[Atom]
     deleted: Sequence[Atom]
     also_added: Sequence[Atom]
-    is_guarded: bool  # it needs a fact to be false and makes it true, or it clears a whole predicate
+    claimed: Sequence[Atom]  # needed to be false and made true, as (busy ?machine) is
+    clears: bool  # it deletes the added predicate for all objects
 
 
 class Slip(NamedTuple):
@@ -57,17 +58,14 @@ def additions(domain: Domain) -> list[Addition]:
             beside = [other for other in action.effects if other.condition in (TRUE, effect.condition)]
             added = [other.atom for other in beside if other.value]
             deleted = [other.atom for other in beside if not other.value]
-            is_once = any(
-                Not(atom) in conditions and atom != effect.atom and {*atom.args} < {*effect.atom.args, ""}
-                for atom in added
-            )
+            claimed = [atom for atom in added if Not(atom) in conditions and atom != effect.atom]
             clears = any(
                 other.variables and not other.value and other.variables != effect.variables
                 for other in action.effects
                 if other.atom.name == effect.atom.name
             )
             if effect.atom not in needed:
-                found.append(Addition(action.name, effect.atom, needed, deleted, added, is_once or clears))
+                found.append(Addition(action.name, effect.atom, needed, deleted, added, claimed, clears))
     return found
 
 
@@ -111,7 +109,8 @@ def given_up(parts: Iterable[Part], addition: Addition, part: Part) -> list[Part
 
 def _is_excused(group: Group, addition: Addition, part: Part) -> bool:
     is_the_slip = group.slip is not None and group.slip.addition is addition
-    return is_the_slip or addition.is_guarded or bool(given_up(group.parts, addition, part))
+    is_guarded = any({*atom.args} <= {*part.key(addition.added)} for atom in addition.claimed)
+    return is_the_slip or is_guarded or addition.clears or bool(given_up(group.parts, addition, part))
 
 
 def _refinements(group: Group, addition: Addition, part: Part) -> Iterator[Group]:
