@@ -52,6 +52,15 @@ def test_a_right_random_simulator_passes(box):
     assert check_simulator(box, (DATA / "inventory/simulator.py").read_text(), transitions=transitions).passed
 
 
+@pytest.mark.parametrize(("value", "found"), [(15, []), (-1, ["wrong-prediction"])])
+def test_one_outcome_may_be_very_rare(box, value, found):
+    source = COINS.replace("[first, SECOND]", "random.getrandbits(15).bit_count()")  # 15 once in 32,768
+    chance = random.Random(0)
+    values = [value, *(chance.getrandbits(15).bit_count() for _ in range(300))]
+    transitions = [SimulatorTransition.of(0, 0, item, 0, False) for item in values]
+    assert errors(check_simulator(box, source, transitions=transitions)) == found
+
+
 @pytest.mark.parametrize(("second", "found"), [("first", []), ("second", ["wrong-frequencies"])])
 def test_fields_that_go_together_must_do_so_in_the_simulator(box, second, found):
     tosses = random.Random(0).choices((0, 1), k=100)

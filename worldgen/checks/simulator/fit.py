@@ -14,6 +14,7 @@ from worldgen_sandbox import Sandbox
 _PROBED_CASES, _PROBES = 60, 30
 _RANDOM_CASES, _DRAWS = 300, 200
 _RETRIES = 5000  # for an outcome that may only be rare
+_FEW_MISSES, _LONG_RETRIES = 3, 20  # among hundreds of outcomes, a few are very rare
 _ENOUGH_MISSES = 10
 _FIELDS_SHOWN = 4
 
@@ -84,6 +85,8 @@ def _fit_by_chance(sandbox: Sandbox, groups: list[list[SimulatorTransition]], mi
         if found and len(misses) < _ENOUGH_MISSES:
             found = _impossible(group, outcomes + draw(sandbox, group[:1], _RETRIES)[0])
         misses += found
+    if len(misses) <= _FEW_MISSES:
+        misses = [miss for miss in misses if _never_comes(sandbox, miss)]
     samples = [
         chance.Sample([item.outcome for item in group], at, group[0].state, group[0].action)
         for group, at in zip(weighed, drawn, strict=False)
@@ -107,6 +110,16 @@ def _impossible(group: list[SimulatorTransition], outcomes: list[StepResult]) ->
     drawn = chance.columns(list({repr(outcome): outcome for outcome in outcomes}.values()))
     reports = [(transition, chance.out_of_reach(transition.outcome, drawn)) for transition in group]
     return [Miss(transition, outcomes[0], fields) for transition, fields in reports if fields]
+
+
+def _never_comes(sandbox: Sandbox, miss: Miss) -> bool:
+    missing = set(miss.fields)
+    for retry in range(1, _LONG_RETRIES + 1):
+        (outcomes,) = draw(sandbox, [miss.transition], _RETRIES + retry)  # another count has another seed
+        missing &= {name for item in _impossible([miss.transition], outcomes) for name in item.fields}
+        if not missing:
+            return False
+    return True
 
 
 def _case(transition: SimulatorTransition) -> dict[str, str]:
