@@ -109,15 +109,11 @@ def _unusual_states(
 
 
 def _constants() -> list[float]:
-    written = [
-        node.value
-        for node in ast.walk(ast.parse(Path("simulator.py").read_bytes()))
-        if isinstance(node, ast.Constant)
-    ]
-    named = vars(sys.modules["simulator"]).values()
-    return sorted(
-        {0, *(abs(item) for item in (*written, *named) if type(item) in (int, float) and abs(item) < 1e15)}
-    )
+    """The sizes of the numbers that the program writes out, or names at its top level."""
+    nodes = ast.walk(ast.parse(Path("simulator.py").read_bytes()))
+    values: list[Any] = [node.value for node in nodes if isinstance(node, ast.Constant)]
+    values += vars(sys.modules["simulator"]).values()
+    return sorted({0, *(abs(item) for item in values if type(item) in (int, float) and abs(item) < 1e15)})
 
 
 def _holds(space: Any, state: Any) -> bool:
