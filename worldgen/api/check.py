@@ -6,6 +6,7 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from worldgen.checks.omissions import given_up, unchecked_tests
 from worldgen.checks.pddl import check_domain, read_traces
 from worldgen.checks.pddl.suite import Suite, load_suite
 from worldgen.checks.pddl.traces import TRACES_FILE
@@ -16,6 +17,7 @@ from worldgen.files import Location, read_text
 from worldgen.sandboxing import start_sandbox
 from worldgen.world import World, open_world
 from worldgen.world.folder import WorldKind
+from worldgen.world.transitions import TRANSITIONS_FILE
 
 
 class Request(NamedTuple):
@@ -70,12 +72,14 @@ def check_request(request: Request) -> CheckResult:
     return _check_pddl(request) if kind == "pddl" else _check_program(request, kind)
 
 
-def evidence_for(request: Request) -> Evidence:
-    """Runs the tests and traces on mutants of what has passed `check_request`."""
+def evidence_for(request: Request, report: CheckResult) -> Evidence:
+    """Runs the tests and traces on mutants of the world. They show nothing of one that has not passed."""
+    if not report.passed:
+        return Evidence()
     if request.kind != "pddl":
-        from worldgen.api.check_programs import program_evidence
+        from worldgen.api.check_programs import program_file_evidence
 
-        return program_evidence(request.kind, request.file, request.world, request.traces, request.sandbox)
+        return program_file_evidence(request.kind, request.file, request.world, request.traces, request.sandbox)
     from worldgen.checks.pddl.evidence import domain_evidence
 
     with _pddl_inputs(request) as inputs:
@@ -96,7 +100,7 @@ def _check_both(request: Request, world: World) -> CheckResult:
         request._replace(file=world.domain_path, world=world if is_pddl else None, traces=domain)
     )
     if not first.passed:
-        return first
+        return first._replace(not_checked=[*first.not_checked, "the simulator: the domain has errors"])
     second = _check_program(request._replace(file=world.path_of("simulator"), traces=simulator), "simulator")
     return CheckResult._make([*ours, *theirs] for ours, theirs in zip(first, second, strict=True))
 
@@ -105,7 +109,13 @@ def _check_program(request: Request, kind: str) -> CheckResult:
     from worldgen.api.check_programs import check_game_file, check_simulator_file  # these load numpy
 
     checker = check_game_file if kind == "game" else check_simulator_file
-    return checker(request.file, request.world, request.problems, request.traces, request.sandbox)
+    report = checker(request.file, request.world, request.problems, request.traces, request.sandbox)
+    omitted = [*unchecked_tests(report.results), *given_up(report.findings, report.results)]
+    if kind == "simulator" and not (
+        request.traces or (request.world and (request.world.folder / TRANSITIONS_FILE).exists())
+    ):
+        omitted.append("predictions: there are no recorded transitions")
+    return report._replace(not_checked=[*report.not_checked, *omitted])
 
 
 def _check_pddl(request: Request) -> CheckResult:

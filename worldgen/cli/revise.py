@@ -12,10 +12,10 @@ import argparse
 import json
 
 from worldgen.api.revise import revise_world
-from worldgen.cli.flags import add_json_flag, add_sandbox_flag, positive
+from worldgen.cli.flags import add_json_flag, add_sandbox_flag, add_strict_flag, positive
 from worldgen.cli.model_flags import add_model_flags, model_settings
 from worldgen.cli.progress import progress_line
-from worldgen.cli.verdicts import add_strict_flag, as_data, details, exit_code, summary
+from worldgen.cli.verdicts import as_data, details, exit_code, summary
 from worldgen.findings import printable
 from worldgen.generate.revision import Revision
 from worldgen.world.folder import OUTDATED_FOLDER
