@@ -1,11 +1,15 @@
 """Thresholds and amounts, repaired and learned from traces and by acting."""
 
 import json
+from dataclasses import replace
 from itertools import product
 
 import pytest
 
 import worldgen
+from worldgen import Vocabulary
+from worldgen.align.cases import Case
+from worldgen.align.learner import Learner
 from worldgen.world import shipped_world
 from worldgen_planner import Atom, Interpreter, Problem, parse_domain, why_refused
 from worldgen_planner.arithmetic import entry, millionths
@@ -134,6 +138,22 @@ def test_an_action_without_a_rule_allows_only_what_works(tmp_path):
     _, text = aligned(tmp_path, blank, [line for line in quiet if line["ok"]])
     result, _ = aligned(_folder(tmp_path / "again"), text, quiet)
     assert "(increase (level ?t) (rate))" in text and not (result.changes or result.unexplained)
+
+
+@pytest.mark.parametrize(("is_hidden", "learned"), [(False, []), (True, ["(<= (depth) 2)"])])
+def test_a_number_that_a_success_lacked_is_bounded_only_if_it_was_out_of_sight(is_hidden, learned):
+    domain = parse_domain(
+        "(define (domain ford) (:requirements :numeric-fluents) (:predicates (wet)) (:functions (depth))"
+        " (:action wade :parameters () :effect (wet)))"
+    ).value
+    learner, depth = Learner(domain, Vocabulary(domain)), Atom("depth")
+    for value, ok in (None, True), (1, True), (2, True), (5, False), (9, False):
+        amounts = {depth: millionths(value)} if value else {}
+        hidden = frozenset([depth] if is_hidden and not value else [])
+        case = Case("play", {}, frozenset(), Atom("wade"), ok, amounts=amounts, has_all_amounts=False)
+        learner.add(replace(case, hidden_amounts=hidden))
+    learner.fit("wade")
+    assert [change.text for change in learner.changes()] == learned
 
 
 def _folder(path):

@@ -54,6 +54,7 @@ class Case:
     amounts: Mapping[Atom, Millionths] = field(default_factory=dict)  # the numbers, which `state` leaves out
     amounts_after: Mapping[Atom, Millionths] = field(default_factory=dict)
     has_all_amounts: bool = True  # a number that it lacks is then undefined, and otherwise unknown
+    hidden_amounts: State = frozenset()  # of those that it lacks, the ones that were only out of sight
 
     @property
     def believed(self) -> State:

@@ -18,10 +18,15 @@ def known_terms(table: Table) -> list[Atom]:
     return [
         term
         for term in table.terms
-        if term != TOTAL_COST
-        and when_worked(table, term)
-        and not table.truth(Comparison("=", term, term)).false & table.worked
+        if term != TOTAL_COST and when_worked(table, term) and not _worked_without(table, term)
     ]
+
+
+def _worked_without(table: Table, term: Atom) -> bool:
+    """Says whether the action has worked without the term, in a step that a bound would refuse."""
+    lacking = table.worked & ~table.truth(Comparison("=", term, term)).true
+    cases = (table.cases[index] for index in indices(lacking))
+    return any(term.bind(table.binding(case)) not in case.hidden_amounts for case in cases)
 
 
 def next_values(action: Action) -> dict[Atom, Expression]:

@@ -160,6 +160,9 @@ class Recorder:
         assumed |= (revealed - before.unseen) & after.facts
         state, unknown = before.facts - revealed, before.unseen | after.unseen | revealed
         unknown -= {term for term in unknown if term.name not in self.learner.domain.predicates}  # numbers
+        hidden = {
+            term for term in before.unseen | after.revealed if term.name in self.learner.domain.functions
+        }
         shown = (
             after.revealed
             | before.unseen
@@ -182,6 +185,7 @@ class Recorder:
             amounts=self._amounts(before, after.revealed if ok else frozenset()),
             amounts_after=self._amounts(after, shown) if ok else {},
             has_all_amounts=False,
+            hidden_amounts=frozenset(hidden),
         )
 
     def _amounts(self, scene: Scene, without: frozenset[Atom]) -> dict[Atom, Millionths]:
