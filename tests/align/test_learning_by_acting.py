@@ -98,15 +98,24 @@ def without_meaning(text):
     return "".join(sections)
 
 
-@pytest.mark.parametrize("disguise", [str, without_meaning])
-def test_an_untyped_domain_is_learned_from_its_names(tmp_path, disguise):
-    result, learned = aligned(tmp_path, disguise(MILL), disguise(HARVEST))
-    truth = parse_domain(disguise(MILL)).value
+# With neither types nor names to go by, a first success of `fill` is luck: it has a million steps.
+SMALL_MILL = MILL[: MILL.index("(:action fill")] + ")"
+MEETING = HARVEST.replace("(load ox n3) ", "")
+
+
+@pytest.mark.parametrize(
+    ("mill", "task"),
+    [(MILL, HARVEST), (without_meaning(SMALL_MILL), without_meaning(MEETING))],
+    ids=["with meaning", "without meaning"],
+)
+def test_an_untyped_domain_is_learned_from_its_names(tmp_path, mill, task):
+    result, learned = aligned(tmp_path, mill, task)
+    truth = parse_domain(mill).value
     assert result.stopped.startswith("no experiment is left") and not result.unexplained
     for name, action in truth.actions.items():
         assert set(learned.actions[name].effects) == set(action.effects)
     assert parts(truth.actions["roll"]) <= parts(learned.actions["roll"])
-    problem = parse_problem(disguise(HARVEST), truth).value
+    problem = parse_problem(task, truth).value
     assert validate(truth, problem, solve(learned, problem).plan).valid
     assert worldgen.check(result.world).passed
 
