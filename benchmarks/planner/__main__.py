@@ -28,6 +28,7 @@ parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
 parser.add_argument("--match", default="", help="only the tasks whose path holds this")
 parser.add_argument("--seconds", type=int, default=30, help="of CPU time, for each run")
 parser.add_argument("--jobs", type=int, default=1, help="tasks at a time")
+parser.add_argument("--keep", type=Path, metavar="DIR", help="save each outcome here, to resume after a stop")
 args = parser.parse_args()
 
 tasks = [
@@ -35,7 +36,7 @@ tasks = [
     for entry in json.loads((args.ipc / "suite.json").read_text())
     if args.match in entry["problem"]
 ]
-planners = Planners(args.peers, args.seconds)
+planners = Planners(args.peers, args.seconds, args.keep)
 if "satisficing" in args.only:
     side_by_side.satisficing(tasks, planners, args.jobs)
 if "optimal" in args.only:

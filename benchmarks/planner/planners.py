@@ -1,5 +1,7 @@
 """Each planner as a whole process, with its CPU time and peak memory."""
 
+import hashlib
+import json
 import os
 import re
 import shutil
@@ -38,8 +40,8 @@ class Outcome(NamedTuple):
 
 
 class Planners:
-    def __init__(self, peers_python: str, seconds: int) -> None:
-        self.peers, self.seconds = peers_python, seconds
+    def __init__(self, peers_python: str, seconds: int, kept: Path | None = None) -> None:
+        self.peers, self.seconds, self.kept = peers_python, seconds, kept
         self.downward = [peers_python, self._folder("up_fast_downward") / "downward" / "fast-downward.py"]
 
     def ours(self, task: Task, *flags: str) -> Outcome:
@@ -76,6 +78,15 @@ class Planners:
         return Path(subprocess.check_output([self.peers, "-c", where], text=True).strip()).parent
 
     def _run(self, command: list[object]) -> Outcome:
+        if self.kept is None:
+            return self._measure(command)
+        saved = self.kept / hashlib.sha256(repr([self.seconds, command]).encode()).hexdigest()
+        if not saved.exists():
+            self.kept.mkdir(parents=True, exist_ok=True)
+            saved.write_text(json.dumps(self._measure(command)))
+        return Outcome(*json.loads(saved.read_text()))
+
+    def _measure(self, command: list[object]) -> Outcome:
         # Without its bytecode, a Python program would be compiled again on every run.
         environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
         with TemporaryDirectory() as folder:
