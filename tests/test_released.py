@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import pickle
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,8 @@ import pytest
 
 import worldgen
 from public_surface import callables, flags
+from worldgen_planner import Limits, Problem
+from worldgen_planner.model import Action
 
 RELEASE = Path(__file__).parent / "data" / "release-0.1"
 RUNS = RELEASE.with_name("format-1")
@@ -29,6 +32,17 @@ def test_every_name_takes_its_arguments_as_before():
             assert "required" not in [one[2] for one in now[name] if one not in old], name
             by_position = [one for one in old if one[1].startswith("POSITIONAL")]
             assert now[name][: len(by_position)] == by_position, name
+
+
+@pytest.mark.parametrize(
+    ("named_tuple", "released"),
+    [(worldgen.PlanResult, 6), (worldgen.CheckResult, 4), (Limits, 3), (Action, 5), (Problem, 7)],
+)
+def test_a_tuple_that_has_gained_fields_unpacks_as_before_and_loses_none(named_tuple, released):
+    value = named_tuple(*range(len(named_tuple._fields)))
+    assert [*value] == [*range(released)]
+    assert pickle.loads(pickle.dumps(value)) == value == value._replace() == named_tuple(**value._asdict())
+    assert value != value._replace(**{value._fields[-1]: None})
 
 
 def test_every_command_takes_its_flags_as_before():

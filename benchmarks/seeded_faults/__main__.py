@@ -25,7 +25,15 @@ from worldgen.checks.pddl.replay import check_traces
 from worldgen.checks.pddl.subject import Subject
 from worldgen.checks.pddl.suite import Suite, load_suite
 from worldgen.checks.pddl.testing import SuiteRun
-from worldgen_planner import Domain, GroundTask, parse_domain, read_domain, read_problem, write_domain, write_formula
+from worldgen_planner import (
+    Domain,
+    GroundTask,
+    parse_domain,
+    read_domain,
+    read_problem,
+    write_domain,
+    write_formula,
+)
 from worldgen_planner.model import Action, conjuncts
 from worldgen_planner.numeric import has_numbers
 from worldgen_planner.writer import write_effect

@@ -30,7 +30,9 @@ HERE = Path(__file__).parent
 
 
 def one_shot(case: Path, out: Path) -> dict[str, object]:
-    prompt = Prompts("worldgen.bench.text2world").render("one_shot", description=(case / "spec.md").read_text())
+    prompt = Prompts("worldgen.bench.text2world").render(
+        "one_shot", description=(case / "spec.md").read_text()
+    )
     call = Client(worldgen.ModelSettings.given(None)).ask("developer", [Message(role="user", content=prompt)])
     out.mkdir(exist_ok=True)
     (out / "domain.pddl").write_text(draft_in(call.reply, "pddl") or "")
@@ -56,15 +58,22 @@ def revise(case: Path, out: Path) -> dict[str, object]:
         **grade(case, wanted / "domain.pddl", out / "domain.pddl"),
         **_spent(result),
         "lines changed": len(re.findall(r"^[+-](?![+-]{2} )", result.diff, re.M)),
-        "comments lost": sum(one not in text for one in re.findall(";.*", (case / "domain.pddl").read_text())),
+        "comments lost": sum(
+            one not in text for one in re.findall(";.*", (case / "domain.pddl").read_text())
+        ),
         "tests lost": sum(test not in kept and test.name not in named for test in load_suite(case).tests),
-        "named the right tests": sorted(named) == sorted((wanted / "contradicted.txt").read_text().splitlines()),
+        "named the right tests": sorted(named)
+        == sorted((wanted / "contradicted.txt").read_text().splitlines()),
     }
 
 
 def tests(case: Path, out: Path) -> dict[str, object]:
     result = worldgen.generate_world(case / "spec.md", out)
-    return {**_spent(result), "tests": len(result.verdict.outcomes), "wrong tests": len(result.verdict.withdrawn)}
+    return {
+        **_spent(result),
+        "tests": len(result.verdict.outcomes),
+        "wrong tests": len(result.verdict.withdrawn),
+    }
 
 
 def _spent(result: worldgen.Generation) -> dict[str, object]:

@@ -21,7 +21,9 @@ def grade(case: Path, reference: Path, written: Path) -> dict[str, object]:
         return {"grade": "unreadable", "differences": [str(error)]}
     return {
         "grade": "differs" if is_reached else "differs only beyond the problems",
-        "differences": [f"{item.message}: {(item.counterexample or {}).get('state')}" for item in differences],
+        "differences": [
+            f"{item.message}: {(item.counterexample or {}).get('state')}" for item in differences
+        ],
     }
 
 

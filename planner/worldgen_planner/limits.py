@@ -8,11 +8,13 @@ from typing import NamedTuple
 from worldgen_ext.budget import Budget, OutOfMemory, OutOfTime, OutOfWork
 from worldgen_planner.arithmetic import LARGEST
 from worldgen_planner.diagnostics import LimitExceeded
+from worldgen_planner.tuples import unpacks_first
 
 _MAX_MEGABYTES = 8000  # the kernels index their arrays with 32-bit integers
 ENDLESS = 2**63 - 1
 
 
+@unpacks_first(3)
 class Limits(NamedTuple):
     seconds: float | None = None  # of wall-clock time
     megabytes: int = 4000  # for the kernels' arrays

@@ -7,6 +7,8 @@ No two kinds of formula or expression look alike as tuples, so tuple equality te
 from collections.abc import Callable, Iterator, Mapping
 from typing import Literal, NamedTuple, TypeAlias
 
+from worldgen_planner.tuples import unpacks_first
+
 ROOT_TYPE = "object"
 EQUALS = "="
 
@@ -95,6 +97,7 @@ class Update(NamedTuple):
     variables: tuple[Variable, ...] = ()
 
 
+@unpacks_first(5)
 class Action(NamedTuple):
     name: str
     parameters: tuple[Variable, ...] = ()
@@ -146,6 +149,7 @@ class Metric(NamedTuple):
     expression: Expression
 
 
+@unpacks_first(7)
 class Problem(NamedTuple):
     name: str
     domain: str

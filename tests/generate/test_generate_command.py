@@ -35,7 +35,8 @@ def test_json_is_one_object_and_a_local_server_needs_no_key_or_model_name(comman
         code, stdout, stderr = command(server, "--json")
     result = json.loads(stdout)
     assert (code, result["passed"], result["world"], result["model_calls"]) == (0, True, str(out), 2)
-    assert [line.partition(" (")[0] for line in stderr.splitlines()] == [
+    assert not stderr
+    assert [line.partition(" (")[0] for line in result["binding"]] == [
         "binding predicates",
         "binding actions",
     ]
@@ -45,7 +46,8 @@ def test_json_is_one_object_and_a_local_server_needs_no_key_or_model_name(comman
 def test_a_list_that_binds_nothing_is_named(command, spec):
     spec.write_text(spec.read_text() + "\n## Functions\n- How much oil is left\n")
     with TeamServer(developer=[pddl(RIGHT)]) as server:
-        _, _, stderr = command(server)
+        _, stdout, stderr = command(server)
+    assert stdout.startswith("binding predicates")
     assert '"Functions" looks like a list of functions, but binds nothing' in stderr
 
 

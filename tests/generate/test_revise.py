@@ -47,7 +47,11 @@ def world(out):
 @pytest.fixture
 def revise(world):
     def run(target=world, options=None, **scripts):
-        usual = {"developer": [LIT_WALK], "judge": [ruling(False, "only walk from a lit")], "tester": [units(LIT)]}
+        usual = {
+            "developer": [LIT_WALK],
+            "judge": [ruling(False, "only walk from a lit")],
+            "tester": [units(LIT)],
+        }
         with TeamServer(**usual | scripts) as server:
             model = worldgen.ModelSettings(base_url=server.url, retries=0)
             given = {"request": REQUEST} if options is None else options
@@ -60,7 +64,9 @@ def test_a_request_changes_one_line_and_names_the_test_that_it_contradicts(world
     before = contents(world)
     result, server = revise()
     assert (result.verdict.rating, server.roles) == ("verified", ["developer", "judge", "tester"])
-    assert (world / "domain.pddl").read_text() == OWNED.replace("(and (at ?from)", "(and (lit ?from) (at ?from)")
+    assert (world / "domain.pddl").read_text() == OWNED.replace(
+        "(and (at ?from)", "(and (lit ?from) (at ?from)"
+    )
     assert [item.code for item in result.comparison.differences] == ["different-precondition"]
     assert result.verdict.contradicted == ["walk"]
     assert [test.name for test in load_suite(world).tests] == ["light", "lit walk"]
@@ -72,7 +78,9 @@ def test_a_request_changes_one_line_and_names_the_test_that_it_contradicts(world
 
 
 @pytest.mark.parametrize("judge", [ruling(True), ruling(False, "words that nobody wrote"), "no JSON"])
-def test_an_owners_test_stands_unless_the_change_is_quoted_and_a_failure_changes_nothing(world, revise, judge):
+def test_an_owners_test_stands_unless_the_change_is_quoted_and_a_failure_changes_nothing(
+    world, revise, judge
+):
     before = contents(world)
     result, server = revise(judge=[judge], developer=[LIT_WALK, 'DISPUTE "walk": it is old'])
     assert (result.verdict.rating, result.earlier) == ("failed", None)

@@ -98,7 +98,9 @@ def test_another_spec_for_a_finished_world_points_to_revise(generate, spec):
 
 
 def test_the_rules_and_amounts_that_no_test_covers_are_listed(generate, spec):
-    spec.write_text(SPEC.replace("lanterns.", "lanterns. A lantern goes out at dawn. The porch is 40 m long."))
+    spec.write_text(
+        SPEC.replace("lanterns.", "lanterns. A lantern goes out at dawn. The porch is 40 m long.")
+    )
     cited = units(WALK, LIGHT) + '\nCOVERS "walk": 7\n**COVERS "light": [8]**\nBACKGROUND: 1, 3, 4, 5, 6'
     result, server = generate(tester=[cited, units()])
     assert "No test covers these sentences yet: 2." in server.prompts("tester")[1]
@@ -116,8 +118,16 @@ def test_the_developers_assumptions_come_as_questions(spec, out, monkeypatch, ca
 
 
 def test_sentences_end_at_stops_and_at_the_ends_of_blocks():
-    text = "# A title\nIt holds 2.5 kg, e.g. a tin. It is\nround!\n\n- one item\n2. another\n|---|\n| a | b |\n"
-    assert sentences(text) == ["It holds 2.5 kg, e.g. a tin.", "It is round!", "one item", "another", "a | b |"]
+    text = (
+        "# A title\nIt holds 2.5 kg, e.g. a tin. It is\nround!\n\n- one item\n2. another\n|---|\n| a | b |\n"
+    )
+    assert sentences(text) == [
+        "It holds 2.5 kg, e.g. a tin.",
+        "It is round!",
+        "one item",
+        "another",
+        "a | b |",
+    ]
     assert numbered(text).startswith("# A title\n[1] It holds 2.5 kg, e.g. a tin. [2] It is")
     assert list(uncovered_amounts("Take 1,500 g at 20% for 3 days.", ["1500 0.2"])) == [
         ("3", "Take 1,500 g at 20% for 3 days.")

@@ -79,7 +79,9 @@ def evidence_for(request: Request, report: CheckResult) -> Evidence:
     if request.kind != "pddl":
         from worldgen.api.check_programs import program_file_evidence
 
-        return program_file_evidence(request.kind, request.file, request.world, request.traces, request.sandbox)
+        return program_file_evidence(
+            request.kind, request.file, request.world, request.traces, request.sandbox
+        )
     from worldgen.checks.pddl.evidence import domain_evidence
 
     with _pddl_inputs(request) as inputs:
@@ -102,7 +104,7 @@ def _check_both(request: Request, world: World) -> CheckResult:
     if not first.passed:
         return first._replace(not_checked=[*first.not_checked, "the simulator: the domain has errors"])
     second = _check_program(request._replace(file=world.path_of("simulator"), traces=simulator), "simulator")
-    return CheckResult._make([*ours, *theirs] for ours, theirs in zip(first, second, strict=True))
+    return CheckResult(**{name: [*part, *getattr(second, name)] for name, part in first._asdict().items()})
 
 
 def _check_program(request: Request, kind: str) -> CheckResult:

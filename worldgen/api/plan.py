@@ -11,6 +11,7 @@ from worldgen.errors import InputError, planner_errors
 from worldgen.findings import Finding, from_diagnostics
 from worldgen_planner import Domain, LimitExceeded, Limits, Problem, Solution, Step, Validation
 from worldgen_planner.model import Number
+from worldgen_planner.tuples import unpacks_first
 from worldgen_planner.writer import write_number
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ _ENDINGS = {
 }
 
 
+@unpacks_first(6)
 class PlanResult(NamedTuple):
     """A plan, or the reason that there is none. As text, it is in the IPC's plan format."""
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from worldgen.findings import Finding, has_errors
+from worldgen_planner.tuples import unpacks_first
 
 BAD_TEST = "bad-test"
 
@@ -19,6 +20,7 @@ class Result(NamedTuple):
     findings: Sequence[Finding] = ()
 
 
+@unpacks_first(4)
 class CheckResult(NamedTuple):
     """What `check` found, and which checks and tests ran."""
 

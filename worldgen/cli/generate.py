@@ -15,7 +15,7 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from worldgen.cli.binding_notes import print_binding_notes
+from worldgen.cli.binding_notes import show_binding
 from worldgen.cli.flags import add_batch_flags, add_json_flag, add_sandbox_flag, add_strict_flag, positive
 from worldgen.cli.model_flags import add_model_flags, model_settings
 from worldgen.cli.progress import progress_line
@@ -51,8 +51,8 @@ def run(args: argparse.Namespace) -> int:
         return _run_many(args)
     from worldgen.api.generate import generate_world  # takes seconds, which --help should not
 
-    if args.spec and (args.kind == "pddl" or not (args.kind or args.gym)):
-        print_binding_notes(args.spec)
+    is_pddl = args.kind == "pddl" or not (args.kind or args.gym)
+    binding = show_binding(args.spec, args.json) if args.spec and is_pddl else []
     with progress_line() as progress:
         result = generate_world(
             args.spec,
@@ -67,7 +67,7 @@ def run(args: argparse.Namespace) -> int:
             rounds=args.rounds,
             progress=progress,
         )
-    print(json.dumps(as_data(result)) if args.json else "\n".join(_lines(result)))
+    print(json.dumps({**as_data(result), "binding": binding}) if args.json else "\n".join(_lines(result)))
     return exit_code(result, args.strict)
 
 

@@ -12,6 +12,7 @@ import argparse
 import json
 
 from worldgen.api.revise import revise_world
+from worldgen.cli.binding_notes import show_binding
 from worldgen.cli.flags import add_json_flag, add_sandbox_flag, add_strict_flag, positive
 from worldgen.cli.model_flags import add_model_flags, model_settings
 from worldgen.cli.progress import progress_line
@@ -35,6 +36,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.spec and not args.json:
+        show_binding(args.spec, as_json=False)
     with progress_line() as progress:
         result = revise_world(
             args.world,
