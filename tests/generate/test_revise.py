@@ -158,7 +158,8 @@ def test_a_spec_that_was_edited_in_place_is_held_against_the_one_in_the_log(spec
 
 
 def test_a_problem_that_the_change_breaks_is_kept_and_named(world, revise, caplog):
-    problem = "(define (problem p) (:domain porch) (:objects a b - place) (:init (at a) (path a b)) (:goal (and (at b) (not (lit a)))))"
+    problem = """(define (problem p) (:domain porch) (:objects a b - place)
+        (:init (at a) (path a b)) (:goal (and (at b) (not (lit a)))))"""
     (world / "problems" / "dark.pddl").write_text(problem)
     revise()
     assert "dark.pddl now fails" in caplog.text and (world / "problems" / "dark.pddl").read_text() == problem

@@ -138,7 +138,14 @@ def _pddl_inputs(request: Request) -> Iterator[dict[str, Any]]:
     files = {path.resolve(): path for path in (*recorded, request.traces) if path}
     traces = [item for path in files.values() for item in read_traces(path)]
     with start_sandbox(request.sandbox) if suite.python else nullcontext() as sandbox:
-        yield dict(text=text, spec=spec, suite=suite, problems=problems, traces=traces, sandbox=sandbox)
+        yield {
+            "text": text,
+            "spec": spec,
+            "suite": suite,
+            "problems": problems,
+            "traces": traces,
+            "sandbox": sandbox,
+        }
 
 
 def _saved_problems(world: World, named: Sequence[Path]) -> list[Path]:

@@ -125,8 +125,8 @@ def _partners(old: _Node, new: _Node) -> dict[int, int]:
 
 
 def _aligned(old: _Node, new: _Node) -> Iterator[tuple[range, range]]:
-    meanings = [[part.meaning for part in node.parts] for node in (old, new)]
-    for _, *ends in difflib.SequenceMatcher(None, *meanings, autojunk=False).get_opcodes():
+    before, after = ([part.meaning for part in node.parts] for node in (old, new))
+    for _, *ends in difflib.SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
         yield range(*ends[:2]), range(*ends[2:])
 
 
