@@ -23,7 +23,7 @@ def test_intervals_match_published_values():
 
 def test_every_stored_sample_gets_a_report(tmp_path):
     page = worldgen.write_report([SAMPLES, REPLAYS], tmp_path / "all.html").read_text()
-    assert (page.count("<h2>World "), page.count("<h2>Alignment "), page.count("<h2>Scores")) == (3, 1, 1)
+    assert (page.count("<h2>World "), page.count("<h2>Alignment "), page.count("<h2>Scores")) == (6, 1, 1)
 
 
 @pytest.mark.parametrize("kind", ["generate", "specs", "align", "play"])

@@ -13,10 +13,6 @@ from worldgen.findings import Finding
 from worldgen.sandboxing import ask_guest, load_program, outcome_findings
 from worldgen_sandbox import CodeFailed, Sandbox
 
-_PLANNER_MODULES = (
-    *("arithmetic", "diagnostics", "encoding", "facts", "interpreter"),
-    *("model", "numeric", "strata", "validator", "writer"),
-)
 _PACKAGES = ("worldgen", "worldgen/checks", "worldgen/checks/pddl", "worldgen_planner")
 _VERDICTS = ("AssertionError", "assert ", "Failed")  # any other exception is a bug in the test
 _ASSERTING_METHODS = ("after", "value")  # of the fixture
@@ -67,10 +63,10 @@ def python_catches(test: PythonTest, domain_texts: Sequence[str], sandbox: Sandb
 @cache
 def _support() -> dict[str, str]:
     here, planner = Path(__file__).parent, Path(worldgen_planner.__file__).parent
-    sources = [*(planner / f"{name}.py" for name in _PLANNER_MODULES), *(planner / "reading").glob("*.py")]
+    sources = planner.rglob("*.py")
     return {
-        **{f"{package}/__init__.py": "" for package in _PACKAGES},
         **{path.relative_to(planner.parent).as_posix(): path.read_text(encoding="utf-8") for path in sources},
+        **{f"{package}/__init__.py": "" for package in _PACKAGES},  # so that nothing imports the kernels
         "worldgen/checks/pddl/fragments.py": (here / "fragments.py").read_text(encoding="utf-8"),
         "conftest.py": (here / "fixture.py").read_text(encoding="utf-8"),
     }
