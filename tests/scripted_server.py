@@ -15,6 +15,7 @@ class Raw:
     status: int
     body: object
     headers: dict = field(default_factory=dict)
+    drip: threading.Event | None = None  # until it is set, the body comes a byte at a time
 
 
 def refusal(status, message, **headers):
@@ -82,6 +83,9 @@ class _Handler(BaseHTTPRequestHandler):
                 self.send_header(name, value)
             self.send_header("Content-Length", str(len(body)))
             self.end_headers()
+            while body and answer.drip and not answer.drip.wait(0.05):
+                self.wfile.write(body[:1])
+                body = body[1:]
             self.wfile.write(body)
         except ConnectionError:  # the client gave up, as some tests intend
             pass

@@ -73,7 +73,7 @@ def tool_call(arguments):
     return completion(content=None, tool_calls=[{"function": {"name": "answer", "arguments": arguments}}])
 
 
-@pytest.mark.parametrize("status", [400, 500])
+@pytest.mark.parametrize("complaint", [refusal(400, "cannot"), refusal(500, "cannot build the grammar")])
 @pytest.mark.parametrize(
     "fallback",
     [
@@ -84,8 +84,8 @@ def tool_call(arguments):
     ],
     ids=["tool", "arguments as an object", "tools ignored", "tools refused"],
 )
-def test_a_refused_schema_falls_back_on_a_tool_and_then_on_plain_text(status, fallback):
-    with ScriptedServer(refusal(status, "cannot"), fallback) as server:
+def test_a_refused_schema_falls_back_on_a_tool_and_then_on_plain_text(complaint, fallback):
+    with ScriptedServer(complaint, fallback) as server:
         call = Client(server.settings()).ask("policy", HELLO, schema=Choice)
     assert parse_reply(call.reply, Choice).action == "go"
     assert "response_format" in server.requests[0]

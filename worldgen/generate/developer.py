@@ -109,6 +109,8 @@ def _assumptions(reply: str) -> list[dict[str, str]]:
 def _draft_in(call: ModelCall, previous: str, language: str) -> str:
     if call.cut_off and call.reply.count("```") != 2:
         raise UnusableReply("it was cut off at the limit on its length, so it has to be shorter")
+    if call.unfinished and not call.reply:
+        raise UnusableReply(call.unfinished)
     if previous and (edits := edits_in(call.reply)):
         return apply_edits(previous, edits)
     if draft := draft_in(call.reply, language):

@@ -26,6 +26,8 @@ class ReplyCache:
         with suppress(FileNotFoundError, ValueError):
             return ModelCall.model_validate_json(path.read_bytes())
         call = serve()
+        if call.unfinished:  # asked again, it may be whole
+            return call
         partial = path.with_suffix(f".{os.getpid()}-{threading.get_ident()}")  # two may write one entry
         partial.write_text(call.model_dump_json(), encoding="utf-8")
         partial.replace(path)

@@ -1,5 +1,6 @@
 """Asks the model, within a budget. A reply comes from a replayed run, the cache or the server."""
 
+import logging
 import time
 from collections import Counter
 from collections.abc import Sequence
@@ -8,16 +9,20 @@ from functools import cached_property
 from pydantic import BaseModel
 
 from worldgen.errors import InputError, LimitError, WorldgenError
+from worldgen.findings import printable
+from worldgen.llm import truncation
 from worldgen.llm.budget import Budget
 from worldgen.llm.cache import ReplyCache
-from worldgen.llm.completion import Usage
-from worldgen.llm.server import ContextOverflow, Server
+from worldgen.llm.dialect import Request
+from worldgen.llm.server import ContextOverflow, PromptRefused, Server
 from worldgen.llm.settings import ModelSettings
 from worldgen.runs import open_run
 from worldgen.runs.events import Message, ModelCall
 
 _CHARACTERS_A_TOKEN = 4  # for servers that report no usage
 _SHORTEST_REAL_KEY = 12  # placeholders such as "ollama" or "empty" are words that a reply may need
+
+_logger = logging.getLogger(__name__)
 
 
 class Client:
@@ -32,6 +37,8 @@ class Client:
         self._cache = ReplyCache(settings.cache) if settings.cache else None
         self._recorded = list(open_run(settings.replay).events(ModelCall)) if settings.replay else []
         self._asked: Counter[str] = Counter()  # by role
+        self._truncation = truncation.TruncationWatch()
+        self._warned: set[str] = set()
 
     def ask(
         self,
@@ -44,8 +51,8 @@ class Client:
         """One call, for the caller to log. `role` says who asks.
 
         A server may ignore `schema`: describe the format in the prompt too, and read the reply with
-        `parse_reply`. Raises ContextOverflow, LimitError when a budget is spent, and InputError when the
-        server cannot be used.
+        `parse_reply`. ContextOverflow and PromptRefused are about this prompt alone. Any other error stops
+        a batch: LimitError when a budget is spent, and InputError when the server cannot be used.
         """
         turns = [Message(role=turn.role, content=self._without_key(turn.content)) for turn in messages]
         try:
@@ -55,11 +62,15 @@ class Client:
                 call = self._replayed(role, turns)
             else:
                 limit = min(max_tokens or self.settings.max_reply_tokens, self.settings.max_reply_tokens)
-                call = self._cached_or_served(role, turns, limit, schema)
+                call = self._cached_or_served(role, Request(turns, limit, self.settings.sampling, schema))
         except WorldgenError as error:
-            error.stops_batch = not isinstance(error, ContextOverflow)
+            error.stops_batch = not isinstance(error, ContextOverflow | PromptRefused)
             raise
         self._charge(call, calls=0)  # the budget counted the call when it admitted it
+        if call.unfinished:
+            self._warn_once(f"a reply to the {role} is unfinished: {call.unfinished}")
+        if call.prompt_cut:
+            self._warn_once(truncation.WARNING)
         return call
 
     def has_run_out(self, role: str) -> bool:
@@ -84,37 +95,39 @@ class Client:
             raise InputError(f"{self.settings.replay} holds no further reply for the {role}.")
         return left[0].model_copy(update={"messages": messages})
 
-    def _cached_or_served(
-        self, role: str, messages: list[Message], limit: int, schema: type[BaseModel] | None
-    ) -> ModelCall:
+    def _cached_or_served(self, role: str, request: Request) -> ModelCall:
         if not self._cache:
-            return self._served(role, messages, limit, schema)
-        request = [
-            [self._server.address, self._server.model, self.settings.temperature, role, limit],
-            [message.model_dump() for message in messages],
-            schema.model_json_schema() if schema else None,
+            return self._served(role, request)
+        key = [
+            [self._server.address, self._server.model, *request.sampling.values(), role, request.max_tokens],
+            [message.model_dump() for message in request.messages],
+            request.schema.model_json_schema() if request.schema else None,
         ]
-        return self._cache.call(request, lambda: self._served(role, messages, limit, schema))
+        return self._cache.call(key, lambda: self._served(role, request))
 
-    def _served(
-        self, role: str, messages: list[Message], limit: int, schema: type[BaseModel] | None
-    ) -> ModelCall:
+    def _served(self, role: str, request: Request) -> ModelCall:
         wait, seconds_left = self._budget.book()
         deadline = time.monotonic() + seconds_left
         if wait > 0:
             time.sleep(max(0, min(wait, seconds_left)))
-        completion = self._server.complete(messages, limit, schema, deadline)
-        reply, usage = self._without_key(completion.text), completion.usage or Usage()
-        sent = sum(len(message.content) for message in messages)
+        completion = self._server.complete(request, deadline)
+        reply = self._without_key(completion.text)
         return ModelCall(
             role=role,
             model=self._server.model,
-            messages=messages,
+            messages=request.messages,
             reply=reply,
-            prompt_tokens=usage.prompt_tokens or sent // _CHARACTERS_A_TOKEN,
-            completion_tokens=usage.completion_tokens or len(reply) // _CHARACTERS_A_TOKEN,
+            prompt_tokens=completion.prompt_tokens or request.characters // _CHARACTERS_A_TOKEN,
+            completion_tokens=completion.completion_tokens or len(reply) // _CHARACTERS_A_TOKEN,
             cut_off=completion.cut_off,
+            unfinished=completion.unfinished,
+            prompt_cut=self._truncation.was_cut(request.messages, completion.prompt_tokens),
         )
+
+    def _warn_once(self, problem: str) -> None:
+        if problem not in self._warned:
+            self._warned.add(problem)
+            _logger.warning("%s", printable(problem))
 
     @cached_property
     def _server(self) -> Server:

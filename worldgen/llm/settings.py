@@ -31,6 +31,7 @@ class ModelSettings:
     retries: int = 3
     cache: Path | None = None  # a folder of replies, shared between runs
     replay: Path | None = None  # a run whose replies stand in for the server's
+    seed: int | None = None  # for the server's sampling
 
     def __post_init__(self) -> None:
         if not self.model:
@@ -39,6 +40,10 @@ class ModelSettings:
     @property
     def limits(self) -> tuple[int | None, int | None, float | None, float | None]:
         return self.max_calls, self.max_tokens, self.max_seconds, self.requests_per_minute
+
+    @property
+    def sampling(self) -> dict[str, float]:
+        return {"temperature": self.temperature} | ({} if self.seed is None else {"seed": self.seed})
 
     @classmethod
     def given(cls, model: "ModelSettings | str | None") -> "ModelSettings":

@@ -39,6 +39,8 @@ class ModelCall(Record):
     prompt_tokens: int = 0
     completion_tokens: int = 0
     cut_off: bool = False  # the reply reached its limit before its end
+    unfinished: str = ""  # why the reply is no whole answer: that, a filter, a refusal
+    prompt_cut: bool = False  # the server seems to have dropped part of the prompt
 
     @property
     def tokens(self) -> int:
