@@ -4,6 +4,7 @@ import math
 import random
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from worldgen.agent.belief import Belief
@@ -54,13 +55,17 @@ class Determinization:
         barred = belief.refusals if domain else None
         self.problem: Problem = belief.problem(focus, missing, optimistic=optimistic, barred=barred)
         self._missing, self._gave_up = missing, False
-        self._chances = {kind: chances(belief.knowledge, belief.scene, kind) for kind in missing.values()}
         if reuse and self._has_task_of(reuse):
             self.planner: Planner = reuse.planner
         else:
             anywhere = [self._facts({name: place}) for name in missing for place in belief.scene.unexplored]
             everything = self.problem._replace(init=self.problem.init.union(*anywhere))
             self.planner = Planner(self.domain, everything, LIMITS)
+
+    @cached_property
+    def _chances(self) -> dict[str, dict[str, float]]:
+        belief = self.belief
+        return {kind: chances(belief.knowledge, belief.scene, kind) for kind in self._missing.values()}
 
     def state(self, placement: Placement) -> State:
         return self.problem.init | self._facts(placement)

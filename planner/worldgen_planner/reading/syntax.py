@@ -13,7 +13,7 @@ from worldgen_planner.reading.source import Group, Source, Word, word_at
 MAX_DEPTH = 128
 
 # A parenthesis, a usual word, a comment, or anything else that is not white space.
-_TOKEN = re.compile(r"(\()|(\))|(\??\w[\w.-]*(?![^\s();?,]))|;.*|([?,]?[^\s();?,]+|[?,])")
+_TOKEN = re.compile(r"(\()|(\))|((?:\??\w[\w.-]*|-)(?![^\s();?,]))|;.*|([?,]?[^\s();?,]+|[?,])")
 _OPEN, _CLOSE, _USUAL, _OTHER = 1, 2, 3, 4
 _OPERATORS = {"-", "=", "<", ">", "<=", ">=", "+", "*", "/", "#t", "==", "!=", "<>", "=>", "=<"}
 _ACTION_FIELDS = {":parameters", ":precondition", ":effect"}
