@@ -1,4 +1,5 @@
 import json
+import random
 import shutil
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import pytest
 import worldgen
 from replaying import REPLAYS
 from worldgen.cli import main
-from worldgen.report.scores import mean, wilson
+from worldgen.report.intervals import mean, paired_difference, wilson
 from worldgen.runs import start_run
 from worldgen.runs.events import Started
 
@@ -50,3 +51,13 @@ def test_bad_input_is_named(planned, tmp_path, capsys):
     errors = capsys.readouterr().err
     assert "nowhere is not a run" in errors
     assert "name a file that ends in .html" in errors
+
+
+@pytest.mark.parametrize(("pairs", "gain", "loss"), [(18, 0.1, 0.1), (134, 0.02, 0), (134, 0.4, 0.1)])
+def test_the_paired_interval_covers_the_true_difference(pairs, gain, loss):
+    chance, covered = random.Random(pairs), 0
+    for _ in range(1000):
+        outcomes = chance.choices("+-=", [gain, loss, 1 - gain - loss], k=pairs)
+        low, high = paired_difference(outcomes.count("+"), outcomes.count("-"), pairs)
+        covered += low <= gain - loss <= high
+    assert 930 <= covered < 1000

@@ -11,6 +11,7 @@ def play_episode(
     """The agent is given the observation's text, and nothing else of the game."""
     max_steps = max_steps or environment.max_steps
     with playing(environment, task) as game:
+        agent.reset(task.type)
         last, rewards = _play(agent, game, max_steps)
     if last.won:
         reason = ""
@@ -37,7 +38,6 @@ def play_episode(
 
 def _play(agent: Agent, game: Game, max_steps: int) -> tuple[Feedback, list[float]]:
     """Returns the game's last answer, and the reward for each command."""
-    agent.reset()
     feedback, rewards = game.reset(), list[float]()
     while not (feedback.won or feedback.done) and len(rewards) < max_steps:
         command = agent.decide(feedback.observation)

@@ -1,16 +1,11 @@
 """The policies that ask a language model: alone, behind the world's veto, or with its lookahead."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
-
-from worldgen.agent.dialogue import PROMPTS, dialogue, system_prompt
-from worldgen.agent.examples import Examples
+from worldgen.agent.conversation import Advisor, Conversation
+from worldgen.agent.dialogue import PROMPTS
 from worldgen.agent.lookahead import Stuck
 from worldgen.agent.loop import Situation
 from worldgen.envs.adapter import idle_command
-from worldgen.llm import Client, ContextOverflow
-from worldgen.runs.events import Decision, Message, ModelCall
+from worldgen.runs.events import Author, Decision
 
 PROPOSALS = 3
 GUARDED_TRIES = 3
@@ -19,120 +14,87 @@ FAR_WORSE = 1.5  # steps more than the best known command
 # keeps a model that wanders from using up the episode.
 DEPARTURES = 10
 
-_MAX_COMMAND_LENGTH = 200
-_DECORATION = 16  # characters round a command, as in "1. Action: `...`."
-
-
-@dataclass(frozen=True)
-class Advisor:
-    """A language model, and the won episodes that it may be shown."""
-
-    client: Client
-    examples: Examples | None = None
-
-
-class _Conversation:
-    """Holds the model calls that are made for one step."""
-
-    def __init__(self, advisor: Advisor, situation: Situation) -> None:
-        self._calls: list[ModelCall] = []
-        self._unusable_replies = 0
-        self._client, self._situation = advisor.client, situation
-        self._turns: list[Message] = []
-        self._system = system_prompt(situation.adapter.instructions)
-        if advisor.examples:
-            opening = situation.history[0].observation if situation.history else situation.observation
-            self._system += "\n\n" + PROMPTS.render("examples", examples=advisor.examples.like(opening))
-
-    def ask(self, text: str) -> list[str]:
-        """Returns the reply's commands that stand alone on a line; else any command; else its last line."""
-        adapter = self._situation.adapter
-        self._turns.append(Message(role="user", content=text))
-        call = self._call(self._situation.history)
-        self._calls.append(call)
-        self._turns.append(Message(role="assistant", content=call.reply))
-        lines = [line.strip() for line in call.reply.strip().splitlines()] or [idle_command(adapter)]
-        found = [(command, line) for line in lines for command in adapter.commands_in(line)]
-        self._unusable_replies += not (found and call.reply.strip())
-        alone = [command for command, line in found if len(line) - len(command) <= _DECORATION]
-        return alone or [command for command, _ in found] or [lines[-1][:_MAX_COMMAND_LENGTH]]
-
-    def decision(self, command: str, **how: Any) -> Decision:
-        """Returns the record of this step, with its calls."""
-        observation, unusable = self._situation.observation, self._unusable_replies
-        return Decision(
-            observation=observation, command=command, calls=self._calls, unusable_replies=unusable, **how
-        )
-
-    def _call(self, history: Sequence[Decision]) -> ModelCall:
-        try:
-            return self._client.ask("policy", [*dialogue(self._system, history), *self._turns])
-        except ContextOverflow:
-            if len(history) < 2:
-                raise
-            return self._call([history[0], *history[len(history) // 2 + 1 :]])  # the first holds the task
-
 
 class LlmPolicy:
-    """Plain ReAct: whatever the model says is sent."""
+    """ReAct: the model sees its own earlier replies, and whatever it says is sent."""
 
     def __init__(self, advisor: Advisor) -> None:
         self._advisor = advisor
 
     def choose(self, situation: Situation) -> Decision:
-        conversation = _Conversation(self._advisor, situation)
-        command = conversation.ask(situation.observation)[-1]
-        plan = _plan(situation)  # for the log alone, as the label of a correction
-        return conversation.decision(command, plan=plan)
+        conversation = Conversation(self._advisor, situation)
+        command = conversation.command(situation.observation)
+        return conversation.decision(
+            command or idle_command(situation.adapter),
+            author="model" if command else "nobody",
+            plan=_plan(situation),  # for the log alone, as the label of a correction
+        )
 
 
 class GuardedPolicy:
     """The world vetoes a command that would fail, and the model tries again, or else idles."""
 
-    def __init__(self, advisor: Advisor) -> None:
-        self._advisor = advisor
+    def __init__(self, advisor: Advisor, *, suggest: bool = True) -> None:
+        self._advisor, self._suggest = advisor, suggest
 
     def choose(self, situation: Situation) -> Decision:
-        conversation, text = _Conversation(self._advisor, situation), situation.observation
+        conversation, text = Conversation(self._advisor, situation), situation.observation
         plan = _plan(situation)
+        suggestion = plan[0] if plan and self._suggest else ""
         vetoes: dict[str, str] = {}
         for _ in range(GUARDED_TRIES):
-            command = conversation.ask(text)[-1]
-            if not (reason := situation.lookahead.veto(command)):
+            command = conversation.command(text)
+            if not command or not (reason := situation.lookahead.veto(command)):
                 break
             vetoes[command] = reason
-            text = PROMPTS.render("veto", reason=reason, suggestion=next(iter(plan), ""))
+            text = PROMPTS.render("veto", reason=reason, suggestion=suggestion)
         else:
-            command = idle_command(situation.adapter)
-        return conversation.decision(command, plan=plan, vetoes=vetoes)
+            command = ""
+        author = _author(command, "" if vetoes else command, suggestion)
+        command = command or idle_command(situation.adapter)
+        return conversation.decision(command, author=author, plan=plan, vetoes=vetoes)
 
 
 class MpcPolicy:
     """The model proposes, the search looks ahead from each proposal, and the model chooses."""
 
-    def __init__(self, advisor: Advisor, *, overrule: bool = True) -> None:
-        self._advisor, self._overrule = advisor, overrule
+    def __init__(self, advisor: Advisor, *, overrule: bool = True, suggest: bool = True) -> None:
+        self._advisor, self._overrule, self._suggest = advisor, overrule, suggest
 
     def choose(self, situation: Situation) -> Decision:
-        conversation, lookahead = _Conversation(self._advisor, situation), situation.lookahead
+        conversation, lookahead = Conversation(self._advisor, situation), situation.lookahead
+        idle = idle_command(situation.adapter)
         asked = PROMPTS.render("propose", observation=situation.observation, count=PROPOSALS)
-        proposals = list(dict.fromkeys(conversation.ask(asked)))[:PROPOSALS]
+        proposals = conversation.proposals(asked)[:PROPOSALS]
         plan = _plan(situation)
+        suggestion = plan[0] if plan and self._suggest else ""
         costs = lookahead.steps_to_go(list(dict.fromkeys([*proposals, *plan[:1]])))
-        options = {command: cost for command, cost in costs.items() if cost is not None}
+        shown = {*proposals, suggestion}
+        options = {command: cost for command, cost in costs.items() if cost is not None and command in shown}
         vetoes = {command: reason for command in proposals if (reason := lookahead.veto(command))}
-        command = proposals[0]
-        if options and plan[:1] != [command]:
-            shown = PROMPTS.render(
-                "choose", options=options, vetoes=vetoes, suggestion=plan[0] if plan else ""
-            )
-            command = conversation.ask(shown)[-1]
-            if command not in costs:
-                costs = lookahead.steps_to_go([*costs, command])
-                vetoes |= {command: reason} if (reason := lookahead.veto(command)) else {}
+        choice = first = proposals[0] if proposals else ""
+        if (options or vetoes) and plan[:1] != [first]:
+            text = PROMPTS.render("choose", options=options, vetoes=vetoes, suggestion=suggestion)
+            choice = conversation.command(text)
+        author = _author(choice, first, "" if choice in proposals else suggestion)
+        if (command := choice or idle) not in costs:
+            costs = lookahead.steps_to_go([*costs, command])
+            vetoes |= {command: reason} if (reason := lookahead.veto(command)) else {}
         overruled = self._overrule and bool(plan) and not _is_acceptable(command, plan[0], costs, situation)
-        command = plan[0] if overruled else command
-        return conversation.decision(command, plan=plan, candidates=costs, vetoes=vetoes, overruled=overruled)
+        if overruled:
+            command, author = plan[0], "planner"
+        return conversation.decision(
+            command, author=author, plan=plan, candidates=costs, vetoes=vetoes, overruled=overruled
+        )
+
+
+def _author(command: str, first_answer: str, suggestion: str) -> Author:
+    """A model that repeats the planner's suggestion has not found the command."""
+    if not command:
+        return "nobody"
+    if command == first_answer:
+        return "model"
+    return "planner" if command == suggestion else "model with help"
 
 
 def _is_acceptable(command: str, best: str, costs: dict[str, float | None], situation: Situation) -> bool:

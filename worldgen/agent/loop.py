@@ -25,6 +25,7 @@ class Situation:
     history: Sequence[Decision]  # of this episode
     lookahead: Lookahead
     adapter: Adapter
+    task_type: str = ""  # for choosing a prompt, as ReAct does
 
 
 class Policy(Protocol):
@@ -53,7 +54,9 @@ class Agent:
         self._rule_checker = RuleChecker(rules.knowledge.rules, sandbox) if rules.knowledge.rules else None
         self.reset()
 
-    def reset(self) -> None:
+    def reset(self, task_type: str = "") -> None:
+        """Begins an episode. `task_type` picks the part of a prompt file, and does nothing else."""
+        self._task_type = task_type
         self.history: list[Decision] = []
         self.stuck = ""  # why there is no way on, once there is none
         self._lookahead: Lookahead | None = None
@@ -73,8 +76,9 @@ class Agent:
         lookahead = self.observe(observation)
         decision = Decision(observation=observation, command=idle_command(self.adapter))
         if not self.stuck:
+            situation = Situation(observation, self.history, lookahead, self.adapter, self._task_type)
             try:
-                decision = self._policy.choose(Situation(observation, self.history, lookahead, self.adapter))
+                decision = self._policy.choose(situation)
             except Stuck as reason:
                 self.stuck = str(reason)
         changes = self._log.changes(lookahead.belief.scene, lookahead.task_aim(), lookahead.belief.surprises)

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from worldgen.agent.credit import author_of, is_won_unaided
 from worldgen.runs import Run
-from worldgen.runs.events import Episode, Skipped
+from worldgen.runs.events import Episode, ModelCall, Record, Skipped
+from worldgen.runs.ledger import not_among
 
 _FIRST_MAX_STEPS = 50  # of the runs that release 0.1 stored without saying
 
@@ -24,7 +26,14 @@ class Tally(BaseModel):
     tokens: int
     mean_return: float = 0  # of the sum of an episode's rewards
     vetoes: int = 0
-    unusable_replies: int = 0
+    unusable_replies: int = 0  # that held no command
+    unfinished_replies: int = 0
+    cut_prompts: int = 0  # of which the server seems to have dropped a part
+    policy_replies: int = 0
+    commands: int = 0
+    own_commands: int = 0  # that the model found itself, if need be after a veto
+    won_unaided: int = 0  # by the model's first answer at every step
+    own_share: float = 0  # of the commands
 
 
 class Score(Tally):
@@ -34,36 +43,84 @@ class Score(Tally):
     lost: dict[str, str]  # each game's reason
     skipped: dict[str, str]  # the games that could not be opened
     run: Path
+    unscored_tokens: int = 0  # paid for in episodes that were stopped, and not used again
+
+    @property
+    def credit(self) -> str:
+        """Says who earned the score."""
+        if not self.policy_replies:
+            return "no model chose a command"
+        return (
+            f"the model's own commands: {self.own_commands:,} of {self.commands:,} ({self.own_share:.0%}); "
+            f"won with no help: {self.won_unaided:,} of {self.episodes:,}; {self.overrules:,} overruled, "
+            f"{self.vetoes:,} vetoed, {self.unusable_replies:,} replies with no command"
+        )
+
+    @property
+    def warnings(self) -> list[str]:
+        """Lists what keeps the score from being a measure of the model."""
+        found = []
+        if self.policy_replies and self.unusable_replies >= self.policy_replies:
+            found.append(
+                f"none of the model's {self.policy_replies:,} replies held a command, so it earned nothing"
+            )
+        if self.unfinished_replies:
+            found.append(
+                f"{self.unfinished_replies:,} replies were cut off (--max-reply-tokens), filtered or empty"
+            )
+        if self.cut_prompts:
+            found.append(f"the server seems to have dropped part of {self.cut_prompts:,} prompts")
+        return found
 
 
 def score(run: Run, games: Container[str] | None = None) -> Score:
     """Scores the named games, or all of them."""
-    sums: dict[str, Counter[str]] = {}
+    sums: dict[str, Counter[str]] = defaultdict(Counter)
     returns: dict[str, float] = defaultdict(float)
+    stopped: dict[str, list[ModelCall]] = defaultdict(list)
     lost: dict[str, str] = {}
-    skipped = {item.item: item.reason for item in run.events(Skipped) if games is None or item.item in games}
-    for episode in run.events(Episode):
-        if games is not None and episode.game not in games:
-            continue
-        skipped.pop(episode.game, None)
-        calls = [call for step in episode.steps for call in step.calls]
-        sums.setdefault(episode.task_type, Counter()).update(
-            episodes=1,
-            won=int(episode.won),
-            steps=counted_steps(run, episode),
-            invalid_actions=sum(step.refused for step in episode.steps),
-            overrules=sum(step.overruled for step in episode.steps),
-            model_calls=len(calls),
-            tokens=sum(call.tokens for call in calls),
-            vetoes=sum(len(step.vetoes) for step in episode.steps),
-            unusable_replies=sum(step.unusable_replies for step in episode.steps),
-        )
-        returns[episode.task_type] += episode_return(episode)
-        if not episode.won:
-            lost[episode.game] = episode.reason
-    total = _tally(sum(sums.values(), Counter[str]()), sum(returns.values()))
-    by_task = {name: _tally(sums[name], returns[name]) for name in sorted(sums)}
-    return Score(**total.model_dump(), by_task=by_task, lost=lost, skipped=skipped, run=run.folder)
+    skipped: dict[str, str] = {}
+    for event in run.events(Record):
+        if isinstance(event, Skipped) and (games is None or event.item in games):
+            skipped[event.item] = event.reason
+        elif isinstance(event, ModelCall) and event.game and (games is None or event.game in games):
+            stopped[event.game].append(event)
+        elif isinstance(event, Episode) and (games is None or event.game in games):
+            skipped.pop(event.game, None)
+            if event.game in stopped:
+                stopped[event.game] = not_among(stopped[event.game], event.calls)
+            sums[event.task_type].update(_counts(event), steps=counted_steps(run, event))
+            returns[event.task_type] += episode_return(event)
+            if not event.won:
+                lost[event.game] = event.reason
+    return Score(
+        **_tally(sum(sums.values(), Counter[str]()), sum(returns.values())).model_dump(),
+        by_task={name: _tally(sums[name], returns[name]) for name in sorted(sums)},
+        lost=lost,
+        skipped=skipped,
+        run=run.folder,
+        unscored_tokens=sum(call.tokens for calls in stopped.values() for call in calls),
+    )
+
+
+def _counts(episode: Episode) -> dict[str, int]:
+    steps, calls = episode.steps, episode.calls
+    return {
+        "episodes": 1,
+        "won": int(episode.won),
+        "invalid_actions": sum(step.refused for step in steps),
+        "overrules": sum(step.overruled for step in steps),
+        "model_calls": len(calls),
+        "tokens": sum(call.tokens for call in calls),
+        "vetoes": sum(len(step.vetoes) for step in steps),
+        "unusable_replies": sum(step.unusable_replies for step in steps),
+        "unfinished_replies": sum(bool(call.unfinished) or call.cut_off for call in calls),
+        "cut_prompts": sum(call.prompt_cut for call in calls),
+        "policy_replies": sum(call.role == "policy" for call in calls),
+        "commands": len(steps),
+        "own_commands": sum(author_of(step) in ("model", "model with help") for step in steps),
+        "won_unaided": is_won_unaided(episode),
+    }
 
 
 def counted_steps(run: Run, episode: Episode) -> int:
@@ -78,6 +135,10 @@ def episode_return(episode: Episode) -> float:
 
 
 def _tally(sums: Counter[str], total_return: float) -> Tally:
-    counts = {name: sums[name] for name in Tally.model_fields if not name.startswith("mean_")}
     episodes = max(1, sums["episodes"])
-    return Tally(**counts, mean_steps=round(sums["steps"] / episodes, 2), mean_return=total_return / episodes)
+    ratios = {
+        "mean_steps": round(sums["steps"] / episodes, 2),
+        "mean_return": total_return / episodes,
+        "own_share": sums["own_commands"] / max(1, sums["commands"]),
+    }
+    return Tally.model_validate({name: sums[name] for name in Tally.model_fields} | ratios)

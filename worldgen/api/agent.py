@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
@@ -33,19 +34,29 @@ def load_agent(
     overrule: bool = True,
     examples: Location | None = None,
     sandbox: str | None = None,
+    prompt: Location | None = None,
+    suggest: bool = True,
 ) -> Agent:
     """Call `reset()` before each episode, then `act(observation)` for each command.
 
     `environment` is a name, as for `play_environment`, or an adapter. `world` is a world's folder, and
     defaults to the environment's own. `model` defaults to the user's settings, `overrule` is for the `mpc`
     policy, `examples` is a run whose won episodes the model may be shown, and `sandbox` names the backend
-    for a world's Python rules.
+    for a world's Python rules. `prompt` is a file with the model's instructions and examples. Without
+    `suggest`, the model is never shown the planner's command.
     """
     settings = AgentSettings(
-        policy=policy, world=world, model=model, overrule=overrule, examples=examples, sandbox=sandbox
+        policy=policy,
+        world=world,
+        model=model,
+        overrule=overrule,
+        examples=examples,
+        sandbox=sandbox,
+        prompt=prompt,
+        suggest=suggest,
     )
     if isinstance(environment, str):
-        return settings.agent_for(load_environment(environment))
+        return settings.agent_for(load_environment(environment), settings.client())
     if world is None:
         raise InputError("an adapter brings no world with it; name the world to plan in")
     rules = load_rules(open_world(Path(world)), environment.vocabulary)
@@ -62,16 +73,18 @@ class AgentSettings:
     overrule: bool = True
     examples: Location | None = None
     sandbox: str | None = None
-    seed: int = 0  # for the lookahead's draws
+    prompt: Location | None = None
+    suggest: bool = True
+    seed: int = 0  # for the lookahead's draws; in `play`, for the model's sampling too
 
-    def agent_for(self, environment: BaseEnvironment) -> Agent:
-        world, client = world_for(environment, self.world), self.client()
+    def agent_for(self, environment: BaseEnvironment, client: "Client | None" = None) -> Agent:
+        world = world_for(environment, self.world)
         adapter = environment.adapter_for(world, client)
         return Agent(
             adapter, load_rules(world, adapter.vocabulary), self.policy_for(client), self.sandbox, self.seed
         )
 
-    def recorded(self, environment: BaseEnvironment) -> dict[str, Any]:
+    def recorded(self, environment: BaseEnvironment, task_types: Collection[str]) -> dict[str, Any]:
         """Returns what a run notes of these settings, so as to be resumed only with the same.
 
         It raises what building the agent would raise, before anything has been written.
@@ -83,11 +96,14 @@ class AgentSettings:
             "model": model.model if model else None,
             "examples": os.fspath(self.examples) if self.examples else None,
             "seed": self.seed,
+            "suggest": self.suggest,
+            "temperature": model.temperature if model else None,
+            "prompt": _prompt_in(self.prompt, task_types),
         }
         if not environment.has_rules:
             self.policy_for(self.client())
             return recorded
-        domain, knowledge = self.agent_for(environment).rules
+        domain, knowledge = self.agent_for(environment, self.client()).rules
         text = write_domain(domain) + knowledge.model_dump_json()
         return {**recorded, "world": hashlib.sha256(text.encode()).hexdigest()[:16]}
 
@@ -111,12 +127,22 @@ class AgentSettings:
             if self.examples:
                 raise InputError("examples are for a language model, and the planner policy asks none")
             return PlannerPolicy()
-        from worldgen.agent.guided import Advisor, GuardedPolicy, LlmPolicy, MpcPolicy
+        from worldgen.agent.conversation import Advisor
+        from worldgen.agent.guided import GuardedPolicy, LlmPolicy, MpcPolicy
 
-        advisor = Advisor(client, Examples(open_run(Path(self.examples))) if self.examples else None)
+        examples = Examples(open_run(Path(self.examples))) if self.examples else None
+        advisor = Advisor(client, examples, _prompt_in(self.prompt))
         if self.policy == "mpc":
-            return MpcPolicy(advisor, overrule=self.overrule)
-        return LlmPolicy(advisor) if self.policy == "llm" else GuardedPolicy(advisor)
+            return MpcPolicy(advisor, overrule=self.overrule, suggest=self.suggest)
+        return LlmPolicy(advisor) if self.policy == "llm" else GuardedPolicy(advisor, suggest=self.suggest)
+
+
+def _prompt_in(file: Location | None, task_types: Collection[str] | None = None) -> dict[str, str]:
+    if file is None:
+        return {}
+    from worldgen.agent.dialogue import read_prompt  # slow to load, and the planner seldom needs it
+
+    return read_prompt(file, task_types)
 
 
 def client_for(model: "ModelSettings | str | None") -> "Client | None":

@@ -12,7 +12,8 @@ from worldgen.batch import Failed, Pool, Progress, run_batch
 from worldgen.envs.environment import BaseEnvironment
 from worldgen.errors import InputError, WorldgenError
 from worldgen.runs import open_run
-from worldgen.runs.events import Episode, Skipped, Started
+from worldgen.runs.events import Episode, ModelCall, Record, Skipped, Started
+from worldgen.runs.ledger import Ledger
 from worldgen.runs.writing import differences, started_or_resumed
 
 _Game = TypeVar("_Game")
@@ -21,17 +22,25 @@ _logger = logging.getLogger(__name__)
 
 def play_into_run(
     pool: Pool,
-    player: Callable[[_Game], Episode],
+    player: Callable[[tuple[_Game, list[ModelCall]]], Episode],
     games: Mapping[str, _Game],
     started: Started,
     out: Path,
     progress: Callable[[Progress], None] = lambda progress: None,
 ) -> Score:
-    """Plays those of the named games that the run `out` lacks. One that `player` fails on is skipped."""
+    """Plays those of the named games that the run `out` lacks. One that `player` fails on is skipped.
+
+    The player gets each game with the model calls of earlier tries at it.
+    """
     with started_or_resumed(out, started) as run:
-        waiting = dict(games)
-        for episode in run.events(Episode):
-            waiting.pop(episode.game, None)
+        ledger = Ledger(run.folder)
+        ledger.settle_all(run)
+        waiting = {name: (game, list[ModelCall]()) for name, game in games.items()}
+        for event in run.events(Record):
+            if isinstance(event, Episode):
+                waiting.pop(event.game, None)
+            elif isinstance(event, ModelCall) and event.game in waiting:
+                waiting[event.game][1].append(event)
         if not waiting:
             _logger.warning("%s is finished already; to play afresh, remove it or choose another", out)
         tracker = Progress(len(games), len(games) - len(waiting))
@@ -42,9 +51,10 @@ def play_into_run(
                 progress(tracker.advance(f"skipped {name}: {result.reason}", failed=True))
             else:
                 run.append(result)
+                ledger.settle(run, name, result.calls)
                 news = f"won in {len(result.steps)} steps" if result.won else f"lost: {result.reason}"
                 news += f"; return {result.total_reward:g}"
-                tokens = sum(call.tokens for step in result.steps for call in step.calls)
+                tokens = sum(call.tokens for call in result.calls)
                 progress(tracker.advance(f"{name}: {news}", tokens=tokens))
 
         try:
@@ -53,7 +63,11 @@ def play_into_run(
             if tracker.done:
                 stop.add_note(f"The {tracker.done:,} finished games are in {out}; the same command goes on.")
             raise
+        finally:
+            ledger.settle_all(run)
         result = score(run, games)
+    for warning in result.warnings:
+        _logger.warning("%s", warning)
     if not result.episodes:
         raise InputError(f"no game could be played: {next(iter(result.skipped.values()), 'there is none')}")
     return result

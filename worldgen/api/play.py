@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -19,10 +19,11 @@ from worldgen.envs.environment import BaseEnvironment, Environment, Task, across
 from worldgen.envs.registry import load_environment, shipped_environment
 from worldgen.errors import InputError
 from worldgen.files import Location
-from worldgen.runs.events import Episode, Started
+from worldgen.runs.events import Episode, ModelCall, Started
+from worldgen.runs.ledger import Ledger
 
 if TYPE_CHECKING:
-    from worldgen.llm import ModelSettings
+    from worldgen.llm import Client, ModelSettings
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,8 +54,10 @@ def play_environment(
         raise InputError(f"the limit must be at least 1 game, not {settings.limit}")
     with closing(load_environment(environment, settings.data)) as opened:
         split, model = settings.split or opened.default_split, settings.model_settings()
-        recorded = {**settings.recorded(opened), **text_settings(opened), **opened.settings(split)}
-        tasks = {task.name: task for task in across_types(opened.tasks(split))[: settings.limit]}
+        in_order = across_types(opened.tasks(split))
+        tasks = {task.name: task for task in in_order[: settings.limit]}
+        recorded = settings.recorded(opened, {task.type for task in in_order})
+        recorded |= text_settings(opened) | opened.settings(split)
         started = Started(
             kind="play", evaluation=any(task.evaluation for task in tasks.values()), settings=recorded
         )
@@ -62,7 +65,10 @@ def play_environment(
             settings.out or default_folder(opened.run_name(recorded["policy"], split), tasks, started)
         )
         with open_pool(settings.workers, settings.ray) as pool:
-            player = _Player(opened, replace(settings, model=model and with_shared_budget(model, pool)))
+            if model:
+                seeded = replace(model, seed=settings.seed) if model.seed is None else model
+                settings = replace(settings, model=with_shared_budget(seeded, pool))
+            player = _Player(opened, settings, pool.share(Ledger, folder.absolute()) if model else None)
             return play_into_run(pool, player, tasks, started, folder, progress=progress)
 
 
@@ -72,8 +78,12 @@ class _Player:
 
     environment: BaseEnvironment
     settings: AgentSettings
+    ledger: Ledger | None
 
-    def __call__(self, task: Task) -> Episode:
+    def __call__(self, item: tuple[Task, list[ModelCall]]) -> Episode:
+        task, paid_for = item
+        if self._client and self.ledger:
+            self._client.begin(paid_for, partial(self.ledger.add, task.name))
         if controller := self.environment.controller(task):
             return play_episode(
                 ControlledAgent(self.environment.adapter(), controller, self._policy), self.environment, task
@@ -81,12 +91,16 @@ class _Player:
         return play_episode(self._agent, self.environment, task)
 
     @cached_property
+    def _client(self) -> "Client | None":
+        return self.settings.client()
+
+    @cached_property
     def _agent(self) -> Agent:
-        return self.settings.agent_for(self.environment)
+        return self.settings.agent_for(self.environment, self._client)
 
     @cached_property
     def _policy(self) -> Policy:
-        return self.settings.policy_for(self.settings.client())
+        return self.settings.policy_for(self._client)
 
 
 def play(

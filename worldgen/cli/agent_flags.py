@@ -18,7 +18,7 @@ def add_play_flags(parser: argparse.ArgumentParser, default_policy: str | None =
         type=int,
         default=0,
         metavar="N",
-        help="of the first game, or the agent's draws (default: 0)",
+        help="of the first game, the agent's draws and the model's sampling (default: 0)",
     )
     add("--out", metavar="DIR", help="the run's folder (default: a new one in runs/)")
     add_json_flag(parser)
@@ -28,6 +28,8 @@ def add_play_flags(parser: argparse.ArgumentParser, default_policy: str | None =
     add("--policy", choices=["planner", "llm", "guarded", "mpc"], default=default_policy, help=about)
     add("--world", metavar="DIR", help="the world to plan in (default: the environment's own, if it has one)")
     add("--no-overrule", action="store_true", help="with mpc: send whatever the model chooses")
+    add("--no-suggest", action="store_true", help="never show the model the planner's command")
+    add("--prompt", metavar="FILE", help="the model's instructions and examples: text, or JSON by task type")
     add("--examples", metavar="RUN", help="show the model similar won episodes from this training run")
     add_sandbox_flag(parser)
     add_model_flags(parser)
@@ -41,6 +43,8 @@ def play_settings(args: argparse.Namespace) -> "PlaySettings":
         world=args.world,
         model=model_settings(args) if args.policy != "planner" or args.model else None,
         overrule=not args.no_overrule,
+        suggest=not args.no_suggest,
+        prompt=args.prompt,
         examples=args.examples,
         sandbox=args.sandbox,
         seed=args.seed,

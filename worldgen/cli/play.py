@@ -70,11 +70,7 @@ def summary(score: "Score") -> str:
         lines.append(
             f"{name:32} {won:>9} {tally.mean_steps:6.1f} {tally.invalid_actions:8} {tally.mean_return:8.2f}"
         )
-    if score.model_calls:
-        lines.append(
-            f"{score.model_calls} model calls, {score.tokens:,} tokens, {score.overrules} overruled, "
-            f"{score.vetoes} vetoed, {score.unusable_replies} replies with no command"
-        )
+    lines += about_the_model(score)
     reasons = Counter(score.lost.values())
     lines += [f"lost {count}: {reason}" for reason, count in reasons.most_common(_REASONS_SHOWN)]
     if len(reasons) > _REASONS_SHOWN:
@@ -82,3 +78,10 @@ def summary(score: "Score") -> str:
     if score.skipped:
         lines.append(f"skipped {len(score.skipped)} games that could not be played")
     return "\n".join([*lines, f"the run is in {score.run}"])
+
+
+def about_the_model(score: "Score") -> list[str]:
+    if not score.model_calls:
+        return []
+    stopped = f", and {score.unscored_tokens:,} more in stopped games" if score.unscored_tokens else ""
+    return [f"{score.model_calls} model calls, {score.tokens:,} tokens{stopped}", score.credit]

@@ -8,6 +8,7 @@ import json
 
 from worldgen.cli.agent_flags import add_play_flags, play_settings, required_world
 from worldgen.cli.flags import positive
+from worldgen.cli.play import about_the_model
 from worldgen.cli.progress import progress_line
 
 
@@ -44,5 +45,5 @@ def run(args: argparse.Namespace) -> int:
         f"random actions get {control.random_return:g}\n"
         f"planned in the {control.sandbox} sandbox; the run is in {control.run}"
     )
-    print(json.dumps(summary) if args.json else text)
+    print(json.dumps(summary) if args.json else "\n".join([*about_the_model(score), text]))
     return 0

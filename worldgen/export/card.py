@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from worldgen.agent.score import score
 from worldgen.export.drafts import rating
 from worldgen.runs import Run
 
@@ -53,7 +54,11 @@ def describe(run: Run) -> str:
         f"{name} {_code(started.settings[name])}" for name in _SETTINGS_SHOWN if name in started.settings
     ]
     shown += [rating(run)] if started.kind == "generate" else []
-    return ", ".join([started.kind, *shown, *["for evaluation"] * started.evaluation])
+    about = ", ".join([started.kind, *shown, *["for evaluation"] * started.evaluation])
+    if started.kind != "play" or started.settings.get("policy") == "planner":
+        return about
+    result = score(run)
+    return "; ".join([about, f"won {result.won:,} of {result.episodes:,}", result.credit, *result.warnings])
 
 
 def _code(name: object) -> str:

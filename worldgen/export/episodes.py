@@ -6,6 +6,7 @@ The agent sees only the text, so its logged plans rest on nothing that these pro
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from worldgen.agent.dialogue import exchanges
 from worldgen.export.example import Exchange, Exported, LeftOut
 from worldgen.export.played import STAND_IN, Played
 from worldgen.runs.events import Decision
@@ -35,12 +36,10 @@ def policy(played: Played, labels: Labels) -> Iterator[Exported]:
     if not played.episode.won:
         yield LeftOut("episodes that were lost")
         return
-    turns = [
-        Exchange(
-            step.observation, step.command, None if played.is_mistake(at) else labels.of(step.command, step)
-        )
-        for at, step in enumerate(played.episode.steps)
-    ]
+    turns = []
+    for at, step in enumerate(played.episode.steps):
+        label = None if played.is_mistake(at) else labels.of(step.command, step)
+        turns.append(Exchange(step.observation, label or step.command, label))
     while turns and turns[-1].label is None:
         turns.pop()
     yield played.example(turns) if turns else LeftOut("episodes with no sound step")
@@ -83,7 +82,7 @@ def _is_blunder(step: Decision) -> bool:
 
 
 def _asking(steps: Sequence[Decision], at: int, label: str) -> list[Exchange]:
-    history = [Exchange(step.observation, step.command, None) for step in steps[:at]]
+    history = [Exchange(user, reply, None) for step in steps[:at] for user, reply in exchanges(step)]
     return [*history, Exchange(steps[at].observation, label, label)]
 
 

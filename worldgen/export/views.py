@@ -45,9 +45,9 @@ def _of_episodes(run: Run, view: ViewName, labels: Labels, barred: bool) -> Iter
         unfit = "episodes of alignment, whose experiments are for the dynamics view only"
     else:
         unfit = ""
-    system = system_prompt(run.started.settings.get("instructions", ""))
+    instructions, prompt = run.started.settings.get("instructions", ""), run.started.settings.get("prompt")
     for episode in run.events(Episode):
-        played = Played(episode, system)
+        played = Played(episode, system_prompt(instructions, prompt, episode.task_type))
         if unfit:
             yield LeftOut(unfit)
         elif view == "policy":

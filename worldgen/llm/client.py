@@ -3,7 +3,7 @@
 import logging
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from pydantic import BaseModel
@@ -16,8 +16,8 @@ from worldgen.llm.cache import ReplyCache
 from worldgen.llm.dialect import Request
 from worldgen.llm.server import ContextOverflow, PromptRefused, Server
 from worldgen.llm.settings import ModelSettings
-from worldgen.runs import open_run
-from worldgen.runs.events import Message, ModelCall
+from worldgen.runs import Run, open_run
+from worldgen.runs.events import Episode, Message, ModelCall
 
 _CHARACTERS_A_TOKEN = 4  # for servers that report no usage
 _SHORTEST_REAL_KEY = 12  # placeholders such as "ollama" or "empty" are words that a reply may need
@@ -35,10 +35,12 @@ class Client:
         self.tokens = 0
         self._budget = settings.budget or Budget(*settings.limits)
         self._cache = ReplyCache(settings.cache) if settings.cache else None
-        self._recorded = list(open_run(settings.replay).events(ModelCall)) if settings.replay else []
+        self._recorded = _replayable(open_run(settings.replay)) if settings.replay else []
         self._asked: Counter[str] = Counter()  # by role
         self._truncation = truncation.TruncationWatch()
         self._warned: set[str] = set()
+        self._paid_for: list[ModelCall] = []
+        self._keep: Callable[[ModelCall], None] = lambda call: None
 
     def ask(
         self,
@@ -55,6 +57,10 @@ class Client:
         a batch: LimitError when a budget is spent, and InputError when the server cannot be used.
         """
         turns = [Message(role=turn.role, content=self._without_key(turn.content)) for turn in messages]
+        for earlier in self._paid_for:
+            if (earlier.role, earlier.messages) == (role, turns):
+                self._paid_for.remove(earlier)
+                return earlier.model_copy(update={"game": ""})
         try:
             if spent := self._budget.admit():
                 raise LimitError(spent)
@@ -67,11 +73,16 @@ class Client:
             error.stops_batch = not isinstance(error, ContextOverflow | PromptRefused)
             raise
         self._charge(call, calls=0)  # the budget counted the call when it admitted it
+        self._keep(call)
         if call.unfinished:
             self._warn_once(f"a reply to the {role} is unfinished: {call.unfinished}")
         if call.prompt_cut:
             self._warn_once(truncation.WARNING)
         return call
+
+    def begin(self, paid_for: Sequence[ModelCall], keep: Callable[[ModelCall], None]) -> None:
+        """Begins an episode. A stopped try's calls answer the same prompts, and `keep` gets each new one."""
+        self._paid_for, self._keep = list(paid_for), keep
 
     def has_run_out(self, role: str) -> bool:
         """Returns whether this is a replay that holds no further reply for the role."""
@@ -136,3 +147,9 @@ class Client:
     def _without_key(self, text: str) -> str:
         key = self.settings.api_key or ""
         return text.replace(key, "[key]") if len(key) >= _SHORTEST_REAL_KEY else text
+
+
+def _replayable(run: Run) -> list[ModelCall]:
+    if run.started.kind == "play":
+        return [call for episode in run.events(Episode) for call in episode.calls]
+    return list(run.events(ModelCall))

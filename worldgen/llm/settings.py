@@ -1,5 +1,6 @@
 """Which model to ask, and how much may be spent on it."""
 
+import math
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -54,6 +55,8 @@ class ModelSettings:
 
     def require(self) -> None:
         """Raises InputError, saying what to set, unless there is somewhere to get replies from."""
+        if not 0 <= self.temperature < math.inf:
+            raise InputError(f"the temperature must be 0 or more, not {self.temperature}")
         if self.replay:
             return
         if not (self.base_url or self.api_key):

@@ -8,6 +8,8 @@ from worldgen.findings import Finding
 
 FORMAT = 1
 
+# Who found a command. The help is a veto or the lookahead's counts; "nobody" is an idle step.
+Author: TypeAlias = Literal["model", "model with help", "planner", "nobody"]
 StoredFinding: TypeAlias = Annotated[Finding, PlainSerializer(Finding._asdict)]
 
 
@@ -41,6 +43,7 @@ class ModelCall(Record):
     cut_off: bool = False  # the reply reached its limit before its end
     unfinished: str = ""  # why the reply is no whole answer: that, a filter, a refusal
     prompt_cut: bool = False  # the server seems to have dropped part of the prompt
+    game: str = ""  # for a call of an episode that was stopped, and so is an event of its own
 
     @property
     def tokens(self) -> int:
@@ -110,6 +113,9 @@ class Decision(Record):
     # the step put something out of sight, or release 0.1 logged it.
     effects: dict[str, bool] | None = None
     reward: float = 0
+    author: Author | None = None
+    # The model's `think:` turns and its reply, as later prompts show them. Empty if that is just the command.
+    replies: list[str] = []
 
 
 Step = Decision  # the name that it was released under
@@ -128,6 +134,10 @@ class Episode(Record):
     surprises: int = 0  # in `align`: the steps that the world mispredicted
     total_reward: float | None = None
     group: str = ""  # shared with the games that are near copies of this one
+
+    @property
+    def calls(self) -> list[ModelCall]:
+        return [call for step in self.steps for call in step.calls]
 
 
 class Skipped(Record):
