@@ -8,6 +8,7 @@ It then times `worldgen play --policy planner` on the whole split, start-up incl
 
 import argparse
 import os
+import pickle
 import subprocess
 import sys
 import tempfile
@@ -39,6 +40,19 @@ def time_game(path, engine, commands):
     for command in commands:
         game.step(command)
     return Counter(load=loaded - started, step=time.process_time() - loaded)
+
+
+def time_states(path, commands):
+    """Each state of a game is saved and restored, as it is and through a pickle."""
+    game, seconds = open_game(path), Counter()
+    for command in commands:
+        game.step(command)
+        started = time.process_time()
+        game.restore(game.save())
+        restored = time.process_time()
+        game.restore(pickle.loads(pickle.dumps(game.save())))
+        seconds += Counter(saved=restored - started, pickled=time.process_time() - restored)
+    return seconds
 
 
 def time_play(data, split):
@@ -77,6 +91,9 @@ def main():
     for label, part, times in (("load and reset", "load", count), ("step", "step", steps)):
         official, native = (1000 * seconds[engine][part] / times for engine in ENGINES)
         print(f"{label:16}{official:9.1f} ms{native:9.3f} ms{official / native:8.0f}x", flush=True)
+    states = sum((time_states(path, commands) for path, commands in plays.items()), Counter())
+    for how, taken in states.items():
+        print(f"a state {how} and restored: {taken / seconds['native']['step']:.2f}x the time of a step")
     print(f"official engine, loading 10 games: {10 * seconds['official']['load'] / count:.1f} s")
     print(f"worldgen play, all {len(games)} games: {time_play(arguments.data, arguments.split):.1f} s")
 

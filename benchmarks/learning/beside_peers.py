@@ -109,6 +109,8 @@ def _from_successes(peers: Peers, names: list[str], folder: Path) -> None:
             for task, file in zip(
                 learning, _numbered(peers.data / "trajectories/learning" / name), strict=True
             ):
+                if not task.problem.stat().st_size:  # as seven of visitall's are, so the types are unknown
+                    continue
                 lines.writelines(json.dumps(record) + "\n" for record in _records(truth, task, file))
         learned = {
             "ours": worldgen.align_domain(domain, traces, folder / name).world / "domain.pddl",

@@ -48,8 +48,6 @@ def test_states_are_restored_and_copies_go_their_own_way(workshop):
     twin.step("drop saw 2")
     assert twin.restore(state) == holding
     assert twin.step("walk to bench 1") == moved
-    with pytest.raises(InputError, match="another game"):
-        open_game(workshop()).restore(state)
 
 
 def test_threads_see_what_a_single_thread_sees(made_data):
@@ -94,13 +92,13 @@ def test_memory_is_flat_over_resets_and_loads(workshop):
 def fewest_commands(game):
     frontier, seen, depth = [game.save()], set(), 0
     while not any(state.turn.won for state in frontier):
-        depth, reached = depth + 1, {}
+        depth, reached = depth + 1, set()
         for state in frontier:
             for command in state.turn.admissible_commands:
                 game.restore(state)
                 game.step(command)
-                reached.setdefault(game.save().packed, game.save())
-        frontier = [state for packed, state in reached.items() if packed not in seen]
+                reached.add(game.save())
+        frontier = reached - seen
         seen.update(reached)
     return depth
 

@@ -12,6 +12,7 @@ from numpy.random import RandomState
 
 from worldgen.envs.alfworld.data import TASK_TYPES, data_folder, walk_games
 from worldgen.envs.alfworld.native.game import NativeGame
+from worldgen.envs.alfworld.native.wording import WordingWarning
 from worldgen.errors import InputError, WorldgenError
 
 _PATH_KEYS = {
@@ -89,6 +90,7 @@ class BatchEnv:
         self._max_steps = max_steps
         self._shuffle = random.shuffle if renumber else None  # ALFWorld draws on the global generator too
         self._with_expert = with_expert
+        self._warning = WordingWarning()
         self._episodes: list[_Episode] = []
         self.seed(_FIRST_SEED)
 
@@ -130,7 +132,7 @@ class BatchEnv:
         while not damaged.issuperset(self.gamefiles):
             path = next(self._upcoming)
             try:
-                return _Episode(NativeGame(Path(path), self._shuffle), self._max_steps)
+                return _Episode(NativeGame(Path(path), self._shuffle, self._warning), self._max_steps)
             except WorldgenError as error:
                 _log.warning("skipping %s", error)
                 damaged.add(path)

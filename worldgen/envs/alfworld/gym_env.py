@@ -11,6 +11,8 @@ from gymnasium.spaces import Text
 from worldgen.envs.alfworld.data import data_folder, split_games
 from worldgen.envs.alfworld.game import Turn
 from worldgen.envs.alfworld.native.game import NativeGame
+from worldgen.envs.alfworld.native.wording import WordingWarning
+from worldgen.envs.alfworld.text_space import SharedText
 from worldgen.errors import InputError, WorldgenError
 from worldgen.files import Location
 
@@ -29,14 +31,15 @@ class AlfworldEnv(gymnasium.Env[str, str]):
 
     def __init__(self, data: Location | None = None, split: str = "train") -> None:
         self.paths = [entry.path for entry in split_games(data_folder(data), split)]
-        self.observation_space = Text(2**16, min_length=0, charset=string.printable)
+        self.observation_space = SharedText(2**16, min_length=0, charset=string.printable)
         self.action_space = Text(2**8, min_length=0, charset=string.printable)
+        self._warning = WordingWarning()
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[str, dict[str, Any]]:
         super().reset(seed=seed)
-        self.game = NativeGame(Path(options["game"])) if options and "game" in options else self._draw()
+        self.game = self._open(Path(options["game"])) if options and "game" in options else self._draw()
         turn = self.game.reset()
         return turn.observation, self._info(turn)
 
@@ -44,10 +47,13 @@ class AlfworldEnv(gymnasium.Env[str, str]):
         turn = self.game.step(action)
         return turn.observation, float(turn.won), turn.won, False, self._info(turn)
 
+    def _open(self, path: Path) -> NativeGame:
+        return NativeGame(path, warning=self._warning)
+
     def _draw(self) -> NativeGame:
         for index in self.np_random.permutation(len(self.paths)):
             try:
-                return NativeGame(self.paths[index])
+                return self._open(self.paths[index])
             except WorldgenError as error:
                 _log.warning("skipping %s", error)
         raise InputError(f"none of the {len(self.paths)} games can be loaded")

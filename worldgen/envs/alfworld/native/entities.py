@@ -1,7 +1,7 @@
 """The names by which a player knows a game's objects."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 Shuffle: TypeAlias = Callable[[list[str]], None]
@@ -28,14 +28,11 @@ class Entity(NamedTuple):
         return self.name
 
 
-def numbered_names(ids: Iterable[str], shuffle: Shuffle | None = None) -> dict[str, str]:
-    """`mug_bar_1` and `mug_bar_2` become "mug 2" and "mug 1": each kind counts down in order of id."""
-    ordered = sorted(ids)
-    if shuffle:
-        shuffle(ordered)
+def numbered_names(ids: list[str]) -> dict[str, str]:
+    """`mug_bar_1` and `mug_bar_2` become "mug 2" and "mug 1": each kind counts down."""
     names = {}
     counts: Counter[str] = Counter()
-    for name in reversed(ordered):
+    for name in reversed(ids):
         kind, separator, _ = name.partition(_SEPARATOR)
         if "_" in kind:
             for word, character in _SPELLED_OUT.items():

@@ -23,19 +23,29 @@ def file_facts(atoms: Iterable[Atom], types: Mapping[str, str]) -> Facts:
     return {signature: tuple(sorted(found)) for signature, found in rows.items()}
 
 
-def updated(facts: Facts, changes: Mapping[Atom, bool], types: Mapping[str, str]) -> Facts:
-    """`not_p` holds from when an action deletes `p` until one adds it, and not whenever `p` is false."""
-    result = dict(facts)
+def updated(
+    initial: Facts,
+    changed: Facts,
+    changes: Mapping[Atom, bool],
+    types: Mapping[str, str],
+    negated: frozenset[str],
+) -> Facts:
+    """Returns the lists of facts that differ from the initial ones, after these further changes.
+
+    `not_p` holds from when an action deletes `p` until one adds it, and not whenever `p` is false. It is kept
+    only if a query asks for it, so that states which no text can tell apart are equal.
+    """
+    result = dict(changed)
     for (predicate, args), value in changes.items():
         argument_types = tuple(map(types.__getitem__, args))
-        gained, lost = (predicate, *argument_types), (negation(predicate), *argument_types)
-        if not value:
-            gained, lost = lost, gained
-        if args not in (rows := result.get(gained, ())):
-            result[gained] = tuple(sorted((*rows, args)))
-        if args in (rows := result.get(lost, ())):
-            index = rows.index(args)
-            result[lost] = rows[:index] + rows[index + 1 :]
+        values = {predicate: value} | ({negation(predicate): not value} if predicate in negated else {})
+        for name, holds in values.items():
+            signature = (name, *argument_types)
+            at_start = initial.get(signature, ())
+            others = [row for row in result.pop(signature, at_start) if row != args]
+            rows = tuple(sorted([*others, args]) if holds else others)
+            if rows != at_start:
+                result[signature] = rows
     return result
 
 

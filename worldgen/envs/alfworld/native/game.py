@@ -1,9 +1,10 @@
 """A game in play."""
 
-import copy
+import hashlib
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, Self
 
 from worldgen.envs.alfworld.game import Turn
 from worldgen.envs.alfworld.game_file import read_game_file
@@ -13,7 +14,9 @@ from worldgen.envs.alfworld.native.facts import Facts, updated
 from worldgen.envs.alfworld.native.grammar import parse_grammar
 from worldgen.envs.alfworld.native.logic import Logic
 from worldgen.envs.alfworld.native.script import Script
+from worldgen.envs.alfworld.native.state import GameState
 from worldgen.envs.alfworld.native.templates import GrammarError
+from worldgen.envs.alfworld.native.wording import WordingWarning, placing_template
 from worldgen.errors import InputError, LimitError
 from worldgen_planner import GroundTask, LimitExceeded, Limits, PddlError, parse_problem
 
@@ -22,24 +25,17 @@ REFUSAL = "Nothing happens."  # the one sentence that is the engine's and not th
 _logic_of = lru_cache(maxsize=16)(Logic)
 
 
-class GameState(NamedTuple):
-    """A moment of a game, which never changes. Only `turn` is public."""
-
-    turn: Turn
-    task: GroundTask
-    packed: bytes
-    facts: Facts
-    operators: list[int]
-    commands: list[str | None]  # for each operator; None where the official engine does not offer it
-
-
 class NativeGame:
     """Use a game in one thread at a time. Other games, and its copies, may run in other threads."""
 
-    def __init__(self, path: Path, shuffle: Shuffle | None = None) -> None:
+    def __init__(
+        self, path: Path, shuffle: Shuffle | None = None, warning: WordingWarning | None = None
+    ) -> None:
         """`shuffle` reorders a list in place, and so changes which object gets which number."""
         self.path = path
         contents = read_game_file(path)
+        self._warning = warning or WordingWarning()
+        self._placing = placing_template(contents.grammar)
         self._commands: dict[int, str | None] = {}  # of the operators met so far, unless they vary
         try:
             logic = _logic_of(contents.pddl_domain)
@@ -48,8 +44,15 @@ class NativeGame:
             self._task = GroundTask(logic.domain, problem)
             grammar = parse_grammar(contents.grammar)
             self._changes = Changes(self._task, grammar.negated)
-            self._script = Script(logic, problem, grammar, shuffle)
-            self._start = self._arrive(self._script.intro(), self._task.initial, self._script.initial_facts)
+            self._negated = grammar.negated
+            # An object that no initial fact mentions takes no number away from the others.
+            self._numbered = sorted({name for atom in problem.init for name in atom.args})
+            if shuffle:
+                shuffle(self._numbered)
+            identity = "\0".join([*contents, *self._numbered]).encode(errors="replace")
+            self._digest = hashlib.sha256(identity).digest()
+            self._script = Script(logic, problem, grammar, self._numbered)
+            self._start = self._arrive(self._script.intro(), self._task.initial, {})
         except PddlError as error:
             first = next(item for item in error.diagnostics if item.level == "error")
             raise InputError(f"{path}: {first}") from None
@@ -68,7 +71,8 @@ class NativeGame:
         state, command = self._state, command.strip()
         count = state.commands.count(command)
         if count == 0:
-            self._state = GameState(Turn(REFUSAL, *state.turn[1:]), *state[1:])
+            self._warning.check(command, self._placing)
+            self._state = replace(state, turn=state.turn._replace(observation=REFUSAL))
         elif count == 1:
             self._state = self._after(state, state.operators[state.commands.index(command)])
         else:
@@ -81,18 +85,25 @@ class NativeGame:
         return self._state
 
     def restore(self, state: GameState) -> Turn:
-        """Returns to a state that was saved from this game or from a copy of it."""
-        if state.task is not self._task:
+        """Returns to a state that was saved from the same game, in any process."""
+        if state.game != self._digest:
             raise InputError(f"{self.path}: the state was saved from another game")
         self._state = state
         return state.turn
 
     def copy(self) -> Self:
         """A game that goes on from the same state, independently of this one."""
-        return copy.copy(self)
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
+
+    __copy__ = copy
 
     def __deepcopy__(self, _: object) -> Self:
         return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _reopened, (self.path.absolute(), self._numbered, self._state, self._warning)
 
     def expert_plan(self, seconds: float | None = None) -> list[str] | None:
         """The fewest commands that win from here, or None if nothing does. It sees what no player sees.
@@ -125,25 +136,35 @@ class NativeGame:
 
     def _after(self, state: GameState, operator: int) -> GameState:
         step = self._task.step(operator)
-        facts = updated(state.facts, self._changes.of(step), self._script.types)
+        initial, types = self._script.initial_facts, self._script.types
+        changed = updated(initial, state.changed, self._changes.of(step), types, self._negated)
         try:
-            feedback = self._script.feedback(step, facts)
-            return self._arrive(feedback, self._task.apply(operator, state.packed), facts)
+            feedback = self._script.feedback(step, {**initial, **changed})
+            return self._arrive(feedback, self._task.apply(operator, state.packed), changed)
         except GrammarError as error:
             raise InputError(f"{self.path}: grammar: {error}") from None
 
-    def _arrive(self, observation: str, packed: bytes, facts: Facts) -> GameState:
+    def _arrive(self, observation: str, packed: bytes, changed: Facts) -> GameState:
         operators, known = self._task.applicable(packed), self._commands
-        commands = [known[op] if op in known else self._command(op, packed, facts) for op in operators]
+        commands = [known[op] if op in known else self._command(op, packed, changed) for op in operators]
         admissible = tuple(sorted({command for command in commands if command is not None}))
         turn = Turn(observation, admissible, self._task.is_goal(packed))
-        return GameState(turn, self._task, packed, facts, operators, commands)
+        return GameState(turn, self._digest, packed, changed, operators, commands)
 
-    def _command(self, operator: int, packed: bytes, facts: Facts) -> str | None:
+    def _command(self, operator: int, packed: bytes, changed: Facts) -> str | None:
         step = self._task.step(operator)
         if self._task.apply(operator, packed) == packed and not self._changes.of(step):
             command = None
         elif (command := self._script.fixed_command(step)) is None:
-            return self._script.command(step, facts)
+            return self._script.command(step, {**self._script.initial_facts, **changed})
         self._commands[operator] = command
         return command
+
+
+def _reopened(path: Path, numbered: list[str], state: GameState, warning: WordingWarning) -> NativeGame:
+    def renumber(names: list[str]) -> None:
+        names[:] = numbered
+
+    game = NativeGame(path, renumber, warning)
+    game.restore(state)
+    return game

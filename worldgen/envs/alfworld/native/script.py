@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from worldgen.envs.alfworld.native.entities import Entity, Shuffle, numbered_names
+from worldgen.envs.alfworld.native.entities import Entity, numbered_names
 from worldgen.envs.alfworld.native.facts import Facts, file_facts
 from worldgen.envs.alfworld.native.grammar import Grammar, Phrasing
 from worldgen.envs.alfworld.native.logic import Logic
@@ -13,13 +13,12 @@ from worldgen_planner import Problem, Step
 
 
 class Script:
-    def __init__(self, logic: Logic, problem: Problem, grammar: Grammar, shuffle: Shuffle | None) -> None:
+    def __init__(self, logic: Logic, problem: Problem, grammar: Grammar, numbered: list[str]) -> None:
         self.types = {
             name: types[-1] for name, types in {**logic.domain.constants, **problem.objects}.items()
         }
         self.initial_facts = file_facts(problem.init, self.types)
-        # An object that no initial fact mentions takes no number away from the others.
-        names = numbered_names({name for atom in problem.init for name in atom.args}, shuffle)
+        names = numbered_names(numbered)
         self._entities = {
             name: Entity(name, type_, names.get(name, name)) for name, type_ in self.types.items()
         }
