@@ -63,6 +63,16 @@ def test_lost_repeated_and_long_episodes_are_counted_out(planned, out, tmp_path)
     assert export_runs(planned, out, max_length=lengths[4], overwrite=True).rows == 5
 
 
+def test_balance_keeps_as_many_of_each_type_as_were_won_of_the_rarest(planned, out, tmp_path):
+    lost = next(open_run(planned).events(Episode)).game
+
+    def first_lost(episode):
+        return [episode.model_copy(update={"won": episode.game != lost, "steps": episode.steps[:1]})]
+
+    card = export_runs(altered(planned, tmp_path / "run", first_lost), out, balance=True)
+    assert (card.rows, sorted(card.left_out.values())) == (12, [1, 5])
+
+
 def test_all_trials_of_a_task_fall_on_one_side_of_the_split(planned, out, tmp_path):
     def trials(episode):
         task = episode.game.partition("/")[0]
@@ -142,6 +152,9 @@ def test_odd_text_stays_on_one_line_and_becomes_valid_unicode(planned, out, tmp_
         (["--validation", "nan"], "share for validation"),
         (["--view", "dynamics", "--reasoning"], "policy and corrections"),
         (["--out", "."], "is a folder"),
+        (["--format", "sharegpt", "--out", "lf/sft"], "name it lf/sft.jsonl"),
+        (["--prompt", "none.txt"], "none.txt"),
+        (["--prompt", "none.txt", "--view", "repair"], "not repair"),
     ],
 )
 def test_bad_input_names_its_cause(export, out, planned, flags, cause):

@@ -2,6 +2,9 @@
 
 import json
 import math
+import runpy
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -124,3 +127,55 @@ def test_preferences_train_with_dpo(load, tmp_path):
     trainer = trl.DPOTrainer(model, reference, config, train_dataset=dataset, processing_class=tokenizer)
     assert trainer.train().training_loss < math.log(2)  # where it starts
     assert tokenizer.decode(trainer.train_dataset[0]["chosen_ids"]) == f"```pddl\n{RIGHT}```<end>"
+
+
+@pytest.fixture
+def recipe(load, tmp_path):
+    """docs/tune.py, with its arguments for a tiny model."""
+    pytest.importorskip("trl", reason="needs the train extra")
+    dataset = load(format="prompt-completion")
+    for part in tiny(dataset, TAGGED):
+        part.save_pretrained(tmp_path / "tiny")
+    script = SimpleNamespace(**runpy.run_path(str(Path(__file__).parents[2] / "docs" / "tune.py")))
+    return script, dataset, [str(tmp_path / "rows.jsonl"), "--model", str(tmp_path / "tiny")]
+
+
+def test_the_recipe_puts_loss_on_all_of_each_label_and_on_nothing_else(recipe, tmp_path):
+    script, dataset, arguments = recipe
+    trainer = script.make_trainer(script.parse_arguments([*arguments, str(tmp_path / "tuned")]))
+    labels = [trainer.data_collator([row])["labels"] for row in trainer.train_dataset]
+    learned = "".join(trainer.processing_class.decode(row[row != -100]) for row in labels)
+    assert learned == "".join(said(row["completion"]) for row in dataset)
+    assert max(row.numel() for row in labels) > 1024  # where TRL would cut it
+    assert len(labels) < len(dataset) / 2
+
+
+def test_the_recipe_goes_on_after_a_stop_to_the_same_weights(recipe, tmp_path, monkeypatch):
+    script, _, arguments = recipe
+    script.main([*arguments, str(tmp_path / "whole")])
+    step, taken = script.SFTTrainer.training_step, []
+
+    def stopping(trainer, *inputs, **options):
+        taken.append(trainer.state.global_step)
+        if len(taken) == 6:
+            raise KeyboardInterrupt
+        return step(trainer, *inputs, **options)
+
+    monkeypatch.setattr(script.SFTTrainer, "training_step", stopping)
+    arguments += [str(tmp_path / "stopped"), "--save-steps", "2"]
+    with pytest.raises(KeyboardInterrupt):
+        script.main(arguments)
+    (tmp_path / "stopped" / "checkpoints" / "checkpoint-6").mkdir()  # one that the stop tore
+    script.main(arguments)
+    assert taken[:8] == [0, 1, 2, 3, 4, 5, 4, 5]
+    whole, stopped = ((tmp_path / name / "model.safetensors").read_bytes() for name in ("whole", "stopped"))
+    assert whole == stopped
+
+
+def test_the_card_gives_a_length_at_which_no_row_is_cut(load, repaired, tmp_path):
+    dataset = load()
+    card = export_runs(repaired, tmp_path / "repair.jsonl")
+    tokenizer = tiny(dataset, PLAIN)[1]
+    tokens = tokenizer.apply_chat_template(dataset[0]["prompt"] + dataset[0]["completion"])["input_ids"]
+    assert 1024 < len(tokens) <= card.tokens_needed < 2 * card.longest_row
+    assert f"max_length={card.tokens_needed}" in card.path.read_text()

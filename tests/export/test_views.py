@@ -1,10 +1,13 @@
 import re
+from dataclasses import replace
+from itertools import compress
 
 import pytest
 
 from scripted_server import ScriptedServer
 from scripted_team import LIGHTS_FROM_AFAR, RIGHT, SPEC, UNREADABLE
 from student import student
+from worldgen import PlaySettings, play_environment
 from worldgen.api.export import export_runs
 from worldgen.api.games import find_games, open_game
 from worldgen.api.play import play, play_pddl
@@ -69,6 +72,27 @@ def test_policy_prompts_are_those_that_the_llm_policy_sent(rows_of, blundered):
     assert len(sound) <= len(steps) - 12
     assert [row["prompt"] for row in rows] == [step.calls[0].model_dump()["messages"] for step in sound]
     assert [text(row["completion"]) for row in rows] == [step.command for step in sound]
+
+
+@pytest.mark.parametrize("labels", [{}, {"reasoning": True, "progress_labels": True}])
+def test_a_model_that_says_the_labels_is_sent_the_rows(rows_of, household, planned, tmp_path, labels):
+    (prompt := tmp_path / "prompt.json").write_text('{"*": "Play.", "look_at_obj_in_light": "Find a lamp."}')
+    rows = rows_of(planned, format="prompt-completion", prompt=prompt, **labels)
+    dialogues = [row["prompt"] + row["completion"] for row in rows]
+
+    def recite(request):
+        sent = request["messages"]
+        return next((whole[len(sent)]["content"] for whole in dialogues if whole[: len(sent)] == sent), "")
+
+    with ScriptedServer(recite) as server:
+        settings = PlaySettings(
+            data=household, split="train", policy="llm", model=server.settings(), prompt=prompt
+        )
+        score = play_environment("alfworld", replace(settings, out=tmp_path / "run"))
+    flawless = [not any(step.refused for step in episode.steps) for episode in episodes(planned)]
+    assert [episode.won for episode in compress(episodes(score.run), flawless)] == [True] * sum(flawless)
+    assert sum(flawless) > 12
+    assert {whole[0]["content"] for whole in dialogues} == {"Play.", "Play.\n\nFind a lamp."}
 
 
 def test_the_labels_of_an_episode_win_its_game(rows_of, household, blundered):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, get_args
 
+from worldgen.agent.dialogue import read_prompt
 from worldgen.api.older_runs import upgraded
 from worldgen.api.stored_runs import find_runs
 from worldgen.batch import Progress
@@ -16,7 +17,7 @@ from worldgen.export.drafts import rating
 from worldgen.export.episodes import Labels
 from worldgen.export.example import Exported
 from worldgen.export.formats import FormatName, dataset_info
-from worldgen.export.views import ViewName, examples
+from worldgen.export.views import Selection, ViewName, examples
 from worldgen.files import Location, read_text, write_whole
 from worldgen.runs.log import LOG_NAME
 
@@ -33,6 +34,8 @@ def export_runs(
     max_length: int | None = None,
     include_evaluation: bool = False,
     include_unverified: bool = False,
+    prompt: Location | None = None,
+    balance: bool = False,
     overwrite: bool = False,
     progress: Callable[[Progress], None] = lambda progress: None,
 ) -> DataCard:
@@ -42,7 +45,8 @@ def export_runs(
     `repair` and episodes give `policy`. `reasoning` and `progress_labels` put the lookahead's plan and its
     steps to go before each command. The share `validation` of the tasks goes into NAME.validation.jsonl.
     `max_length` is in characters. An unverified world is a label only with `include_unverified`.
-    Raises InputError for bad input, and for an `out` that exists.
+    `prompt` is the file that the tuned model will play with, in place of each run's own. `balance` keeps as
+    many episodes of each type of task as the rarest has. Raises InputError for bad input, or if `out` exists.
     """
     _require_one_of("view", view or "policy", ViewName)
     _require_one_of("format", format, FormatName)
@@ -52,20 +56,25 @@ def export_runs(
         raise InputError(
             f"reasoning and progress labels are for the policy and corrections views, not {view}"
         )
+    if prompt and view in ("repair", "dynamics"):
+        raise InputError(f"a prompt is for the policy, corrections and preference views, not {view}")
     opened = [upgraded(run) for run in find_runs(runs)]
     out = Path(out)
     outputs = _outputs(out, overwrite)
+    if format == "sharegpt" and out.suffix not in (".json", ".jsonl"):
+        raise InputError(f"LLaMA-Factory reads a file by its extension; name it {out.with_suffix('.jsonl')}")
     index_path = out.with_name("dataset_info.json")
     index = _read_index(index_path) if format == "sharegpt" or overwrite else {}
 
+    texts = read_prompt(prompt) if prompt else None
     labels = Labels(reasoning, progress_labels)
+    selection = Selection(view, labels, include_evaluation, include_unverified, texts, balance)
     tracker = Progress(None, 0)
 
     def outcomes() -> Iterator[Exported]:
-        for run in opened:
-            for outcome in examples(run, view, labels, include_evaluation, include_unverified):
-                yield outcome
-                progress(tracker.advance(f"examples, now from {run.folder}"))
+        for outcome in examples(opened, selection):
+            yield outcome
+            progress(tracker.advance("examples"))
 
     written = write_dataset(outcomes(), out, format, validation, max_length)
     card = DataCard(
@@ -81,6 +90,8 @@ def export_runs(
             "max_length": max_length,
             "include_evaluation": include_evaluation,
             "include_unverified": include_unverified,
+            "prompt": prompt and str(prompt),
+            "balance": balance,
         },
         ratings=Counter(rating(run) for run in opened if run.started.kind == "generate"),
         path=card_path(out) if written.files else None,

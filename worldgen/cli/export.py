@@ -27,6 +27,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--format", choices=["messages", "prompt-completion", "sharegpt"], default="messages")
     add("--reasoning", action="store_true", help="put the lookahead's plan before each command")
     add("--progress-labels", action="store_true", help="put the steps to go before each command")
+    add(
+        "--prompt", metavar="FILE", help="the prompt that the tuned model will play with (default: the run's)"
+    )
+    add("--balance", action="store_true", help="keep equally many episodes of each type of task")
     add("--validation", type=float, default=0, metavar="SHARE", help="hold out this share of the tasks")
     add("--max-length", type=positive, metavar="N", help="leave out rows of more characters than this")
     add("--include-evaluation", action="store_true", help="keep evaluation splits and benchmark items")
@@ -50,6 +54,8 @@ def run(args: argparse.Namespace) -> int:
             max_length=args.max_length,
             include_evaluation=args.include_evaluation,
             include_unverified=args.include_unverified,
+            prompt=args.prompt,
+            balance=args.balance,
             overwrite=args.overwrite,
             progress=progress,
         )
@@ -57,7 +63,8 @@ def run(args: argparse.Namespace) -> int:
     lines += [f"left out {what}: {count:,}" for what, count in card.left_out.items()]
     if unrated := card.ratings.get("unrated"):
         lines.append(f"unrated generations, from before worlds were verified: {unrated:,}")
-    lines += [f"the data card is {card.path}"] * bool(card.path)
+    if card.path:
+        lines += [*card.advice, f"the data card is {card.path}"]
     if args.json or lines:
         print(card.model_dump_json() if args.json else "\n".join(lines))
     if not card.rows:

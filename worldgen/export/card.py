@@ -24,10 +24,25 @@ class DataCard(BaseModel):
     settings: dict[str, Any]  # the view, the format and the filters
     path: Path | None  # of this card; None if there were no rows, and so no files
     ratings: dict[str, int] = {}  # how many of the generations are verified, unverified, unrated and so on
+    longest_row: int = 0  # in characters
+    tokens_needed: int = 0  # a limit on length at which no trainer cuts a row
+
+    @property
+    def advice(self) -> list[str]:
+        """Says how to train on all of each label, and on nothing else."""
+        format, is_pairs = self.settings["format"], self.settings["view"] == "preference"
+        setting = f"in TRL, set max_length={self.tokens_needed}"
+        if format == "sharegpt":
+            setting = f"in LLaMA-Factory, set cutoff_len: {self.tokens_needed}"
+        advice = [f"the longest row has {self.longest_row:,} characters; so that none is cut, {setting}"]
+        if format == "messages" and not is_pairs and self.settings["view"] not in ("repair", "dynamics"):
+            advice.append("so that no loss falls on the game's answers, in TRL, set assistant_only_loss=True")
+        return advice
 
     def markdown(self) -> str:
         sections = {
             "Files": [f"{_code(path.name)}: {count:,} rows" for path, count in self.files.items()],
+            "Training": self.advice,
             "View, format and filters": [f"{name}: {value}" for name, value in self.settings.items()],
             "Models that wrote the text": [*map(_code, self.models)]
             or ["none: all of it comes from the games, the planner and templates"],

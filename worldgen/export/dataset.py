@@ -13,11 +13,15 @@ from worldgen.errors import InputError
 from worldgen.export.example import Exported, LeftOut
 from worldgen.export.formats import FormatName, rows
 
+_TEMPLATE_TOKENS = 16  # at most, that a chat template adds to a message
+
 
 class Written(NamedTuple):
     files: dict[Path, int]  # with their numbers of rows
     left_out: dict[str, int]
     models: list[str]
+    longest_row: int  # in characters
+    tokens_needed: int
 
 
 def validation_path(out: Path) -> Path:
@@ -32,6 +36,7 @@ def write_dataset(
     left_out: Counter[str] = Counter()
     models: set[str] = set()
     files: dict[Path, BinaryIO] = {}
+    longest = tokens_needed = 0
     with ExitStack() as stack:
         seen = stack.enter_context(closing(sqlite3.connect("")))  # a temporary database on disk
         seen.execute("CREATE TABLE digests (digest BLOB PRIMARY KEY) WITHOUT ROWID")
@@ -40,8 +45,8 @@ def write_dataset(
                 left_out[outcome.what] += 1
                 continue
             path = validation_path(out) if _fraction(outcome.task) < validation else out
-            for row, length in rows(outcome, format):
-                line = _line(row)
+            for row, texts in rows(outcome, format):
+                line, length = _line(row), sum(map(len, texts))
                 if max_length is not None and length > max_length:
                     left_out[f"rows of more than {max_length:,} characters"] += 1
                 elif not _is_new(line, seen):
@@ -52,11 +57,17 @@ def write_dataset(
                     files[path].write(line)
                     counts[path] += 1
                     models |= outcome.models
+                    longest, tokens_needed = max(longest, length), max(tokens_needed, _most_tokens(texts))
         for file in files.values():
             file.close()
         for path, file in files.items():
             Path(file.name).replace(path)
-    return Written(dict(sorted(counts.items())), dict(left_out), sorted(models))
+    return Written(dict(sorted(counts.items())), dict(left_out), sorted(models), longest, tokens_needed)
+
+
+def _most_tokens(texts: list[str]) -> int:
+    """Holds whatever the tokenizer, since no token is shorter than a byte."""
+    return sum(len(text.encode(errors="replace")) + _TEMPLATE_TOKENS for text in texts)
 
 
 def _is_new(line: bytes, seen: sqlite3.Connection) -> bool:

@@ -16,11 +16,11 @@ _Messages: TypeAlias = list[dict[str, str]]
 _SPEAKERS = {"system": "system", "user": "human", "assistant": "gpt"}
 
 
-def rows(example: Example, format: FormatName) -> Iterator[tuple[Row, int]]:
-    """Each row, with the number of characters that a trainer reads of it."""
+def rows(example: Example, format: FormatName) -> Iterator[tuple[Row, list[str]]]:
+    """Each row, with the texts that a trainer reads of it."""
     write = _FORMATS[format] if example.rejected is None else _PAIR_FORMATS[format]
     for row, messages in write(example):
-        yield row, sum(len(message["content"]) for message in messages)
+        yield row, [message["content"] for message in messages]
 
 
 def dataset_info(file_name: str, pairs: bool) -> Row:

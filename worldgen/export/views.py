@@ -1,13 +1,15 @@
 """Which examples each view takes from each kind of run."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from worldgen.agent.dialogue import system_prompt
 from worldgen.export import drafts, episodes
 from worldgen.export.dynamics import dynamics
 from worldgen.export.episodes import Labels
-from worldgen.export.example import Exported, LeftOut
+from worldgen.export.example import Example, Exported, LeftOut
 from worldgen.export.played import Played
 from worldgen.runs import Run
 from worldgen.runs.events import Episode
@@ -15,18 +17,47 @@ from worldgen.runs.events import Episode
 ViewName: TypeAlias = Literal["repair", "policy", "corrections", "dynamics", "preference"]
 
 
-def examples(
-    run: Run, view: ViewName | None, labels: Labels, evaluation: bool, unverified: bool
-) -> Iterator[Exported]:
-    """With no view, `repair` for a generation and `policy` for episodes."""
-    barred = run.started.evaluation and not evaluation
-    if run.started.kind != "generate":
-        yield from _of_episodes(run, view or "policy", labels, barred)
-    elif barred:
+@dataclass(frozen=True)
+class Selection:
+    """Which examples are wanted."""
+
+    view: ViewName | None  # None is `repair` for a generation, and `policy` for episodes
+    labels: Labels
+    evaluation: bool
+    unverified: bool
+    prompt: Mapping[str, str] | None  # None is that of each run
+    balance: bool
+
+
+def examples(runs: Sequence[Run], selection: Selection) -> Iterator[Exported]:
+    room = _room_by_type(runs, selection) if selection.balance else None
+    for run in runs:
+        if run.started.kind == "generate":
+            yield from _of_generation(run, selection)
+            continue
+        for task_type, found in _by_episode(run, selection):
+            if room is not None and _has_example(found):
+                room[task_type] -= 1
+                if room[task_type] < 0:
+                    found = [LeftOut("episodes of the commoner types of task (--balance)")]
+            yield from found
+
+
+def _room_by_type(runs: Sequence[Run], selection: Selection) -> Counter[str]:
+    """Every type of task may have as many episodes as the rarest has."""
+    counts = Counter(
+        task_type for run in runs for task_type, found in _by_episode(run, selection) if _has_example(found)
+    )
+    return Counter(dict.fromkeys(counts, min(counts.values(), default=0)))
+
+
+def _of_generation(run: Run, selection: Selection) -> Iterator[Exported]:
+    view = selection.view
+    if run.started.evaluation and not selection.evaluation:
         yield LeftOut("generations for benchmark items (--include-evaluation keeps them)")
     elif view not in (None, "repair", "preference"):
         yield LeftOut(f"generations, which have no {view} view")
-    elif (rating := drafts.rating(run)) in ("unverified", "revised since") and not unverified:
+    elif (rating := drafts.rating(run)) in ("unverified", "revised since") and not selection.unverified:
         yield LeftOut(f"generations that are {rating} (--include-unverified keeps them)")
     elif view == "preference":
         yield from drafts.draft_pairs(run)
@@ -34,25 +65,37 @@ def examples(
         yield from drafts.repair(run)
 
 
-def _of_episodes(run: Run, view: ViewName, labels: Labels, barred: bool) -> Iterator[Exported]:
-    if barred:
-        unfit = "episodes from an evaluation split (--include-evaluation keeps them)"
-    elif "instructions" not in run.started.settings:
-        unfit = "episodes of an environment that is not played in text"
-    elif view == "repair":
-        unfit = "episodes, which have no repair view"
-    elif run.started.kind != "play" and view != "dynamics":
-        unfit = "episodes of alignment, whose experiments are for the dynamics view only"
-    else:
-        unfit = ""
-    instructions, prompt = run.started.settings.get("instructions", ""), run.started.settings.get("prompt")
+def _by_episode(run: Run, selection: Selection) -> Iterator[tuple[str, list[Exported]]]:
+    """Yields each episode's type of task, with what the view makes of the episode."""
+    settings, unfit = run.started.settings, _why_unfit(run, selection)
+    prompt = selection.prompt or settings.get("prompt")
     for episode in run.events(Episode):
-        played = Played(episode, system_prompt(instructions, prompt, episode.task_type))
-        if unfit:
-            yield LeftOut(unfit)
-        elif view == "policy":
-            yield from episodes.policy(played, labels)
-        elif view == "corrections":
-            yield from episodes.corrections(played, labels)
-        else:
-            yield from dynamics(played, run.started) if view == "dynamics" else episodes.action_pairs(played)
+        system = system_prompt(settings.get("instructions", ""), prompt, episode.task_type)
+        found = [LeftOut(unfit)] if unfit else _of_episode(Played(episode, system), run, selection)
+        yield episode.task_type, list(found)
+
+
+def _of_episode(played: Played, run: Run, selection: Selection) -> Iterator[Exported]:
+    if selection.view == "corrections":
+        return episodes.corrections(played, selection.labels)
+    if selection.view == "dynamics":
+        return dynamics(played, run.started)
+    if selection.view == "preference":
+        return episodes.action_pairs(played)
+    return episodes.policy(played, selection.labels)
+
+
+def _why_unfit(run: Run, selection: Selection) -> str:
+    if run.started.evaluation and not selection.evaluation:
+        return "episodes from an evaluation split (--include-evaluation keeps them)"
+    if "instructions" not in run.started.settings:
+        return "episodes of an environment that is not played in text"
+    if selection.view == "repair":
+        return "episodes, which have no repair view"
+    if run.started.kind != "play" and selection.view != "dynamics":
+        return "episodes of alignment, whose experiments are for the dynamics view only"
+    return ""
+
+
+def _has_example(found: Sequence[Exported]) -> bool:
+    return any(isinstance(one, Example) for one in found)
