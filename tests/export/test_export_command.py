@@ -73,6 +73,12 @@ def test_balance_keeps_as_many_of_each_type_as_were_won_of_the_rarest(planned, o
     assert (card.rows, sorted(card.left_out.values())) == (12, [1, 5])
 
 
+def test_a_prompt_for_a_misnamed_type_of_task_is_warned_of(export, planned, tmp_path, caplog):
+    (prompt := tmp_path / "prompt.json").write_text('{"look_at_obj_in_light": "Look.", "heat": "Heat."}')
+    assert export(planned, "--prompt", prompt)[0] == 0
+    assert caplog.messages == [f"{prompt}: no episode has the type 'heat'"]
+
+
 def test_all_trials_of_a_task_fall_on_one_side_of_the_split(planned, out, tmp_path):
     def trials(episode):
         task = episode.game.partition("/")[0]

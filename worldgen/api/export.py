@@ -1,12 +1,13 @@
 """Turning runs into training data."""
 
 import json
+import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, get_args
 
-from worldgen.agent.dialogue import read_prompt
+from worldgen.agent.dialogue import EVERY_TYPE, read_prompt
 from worldgen.api.older_runs import upgraded
 from worldgen.api.stored_runs import find_runs
 from worldgen.batch import Progress
@@ -19,7 +20,11 @@ from worldgen.export.example import Exported
 from worldgen.export.formats import FormatName, dataset_info
 from worldgen.export.views import Selection, ViewName, examples
 from worldgen.files import Location, read_text, write_whole
+from worldgen.runs import Run
+from worldgen.runs.events import Episode
 from worldgen.runs.log import LOG_NAME
+
+_logger = logging.getLogger(__name__)
 
 
 def export_runs(
@@ -66,7 +71,7 @@ def export_runs(
     index_path = out.with_name("dataset_info.json")
     index = _read_index(index_path) if format == "sharegpt" or overwrite else {}
 
-    texts = read_prompt(prompt) if prompt else None
+    texts = _prompt_for(opened, prompt) if prompt else None
     labels = Labels(reasoning, progress_labels)
     selection = Selection(view, labels, include_evaluation, include_unverified, texts, balance)
     tracker = Progress(None, 0)
@@ -111,6 +116,16 @@ def export_runs(
 def _require_one_of(what: str, name: str, literal: object) -> None:
     if name not in (names := get_args(literal)):
         raise InputError(f"there is no {what} called {name!r}; choose one of {', '.join(names)}")
+
+
+def _prompt_for(runs: list[Run], path: Location) -> dict[str, str]:
+    """A run may hold only some types of task, so a strange one is no error."""
+    texts = read_prompt(path)
+    if named := texts.keys() - {EVERY_TYPE}:
+        unused = named - {episode.task_type for run in runs for episode in run.events(Episode)}
+        if unused:
+            _logger.warning("%s: no episode has the type %s", path, " or ".join(map(repr, sorted(unused))))
+    return texts
 
 
 def _outputs(out: Path, overwrite: bool) -> set[Path]:
