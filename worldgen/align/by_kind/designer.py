@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from worldgen.agent.belief import Belief, about_kinds
 from worldgen.align.by_kind.novelty import nearest
+from worldgen.align.by_kind.possible import possible_questions
 from worldgen.align.by_kind.questions import Question, trials
 from worldgen.align.cases import indices
 from worldgen.align.learner import Learner
@@ -60,11 +61,11 @@ class Designer:
         ]
         if not questions:
             return None
-        by_name = {f"question {number}": question for number, question in enumerate(questions)}
         focus = self._few_objects(belief, thing)
-        task = GroundTask(
-            _with_questions(belief.domain, by_name), belief.problem(focus, {})._replace(goal=TRUE)
-        )
+        problem = belief.problem(focus, {})._replace(goal=TRUE)
+        questions = possible_questions(questions, belief.domain, problem)
+        by_name = {f"question {number}": question for number, question in enumerate(questions)}
+        task = GroundTask(_with_questions(belief.domain, by_name), problem)
         steps = [task.step(operator) for operator in range(task.operator_count)]
 
         def trial_of(step: Step) -> Step:
