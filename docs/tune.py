@@ -45,7 +45,7 @@ def make_trainer(args: argparse.Namespace) -> SFTTrainer:
         num_train_epochs=1,
         per_device_train_batch_size=1,
         learning_rate=args.learning_rate,
-        warmup_steps=8,
+        warmup_steps=4,
         use_cpu=not gpu,
         bf16=gpu,
         gradient_checkpointing=False,
@@ -67,8 +67,8 @@ def parse_arguments(arguments: list[str] | None = None) -> argparse.Namespace:
     parser.add_argument("data", type=Path, help="from `worldgen export --format prompt-completion`")
     parser.add_argument("out", type=Path, help="the tuned model's folder")
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct", help="a name or a folder")
-    parser.add_argument("--layers", type=int, default=30, help="how many of the top layers to tune")
-    parser.add_argument("--learning-rate", type=float, default=2e-4)
+    parser.add_argument("--layers", type=int, default=10, help="how many of the top layers to tune")
+    parser.add_argument("--learning-rate", type=float, default=6e-4)
     parser.add_argument("--save-steps", type=int, default=25, help="the steps between checkpoints")
     return parser.parse_args(arguments)
 
