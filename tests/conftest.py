@@ -35,3 +35,9 @@ def skip_where_a_missing_sandbox_is_needed():
                 "worldgen_sandbox.bubblewrap.Bubblewrap.__init__", lambda _: pytest.skip("install bubblewrap")
             )
         yield
+
+
+@pytest.fixture
+def official_engine(monkeypatch, tmp_path):
+    monkeypatch.setenv("ALFWORLD_DATA", str(tmp_path))  # importing alfworld makes this folder
+    pytest.importorskip("alfworld", reason="install the alfworld extra to compare with the official engine")

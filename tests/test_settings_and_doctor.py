@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 
@@ -34,6 +37,19 @@ def test_the_file_may_be_saved_any_way(saved, encoding):
     worldgen.make_games(saved.parent / "jeux d'été", 2)
     assert setting("model") == "modèle"
     assert len(worldgen.find_games(split="train")) == 2
+
+
+def test_the_file_still_names_the_games_after_the_official_engine_has_run(saved, official_engine):
+    worldgen.make_games(saved.parent, 2)
+    saved.write_text("data = '.'")
+    program = (
+        "import worldgen\n"
+        "worldgen.open_game(worldgen.find_games(split='train')[0].path, 'official')\n"
+        "print(len(worldgen.find_games(split='train')))"
+    )
+    environment = {**os.environ, "HOME": str(saved.parent)}
+    del environment["ALFWORLD_DATA"]
+    assert subprocess.check_output([sys.executable, "-c", program], env=environment).split()[-1] == b"2"
 
 
 @pytest.mark.parametrize(

@@ -50,9 +50,9 @@ def episodes(run):
 
 
 @pytest.mark.parametrize("engine", ["native", "official"])
-def test_a_react_prompt_gives_what_a_plain_loop_gives(data, tmp_path, engine):
+def test_a_react_prompt_gives_what_a_plain_loop_gives(data, tmp_path, engine, request):
     if engine == "official":
-        pytest.importorskip("alfworld")
+        request.getfixturevalue("official_engine")
     model, prompt = react(data), "Interact with a household.\n> think: A mug is likely on a desk.\nOK."
     (tmp_path / "react.txt").write_text(prompt)
     with ScriptedServer(model) as server:

@@ -83,9 +83,3 @@ def workshop(tmp_path):
         return path
 
     return write
-
-
-@pytest.fixture
-def official_engine(monkeypatch, tmp_path):
-    monkeypatch.setenv("ALFWORLD_DATA", str(tmp_path))  # importing alfworld makes this folder
-    pytest.importorskip("alfworld", reason="install the alfworld extra to compare with the official engine")

@@ -1,5 +1,6 @@
 """The engine of the alfworld package, set up as its `AlfredTWEnv` sets it up."""
 
+import os
 import sys
 import weakref
 from collections.abc import Iterator
@@ -24,12 +25,24 @@ def require_official_engine() -> None:
         )
 
 
+@contextmanager
+def _keeping_data_setting() -> Iterator[None]:
+    """Importing alfworld exports its default folder, which would outrank the user's settings file."""
+    exported = "ALFWORLD_DATA" in os.environ
+    try:
+        yield
+    finally:
+        if not exported:
+            os.environ.pop("ALFWORLD_DATA", None)
+
+
 class OfficialGame:
     """Not thread-safe: the engine replaces `sys.argv` and `sys.stdout` while it loads."""
 
     def __init__(self, path: Path) -> None:
         require_official_engine()
-        from alfworld.agents.environment.alfred_tw_env import AlfredDemangler
+        with _keeping_data_setting():
+            from alfworld.agents.environment.alfred_tw_env import AlfredDemangler
         from textworld import EnvInfos
         from textworld.envs import PddlEnv
 
