@@ -3,6 +3,7 @@
 import json
 import math
 import runpy
+from collections import Counter
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -134,7 +135,7 @@ def recipe(load, tmp_path):
     """docs/tune.py, with its arguments for a tiny model."""
     pytest.importorskip("trl", reason="needs the train extra")
     dataset = load(format="prompt-completion")
-    for part in tiny(dataset, TAGGED):
+    for part in tiny(dataset, PLAIN):
         part.save_pretrained(tmp_path / "tiny")
     script = SimpleNamespace(**runpy.run_path(str(Path(__file__).parents[2] / "docs" / "tune.py")))
     return script, dataset, [str(tmp_path / "rows.jsonl"), "--model", str(tmp_path / "tiny")]
@@ -143,11 +144,41 @@ def recipe(load, tmp_path):
 def test_the_recipe_puts_loss_on_all_of_each_label_and_on_nothing_else(recipe, tmp_path):
     script, dataset, arguments = recipe
     trainer = script.make_trainer(script.parse_arguments([*arguments, str(tmp_path / "tuned")]))
-    labels = [trainer.data_collator([row])["labels"] for row in trainer.train_dataset]
-    learned = "".join(trainer.processing_class.decode(row[row != -100]) for row in labels)
-    assert learned == "".join(said(row["completion"]) for row in dataset)
-    assert max(row.numel() for row in labels) > 1024  # where TRL would cut it
-    assert len(labels) < len(dataset) / 2
+    learned = [
+        trainer.processing_class.decode([token for _, token in tree.labels]) for tree in trainer.train_dataset
+    ]
+    assert Counter("".join(learned).split("<end>")) == Counter(
+        "".join(said(row["completion"]) for row in dataset).split("<end>")
+    )
+    assert max(len(tree.nodes) for tree in trainer.train_dataset) > 1024  # where TRL would cut it
+    assert len(learned) < len(dataset) / 2
+
+
+def test_the_loss_on_a_tree_is_that_of_its_rows(recipe):
+    script, dataset, _ = recipe
+    model = tiny(dataset, PLAIN)[0]
+    for weight in model.parameters():
+        weight.data *= 20  # so that it matters what each token sees, and where it stands
+    rows = [
+        {"input_ids": [5, 6, 7, 8], "labels": [-100, -100, 7, 8]},
+        {"input_ids": [5, 6, 9, 9, 10, 11], "labels": [-100, -100, -100, -100, 10, 11]},
+        {"input_ids": [5, 6, 9, 9, 12, 13, 14, 15], "labels": [*[-100] * 6, 14, 15]},
+    ]
+    losses = [
+        model(**{name: script.torch.tensor([ids]) for name, ids in row.items()}).loss.item() for row in rows
+    ]
+    (tree,) = script.prefix_trees(rows)
+    loss = script.TreeTrainer.compute_loss(None, model, script.as_inputs([tree]))
+    assert (len(tree.nodes), loss.item()) == (12, pytest.approx(sum(losses) / 3, rel=1e-4))
+
+
+def test_the_recipe_keeps_to_its_budget(recipe, tmp_path):
+    script, _, arguments = recipe
+    arguments += [str(tmp_path / "tuned"), "--tokens"]
+    trees = script.make_trainer(script.parse_arguments([*arguments, "3000"])).train_dataset
+    assert 0 < sum(len(tree.nodes) for tree in trees) <= 3000
+    with pytest.raises(SystemExit, match="raise --tokens"):
+        script.make_trainer(script.parse_arguments([*arguments, "5"]))
 
 
 def test_the_recipe_goes_on_after_a_stop_to_the_same_weights(recipe, tmp_path, monkeypatch):
