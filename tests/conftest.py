@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 from pathlib import Path
@@ -5,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from worldgen.cli import main
 from worldgen.settings import VARIABLES
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -41,3 +43,14 @@ def skip_where_a_missing_sandbox_is_needed():
 def official_engine(monkeypatch, tmp_path):
     monkeypatch.setenv("ALFWORLD_DATA", str(tmp_path))  # importing alfworld makes this folder
     pytest.importorskip("alfworld", reason="install the alfworld extra to compare with the official engine")
+
+
+@pytest.fixture
+def command(capsys):
+    """Runs worldgen with --json, and returns its exit code and its result."""
+
+    def run(*arguments):
+        code = main([*map(str, arguments), "--json"])
+        return code, json.loads(capsys.readouterr().out)
+
+    return run

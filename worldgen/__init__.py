@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from worldgen.api.play import PlaySettings, play, play_environment, play_pddl
     from worldgen.api.report import write_report
     from worldgen.api.revise import revise_world
-    from worldgen.api.simulators import Control, open_simulator, play_gym
+    from worldgen.api.simulators import Control, load_controller, open_simulator, play_gym
     from worldgen.api.tables import TableProblem, problem_from_tables
     from worldgen.api.text_games import TextGame, open_text_game
     from worldgen.api.verify import verify
@@ -78,7 +78,7 @@ _HOMES = {
     "api.play": ("PlaySettings", "play", "play_environment", "play_pddl"),
     "api.report": ("write_report",),
     "api.revise": ("revise_world",),
-    "api.simulators": ("Control", "open_simulator", "play_gym"),
+    "api.simulators": ("Control", "load_controller", "open_simulator", "play_gym"),
     "api.tables": ("TableProblem", "problem_from_tables"),
     "api.text_games": ("TextGame", "open_text_game"),
     "api.verify": ("verify",),
@@ -163,6 +163,7 @@ __all__ = [
     "generate_worlds",
     "get_environment",
     "load_agent",
+    "load_controller",
     "make_games",
     "open_game",
     "open_simulator",

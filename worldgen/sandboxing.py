@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from importlib import resources
+from importlib.resources.abc import Traversable
 from typing import Any, cast
 
 from pydantic import TypeAdapter, ValidationError
@@ -16,6 +17,8 @@ from worldgen_sandbox import BackendName, CodeFailed, Failure, Outcome, Sandbox,
 
 _GUEST_FRAME = re.compile(r'  File "guest/.*\n(    .*\n)*')
 _INTERFACE_ERROR = "guest.InterfaceError: "
+_HANG = "guest.watchdog.Hang: "
+_NOT_FINITE = "guest.control.model.NotFinite: "
 _HINTS = {
     "timeout": "look for a loop that never ends",
     "memory": "look for a collection that grows without end",
@@ -36,8 +39,15 @@ def start_sandbox(backend: str | None = None) -> Sandbox:
 
 def load_program(sandbox: Sandbox, files: Mapping[str, str]) -> None:
     """Puts a generated program in, with our package `guest` that drives it."""
-    modules = [item for item in resources.files("worldgen.guest").iterdir() if item.name.endswith(".py")]
-    sandbox.put({**{f"guest/{item.name}": item.read_text(encoding="utf-8") for item in modules}, **files})
+    sandbox.put({**dict(_modules(resources.files("worldgen.guest"), "guest")), **files})
+
+
+def _modules(folder: Traversable, path: str) -> Iterator[tuple[str, str]]:
+    for item in folder.iterdir():
+        if item.is_dir():
+            yield from _modules(item, f"{path}/{item.name}")
+        elif item.name.endswith(".py"):
+            yield f"{path}/{item.name}", item.read_text(encoding="utf-8")
 
 
 def ask_guest(sandbox: Sandbox, shape: Any, target: str, *arguments: Any, seconds: float = 30) -> Any:
@@ -55,8 +65,12 @@ _adapter = cache(TypeAdapter)
 
 def failure_finding(failure: Failure, file: str = "") -> Finding:
     """`file` is blamed where the failure names none, as after a timeout."""
+    if failure.message.startswith(_NOT_FINITE):
+        return Finding("error", "not-finite", failure.message.removeprefix(_NOT_FINITE), file)
     if failure.message.startswith(_INTERFACE_ERROR):
         return Finding("error", "wrong-interface", failure.message.removeprefix(_INTERFACE_ERROR), file)
+    if failure.message.startswith(_HANG):
+        failure = failure._replace(kind="timeout", message=failure.message.removeprefix(_HANG))
     if failure.file.startswith("guest/"):
         failure = failure._replace(file="", line=0)
     traceback = _GUEST_FRAME.sub("", failure.traceback)
@@ -89,4 +103,5 @@ def program_errors(file: str) -> Iterator[None]:
     try:
         yield
     except CodeFailed as error:
-        raise InputError(f"{file} failed: {error}", [failure_finding(error.failure, file)]) from None
+        finding = failure_finding(error.failure, file)
+        raise InputError(f"{file} failed: {finding.message}", [finding]) from None

@@ -12,15 +12,14 @@ import sys
 import time
 
 from worldgen.envs.gym import real
-from worldgen.envs.gym.episodes import BUDGET
-from worldgen.guest import session
+from worldgen.envs.gym.episodes import control_task
+from worldgen.envs.simulator.controller import BUDGET, prepare_call
+from worldgen.guest import planning
 from worldgen.guest.values import plain
 from worldgen.sandboxing import ask_guest, load_program, start_sandbox
 from worldgen.world.folder import shipped_world
 
 WORLDS = {  # with the number of searches that take a few tenths of a second
-    "cliff_walking": ("CliffWalking", 200),
-    "taxi": ("Taxi", 30),
     "cart_pole": ("CartPole", 5),
     "pendulum": ("Pendulum", 10),
 }
@@ -34,17 +33,19 @@ def timed(act, states, other_clock=float):
     return actions, time.process_time() + other_clock() - before, wall
 
 
-def compare(box, world, actions, states, rounds):
+def compare(box, world, task, states, rounds):
     load_program(box, {"simulator.py": world.source("simulator"), "clock.py": CLOCK})
     sys.modules.pop("simulator", None)
     sys.path.insert(0, str(world.folder))  # these simulators are ours, so they may run in this process
     ratios = []
-    for seed in range(rounds):  # in turns, so that both see the same load
-        session.start_planning(actions, BUDGET, seed)
-        ask_guest(box, None, "session:start_planning", actions, BUDGET, seed)
-        direct, *direct_times = timed(session.act, states)
+    planning.prepare(*prepare_call(task)[2:])
+    ask_guest(box, *prepare_call(task), seconds=600)
+    for _ in range(rounds):  # in turns, so that both see the same load
+        direct, *direct_times = timed(lambda state: planning.act(state, None), states)
         boxed, *boxed_times = timed(
-            lambda state: ask_guest(box, object, "session:act", state), states, lambda: box.call("clock:read")
+            lambda state: ask_guest(box, object, "planning:act", state, None),
+            states,
+            lambda: box.call("clock:read"),
         )
         assert direct == boxed, "the two searches chose differently"
         ratios.append([ours / theirs for ours, theirs in zip(direct_times, boxed_times, strict=True)])
@@ -60,12 +61,12 @@ def main():
     for name, (identifier, searches) in WORLDS.items():
         env = real.make(identifier)
         states = [plain(env.reset(seed=seed)[0]) for seed in range(searches)]
-        tasks[name] = real.plannable_actions(env), states
+        tasks[name] = control_task(env, real.step_limit(env), BUDGET), states
     print(f"{'speed, direct = 100%':<24}{'CPU':>6}{'wall':>6}")
     for backend in args.backends:
         with start_sandbox(backend) as box:
-            for name, (actions, states) in tasks.items():
-                cpu, wall = compare(box, shipped_world(name), actions, states, args.rounds)
+            for name, (task, states) in tasks.items():
+                cpu, wall = compare(box, shipped_world(name), task, states, args.rounds)
                 print(f"{f'{backend} {name}':<24}{cpu:>6.0%}{wall:>6.0%}", flush=True)
 
 

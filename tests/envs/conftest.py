@@ -1,11 +1,9 @@
-import json
 import sys
 from itertools import count
 
 import pytest
 
 from guide import GUIDE, save_files
-from worldgen.cli import main
 
 _numbers = count()
 
@@ -32,14 +30,3 @@ def house(tmp_path, monkeypatch):
         return f"{module}:House"
 
     return edited
-
-
-@pytest.fixture
-def command(capsys):
-    """Runs worldgen with --json, and returns its exit code and its result."""
-
-    def run(*arguments):
-        code = main([*map(str, arguments), "--json"])
-        return code, json.loads(capsys.readouterr().out)
-
-    return run

@@ -73,6 +73,17 @@ def test_balance_keeps_as_many_of_each_type_as_were_won_of_the_rarest(planned, o
     assert (card.rows, sorted(card.left_out.values())) == (12, [1, 5])
 
 
+def test_balance_draws_from_the_whole_run(planned, out, tmp_path):
+    def copies(episode):
+        count = 4 if episode.task_type == "look_at_obj_in_light" else 1
+        for copy in range(count):
+            first = episode.steps[0].model_copy(update={"observation": f"{count} {episode.game}"})
+            yield episode.model_copy(update={"game": f"{episode.game} {copy}", "steps": [first]})
+
+    card = export_runs(altered(planned, tmp_path / "run", copies), out, balance=True)
+    assert (card.rows, "rows that repeat an earlier one" in card.left_out) == (18, False)
+
+
 def test_a_prompt_for_a_misnamed_type_of_task_is_warned_of(export, planned, tmp_path, caplog):
     (prompt := tmp_path / "prompt.json").write_text('{"look_at_obj_in_light": "Look.", "heat": "Heat."}')
     assert export(planned, "--prompt", prompt)[0] == 0

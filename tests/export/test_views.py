@@ -190,6 +190,44 @@ def test_dynamics_tells_what_a_command_did_and_not_what_it_revealed(rows_of, tmp
     assert export_runs(run, tmp_path / "policy.jsonl").rows == 0
 
 
+@pytest.fixture(scope="module")
+def summarised(household, tmp_path_factory):
+    settings = PlaySettings(data=household, split="train", compact=True, limit=6)
+    return settings, play_environment(
+        "alfworld", replace(settings, out=tmp_path_factory.mktemp("compact"))
+    ).run
+
+
+def test_a_compact_prompt_has_what_is_known_and_no_plan(rows_of, summarised):
+    prompts = {text(row["prompt"][1:]): text(row["completion"]) for row in rows_of(summarised[1])}
+    taking = {prompt: command for prompt, command in prompts.items() if command.startswith("take")}
+    assert len(taking) >= 6
+    for prompt, command in taking.items():
+        item, place = (name.replace(" ", "-") for name in re.findall(r"\w+ \d+", command))
+        task, *_, known = prompt.partition("\n> ")[0].split("\n")
+        assert task.startswith("Task: ") and f"in {item} {place}" in known and f"at {place}" in known
+        assert all(thing in task for thing in re.findall(r"\bin (\w+)-", known))
+        assert place not in "".join(re.findall("Not searched.*", prompt)).replace(",", " ").split()
+    assert not any("unseen" in prompt for prompt in prompts)
+
+
+def test_compact_rows_are_what_a_model_is_sent_and_its_score_says_so(rows_of, summarised, tmp_path):
+    settings, taught = summarised
+    answers = {text(row["prompt"]): text(row["completion"]) for row in rows_of(taught)}
+    with ScriptedServer(lambda request: answers.get(text(request["messages"]), "inventory")) as server:
+        played = replace(settings, policy="llm", model=server.settings(), max_steps=3, out=tmp_path / "run")
+        score = play_environment("alfworld", played)
+    flawless = [not any(step.refused for step in episode.steps[:3]) for episode in episodes(taught)]
+    commands = [
+        [[step.command for step in one.steps[:3]] for one in episodes(run)] for run in (taught, score.run)
+    ]
+    assert [*compress(commands[0], flawless)] == [*compress(commands[1], flawless)] and sum(flawless) > 3
+    assert (score.commands, "--compact" in score.credit) == (18, True)
+    sent = [step.calls[0].model_dump()["messages"] for one in episodes(score.run) for step in one.steps]
+    corrected = [row["prompt"] for row in rows_of(score.run, view="corrections")]
+    assert len(corrected) > 12 and all(prompt in sent for prompt in corrected)
+
+
 def test_no_dynamics_label_names_a_thing_that_its_prompt_lacks(rows_of, planned):
     rows = rows_of(planned, view="dynamics")
     assert len(rows) > 100

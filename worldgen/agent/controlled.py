@@ -7,7 +7,7 @@ from worldgen.agent.lookahead import Answer, Lookahead, Stuck
 from worldgen.agent.loop import Agent, Policy
 from worldgen.agent.rules import Rules
 from worldgen.envs.adapter import Adapter
-from worldgen.envs.environment import Controller
+from worldgen.envs.environment import Controller, ValuingController
 from worldgen.world import Knowledge
 
 
@@ -32,6 +32,7 @@ class _ControlledLookahead(Lookahead):
     def __init__(self, belief: Belief, adapter: Adapter, controller: Controller) -> None:
         super().__init__(belief, adapter)
         self.observation = ""
+        self.has_regrets = isinstance(controller, ValuingController)
         self._controller = controller
         self._commands: list[str] = []
         self._plan: list[str] | None = None  # for the present step
@@ -49,7 +50,15 @@ class _ControlledLookahead(Lookahead):
         return self._plan
 
     def veto(self, command: str) -> str:
+        if self.has_regrets:
+            self.plan()
         return self._controller.veto(command, self._commands)
+
+    def regrets(self, commands: Sequence[str]) -> dict[str, float | None]:
+        assert isinstance(self._controller, ValuingController)
+        self.plan()
+        regrets = self._controller.regrets(commands)
+        return {command: None if self.veto(command) else regret for command, regret in regrets.items()}
 
     def steps_to_go(self, commands: Sequence[str]) -> dict[str, float | None]:
         """A controller values only its own choice."""

@@ -26,6 +26,7 @@ class Advisor:
 class Conversation:
     def __init__(self, advisor: Advisor, situation: Situation) -> None:
         self._client, self._situation = advisor.client, situation
+        self.opening = situation.summary or situation.observation  # of this step's talk
         self._calls: list[ModelCall] = []
         self._turns: list[Message] = []
         self._thoughts: list[str] = []
@@ -33,8 +34,8 @@ class Conversation:
         self._unusable_replies = 0
         self._system = system_prompt(situation.adapter.instructions, advisor.prompt, situation.task_type)
         if advisor.examples:
-            opening = situation.history[0].observation if situation.history else situation.observation
-            self._system += "\n\n" + PROMPTS.render("examples", examples=advisor.examples.like(opening))
+            first = situation.history[0].observation if situation.history else situation.observation
+            self._system += "\n\n" + PROMPTS.render("examples", examples=advisor.examples.like(first))
 
     def command(self, text: str) -> str:
         """Returns the model's command, or "" if it gives none. Its `think:` turns are answered here."""
@@ -69,7 +70,7 @@ class Conversation:
 
     def _read(self, text: str) -> Reading:
         self._turns.append(Message(role="user", content=text))
-        call = self._call(self._situation.history)
+        call = self._call(() if self._situation.summary else self._situation.history)
         self._calls.append(call)
         reading = read_reply(call.reply, self._situation.adapter, call.cut_off)
         self._turns.append(

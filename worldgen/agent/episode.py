@@ -16,7 +16,7 @@ def play_episode(
     if last.won:
         reason = ""
     elif last.done:
-        reason = environment.why_lost
+        reason = environment.why_lost if environment.can_win else ""
     else:
         reason = agent.stuck or f"the limit of {max_steps} steps was reached"
     # A stuck agent's last decision was never sent, and so has no reward.
@@ -33,6 +33,7 @@ def play_episode(
         last_observation=last.observation,
         reason=reason,
         total_reward=sum(rewards),
+        random_return=environment.random_return(task),
     )
 
 

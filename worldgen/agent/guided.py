@@ -23,7 +23,7 @@ class LlmPolicy:
 
     def choose(self, situation: Situation) -> Decision:
         conversation = Conversation(self._advisor, situation)
-        command = conversation.command(situation.observation)
+        command = conversation.command(conversation.opening)
         return conversation.decision(
             command or idle_command(situation.adapter),
             author="model" if command else "nobody",
@@ -38,8 +38,8 @@ class GuardedPolicy:
         self._advisor, self._suggest = advisor, suggest
 
     def choose(self, situation: Situation) -> Decision:
-        conversation, text = Conversation(self._advisor, situation), situation.observation
-        plan = _plan(situation)
+        conversation = Conversation(self._advisor, situation)
+        text, plan = conversation.opening, _plan(situation)
         suggestion = plan[0] if plan and self._suggest else ""
         vetoes: dict[str, str] = {}
         for _ in range(GUARDED_TRIES):
@@ -47,7 +47,9 @@ class GuardedPolicy:
             if not command or not (reason := situation.lookahead.veto(command)):
                 break
             vetoes[command] = reason
-            text = PROMPTS.render("veto", reason=reason, suggestion=suggestion)
+            text = PROMPTS.render(
+                "veto", reason=reason, suggestion=suggestion, earns_less=situation.lookahead.has_regrets
+            )
         else:
             command = ""
         author = _author(command, "" if vetoes else command, suggestion)
@@ -64,27 +66,30 @@ class MpcPolicy:
     def choose(self, situation: Situation) -> Decision:
         conversation, lookahead = Conversation(self._advisor, situation), situation.lookahead
         idle = idle_command(situation.adapter)
-        asked = PROMPTS.render("propose", observation=situation.observation, count=PROPOSALS)
+        asked = PROMPTS.render("propose", observation=conversation.opening, count=PROPOSALS)
         proposals = conversation.proposals(asked)[:PROPOSALS]
         plan = _plan(situation)
         suggestion = plan[0] if plan and self._suggest else ""
-        costs = lookahead.steps_to_go(list(dict.fromkeys([*proposals, *plan[:1]])))
+        cost_of = lookahead.regrets if lookahead.has_regrets else lookahead.steps_to_go
+        costs = cost_of(list(dict.fromkeys([*proposals, *plan[:1]])))
         shown = {*proposals, suggestion}
         options = {command: cost for command, cost in costs.items() if cost is not None and command in shown}
         vetoes = {command: reason for command in proposals if (reason := lookahead.veto(command))}
         choice = first = proposals[0] if proposals else ""
         if (options or vetoes) and plan[:1] != [first]:
-            text = PROMPTS.render("choose", options=options, vetoes=vetoes, suggestion=suggestion)
+            template = "choose_by_return" if lookahead.has_regrets else "choose"
+            text = PROMPTS.render(template, options=options, vetoes=vetoes, suggestion=suggestion)
             choice = conversation.command(text)
         author = _author(choice, first, "" if choice in proposals else suggestion)
         if (command := choice or idle) not in costs:
-            costs = lookahead.steps_to_go([*costs, command])
+            costs = cost_of([*costs, command])
             vetoes |= {command: reason} if (reason := lookahead.veto(command)) else {}
         overruled = self._overrule and bool(plan) and not _is_acceptable(command, plan[0], costs, situation)
         if overruled:
             command, author = plan[0], "planner"
+        compared = {"regrets" if lookahead.has_regrets else "candidates": costs}
         return conversation.decision(
-            command, author=author, plan=plan, candidates=costs, vetoes=vetoes, overruled=overruled
+            command, author=author, plan=plan, vetoes=vetoes, overruled=overruled, **compared
         )
 
 
@@ -103,6 +108,8 @@ def _is_acceptable(command: str, best: str, costs: dict[str, float | None], situ
         return True
     if (cost := costs[command]) is None:
         return False
+    if situation.lookahead.has_regrets:
+        return True  # a large one is vetoed, and so has no cost
     departures = sum(step.plan[:1] != [step.command] for step in situation.history)
     return departures < DEPARTURES and cost - (costs[best] or cost) < FAR_WORSE
 

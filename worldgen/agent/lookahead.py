@@ -35,6 +35,8 @@ class Answer(NamedTuple):
 class Lookahead:
     """Serves one episode. Nothing is searched until it is asked for."""
 
+    has_regrets = False  # True where commands are compared by what they earn, and not by their steps to go
+
     def __init__(
         self, belief: Belief, adapter: Adapter, rule_checker: RuleChecker | None = None, seed: int = 0
     ) -> None:
@@ -148,6 +150,10 @@ class Lookahead:
             if known := [length for state in states if (length := lengths[state]) is not None]:
                 costs[command] = round(1 + fmean(known), 1)
         return costs
+
+    def regrets(self, commands: Sequence[str]) -> dict[str, float | None]:
+        """Returns how much less than the best each command is expected to earn, where `has_regrets`."""
+        return dict.fromkeys(commands)
 
     def task_aim(self) -> Aim | None:
         """Returns the reading of the task that the agent goes by, even while it explores."""

@@ -10,6 +10,7 @@ from worldgen.agent.lookahead import Lookahead, Stuck
 from worldgen.agent.rule_checker import RuleChecker
 from worldgen.agent.rules import Rules
 from worldgen.agent.scene_log import SceneLog, outcome_fields
+from worldgen.agent.summary import summary
 from worldgen.envs.adapter import Adapter, idle_command, snapshot
 from worldgen.errors import planner_errors
 from worldgen.runs.events import Decision
@@ -26,6 +27,9 @@ class Situation:
     lookahead: Lookahead
     adapter: Adapter
     task_type: str = ""  # for choosing a prompt, as ReAct does
+    summary: str = (
+        ""  # if the agent is compact: what to show a model, in place of the history and observation
+    )
 
 
 class Policy(Protocol):
@@ -47,10 +51,17 @@ class Agent:
     """Text in, text out. Nothing carries over from one episode to the next."""
 
     def __init__(
-        self, adapter: Adapter, rules: Rules, policy: Policy, sandbox: str | None = None, seed: int = 0
+        self,
+        adapter: Adapter,
+        rules: Rules,
+        policy: Policy,
+        sandbox: str | None = None,
+        seed: int = 0,
+        compact: bool = False,
     ) -> None:
         """`sandbox` names the backend for the world's Python rules. None is started if it has none."""
         self.adapter, self.rules, self._policy, self._seed = adapter, rules, policy, seed
+        self._is_compact = compact
         self._rule_checker = RuleChecker(rules.knowledge.rules, sandbox) if rules.knowledge.rules else None
         self.reset()
 
@@ -75,15 +86,16 @@ class Agent:
         """Does what `act` does, without the warning, for a caller that reads `stuck` itself."""
         lookahead = self.observe(observation)
         decision = Decision(observation=observation, command=idle_command(self.adapter))
+        shown = summary(lookahead.belief, self.adapter, self.history, observation) if self._is_compact else ""
         if not self.stuck:
-            situation = Situation(observation, self.history, lookahead, self.adapter, self._task_type)
+            situation = Situation(observation, self.history, lookahead, self.adapter, self._task_type, shown)
             try:
                 decision = self._policy.choose(situation)
             except Stuck as reason:
                 self.stuck = str(reason)
         changes = self._log.changes(lookahead.belief.scene, lookahead.task_aim(), lookahead.belief.surprises)
         task_calls = () if self.history else getattr(self.adapter, "task_calls", ())
-        logged = {"belief": changes, "calls": [*task_calls, *decision.calls]}
+        logged = {"belief": changes, "calls": [*task_calls, *decision.calls], "summary": shown}
         self.history.append(decision.model_copy(update=logged))
         return decision.command
 

@@ -44,16 +44,21 @@ class Score(Tally):
     skipped: dict[str, str]  # the games that could not be opened
     run: Path
     unscored_tokens: int = 0  # paid for in episodes that were stopped, and not used again
+    can_win: bool = True  # False where only the return counts, so that `won` says nothing
+    compact: bool = False  # the model was shown the agent's summary, and so did not have to remember
 
     @property
     def credit(self) -> str:
         """Says who earned the score."""
         if not self.policy_replies:
             return "no model chose a command"
+        unaided = f"won with no help: {self.won_unaided:,} of {self.episodes:,}; " * self.can_win
         return (
             f"the model's own commands: {self.own_commands:,} of {self.commands:,} ({self.own_share:.0%}); "
-            f"won with no help: {self.won_unaided:,} of {self.episodes:,}; {self.overrules:,} overruled, "
-            f"{self.vetoes:,} vetoed, {self.unusable_replies:,} replies with no command"
+            f"{unaided}{self.overrules:,} overruled, {self.vetoes:,} vetoed, "
+            f"{self.unusable_replies:,} replies with no command"
+            + "; the agent kept the notes of what was seen (--compact)"
+            * self.compact
         )
 
     @property
@@ -96,7 +101,9 @@ def score(run: Run, games: Container[str] | None = None) -> Score:
     return Score(
         **_tally(sum(sums.values(), Counter[str]()), sum(returns.values())).model_dump(),
         by_task={name: _tally(sums[name], returns[name]) for name in sorted(sums)},
-        lost=lost,
+        lost=lost if can_win(run) else {},
+        can_win=can_win(run),
+        compact=bool(run.started.settings.get("compact")),
         skipped=skipped,
         run=run.folder,
         unscored_tokens=sum(call.tokens for calls in stopped.values() for call in calls),
@@ -121,6 +128,10 @@ def _counts(episode: Episode) -> dict[str, int]:
         "own_commands": sum(author_of(step) in ("model", "model with help") for step in steps),
         "won_unaided": is_won_unaided(episode),
     }
+
+
+def can_win(run: Run) -> bool:
+    return bool(run.started.settings.get("can_win", True))
 
 
 def counted_steps(run: Run, episode: Episode) -> int:

@@ -36,6 +36,7 @@ def load_agent(
     sandbox: str | None = None,
     prompt: Location | None = None,
     suggest: bool = True,
+    compact: bool = False,
 ) -> Agent:
     """Call `reset()` before each episode, then `act(observation)` for each command.
 
@@ -43,7 +44,8 @@ def load_agent(
     defaults to the environment's own. `model` defaults to the user's settings, `overrule` is for the `mpc`
     policy, `examples` is a run whose won episodes the model may be shown, and `sandbox` names the backend
     for a world's Python rules. `prompt` is a file with the model's instructions and examples. Without
-    `suggest`, the model is never shown the planner's command.
+    `suggest`, the model is never shown the planner's command. With `compact`, it is shown a summary of what
+    has been seen, in place of the history.
     """
     settings = AgentSettings(
         policy=policy,
@@ -54,13 +56,14 @@ def load_agent(
         sandbox=sandbox,
         prompt=prompt,
         suggest=suggest,
+        compact=compact,
     )
     if isinstance(environment, str):
         return settings.agent_for(load_environment(environment), settings.client())
     if world is None:
         raise InputError("an adapter brings no world with it; name the world to plan in")
     rules = load_rules(open_world(Path(world)), environment.vocabulary)
-    return Agent(environment, rules, settings.policy_for(settings.client()), sandbox)
+    return Agent(environment, rules, settings.policy_for(settings.client()), sandbox, compact=compact)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,14 +78,14 @@ class AgentSettings:
     sandbox: str | None = None
     prompt: Location | None = None
     suggest: bool = True
+    compact: bool = False
     seed: int = 0  # for the lookahead's draws; in `play`, for the model's sampling too
 
     def agent_for(self, environment: BaseEnvironment, client: "Client | None" = None) -> Agent:
         world = world_for(environment, self.world)
         adapter = environment.adapter_for(world, client)
-        return Agent(
-            adapter, load_rules(world, adapter.vocabulary), self.policy_for(client), self.sandbox, self.seed
-        )
+        rules = load_rules(world, adapter.vocabulary)
+        return Agent(adapter, rules, self.policy_for(client), self.sandbox, self.seed, self.compact)
 
     def recorded(self, environment: BaseEnvironment, task_types: Collection[str]) -> dict[str, Any]:
         """Returns what a run notes of these settings, so as to be resumed only with the same.
@@ -97,10 +100,13 @@ class AgentSettings:
             "examples": os.fspath(self.examples) if self.examples else None,
             "seed": self.seed,
             "suggest": self.suggest,
+            "compact": self.compact,
             "temperature": model.temperature if model else None,
             "prompt": _prompt_in(self.prompt, task_types),
         }
         if not environment.has_rules:
+            if self.compact:
+                raise InputError(f"--compact sums up facts, and none are read from {environment.name}")
             self.policy_for(self.client())
             return recorded
         domain, knowledge = self.agent_for(environment, self.client()).rules

@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
 
-from worldgen.agent.score import Score, score
+from worldgen.agent.score import Score, can_win, score
 from worldgen.batch import Failed, Pool, Progress, run_batch
 from worldgen.envs.environment import BaseEnvironment
 from worldgen.errors import InputError, WorldgenError
@@ -53,7 +53,7 @@ def play_into_run(
                 run.append(result)
                 ledger.settle(run, name, result.calls)
                 news = f"won in {len(result.steps)} steps" if result.won else f"lost: {result.reason}"
-                news += f"; return {result.total_reward:g}"
+                news = f"{news}; " * can_win(run) + f"return {result.total_reward:g}"
                 tokens = sum(call.tokens for call in result.calls)
                 progress(tracker.advance(f"{name}: {news}", tokens=tokens))
 
@@ -79,6 +79,8 @@ def text_settings(environment: BaseEnvironment) -> dict[str, Any]:
     settings: dict[str, Any] = {"instructions": adapter.instructions}
     if environment.has_goal:
         settings["max_steps"] = environment.max_steps
+    if not environment.can_win:
+        settings["can_win"] = False
     if environment.has_rules:
         settings["kind_level"] = sorted(adapter.vocabulary.kind_level)
     return settings

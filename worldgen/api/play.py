@@ -33,6 +33,7 @@ class PlaySettings(AgentSettings):
     data: Location | None = None  # the folder of games, for a shipped environment
     split: str | None = None  # by default, the environment's own
     limit: int | None = None  # play only this many tasks, from each type in turn
+    max_steps: int | None = None  # in one episode; by default, the environment's own
     workers: int | None = None  # processes, or tasks on the Ray cluster; they share the model's budget
     ray: str | None = None  # the cluster's address
     out: Location | None = None  # the run's folder, which is resumed if it exists
@@ -52,12 +53,15 @@ def play_environment(
     settings = settings or PlaySettings()
     if settings.limit is not None and settings.limit < 1:
         raise InputError(f"the limit must be at least 1 game, not {settings.limit}")
+    if settings.max_steps is not None and settings.max_steps < 1:
+        raise InputError(f"an episode needs at least 1 step, not {settings.max_steps}")
     with closing(load_environment(environment, settings.data)) as opened:
         split, model = settings.split or opened.default_split, settings.model_settings()
         in_order = across_types(opened.tasks(split))
         tasks = {task.name: task for task in in_order[: settings.limit]}
         recorded = settings.recorded(opened, {task.type for task in in_order})
         recorded |= text_settings(opened) | opened.settings(split)
+        recorded |= {"max_steps": settings.max_steps} if settings.max_steps else {}
         started = Started(
             kind="play", evaluation=any(task.evaluation for task in tasks.values()), settings=recorded
         )
@@ -77,7 +81,7 @@ class _Player:
     """Each worker gets one copy, and keeps its agent from one task to the next."""
 
     environment: BaseEnvironment
-    settings: AgentSettings
+    settings: PlaySettings
     ledger: Ledger | None
 
     def __call__(self, item: tuple[Task, list[ModelCall]]) -> Episode:
@@ -85,10 +89,10 @@ class _Player:
         if self._client and self.ledger:
             self._client.begin(paid_for, partial(self.ledger.add, task.name))
         if controller := self.environment.controller(task):
-            return play_episode(
-                ControlledAgent(self.environment.adapter(), controller, self._policy), self.environment, task
-            )
-        return play_episode(self._agent, self.environment, task)
+            agent: Agent = ControlledAgent(self.environment.adapter(), controller, self._policy)
+        else:
+            agent = self._agent
+        return play_episode(agent, self.environment, task, self.settings.max_steps)
 
     @cached_property
     def _client(self) -> "Client | None":

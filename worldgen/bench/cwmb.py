@@ -11,14 +11,15 @@ from worldgen.checks.simulator import FILE, do_nothing_accuracy, measure_accurac
 from worldgen.envs.gym import real
 from worldgen.envs.gym.episodes import (
     GymPolicy,
+    control_task,
     play_episode,
+    policy_in,
     random_policy,
     record,
     simulator_policy,
     total_reward,
-    true_policy,
 )
-from worldgen.guest.session import make_planner
+from worldgen.envs.gym.true_model import TrueModel
 from worldgen.sandboxing import load_program
 from worldgen_sandbox import CodeFailed, Sandbox
 
@@ -65,12 +66,14 @@ def score_simulator(env: real.Env, source: str, sandbox: Sandbox, sizes: Sizes) 
     transitions = [item for item in record(env, seed=_SCORING_SEED) if item.held_out]
     count = sizes.episodes * (_HANDS if real.name(env).startswith("Blackjack") else 1)
     seeds = range(_SCORING_SEED, _SCORING_SEED + count)
+    task = control_task(env, min(sizes.steps, real.step_limit(env)), sizes.budget)
 
     def mean_return(policy: Callable[[int], GymPolicy]) -> float:
-        return fmean(total_reward(play_episode(env, policy(seed), seed, sizes.steps)) for seed in seeds)
+        return fmean(total_reward(play_episode(env, policy(seed), seed, task.horizon)) for seed in seeds)
 
     worst = mean_return(lambda seed: random_policy(env, seed))
-    best = mean_return(lambda seed: true_policy(env, seed, sizes.budget))
+    true = policy_in(TrueModel(env), task)
+    best = mean_return(lambda _: true)
 
     def score(accuracy: float, gained: float) -> SimulatorScore:
         normalised = (gained - worst) / (best - worst) if best > worst else None
@@ -80,11 +83,12 @@ def score_simulator(env: real.Env, source: str, sandbox: Sandbox, sizes: Sizes) 
     try:
         load_program(sandbox, {FILE: source})
         accuracy = measure_accuracy(sandbox, transitions).mean
-        gained = mean_return(lambda seed: simulator_policy(env, sandbox, seed, sizes.budget))
+        simulated = simulator_policy(env, sandbox, task)
+        gained = mean_return(lambda _: simulated)
     except CodeFailed as error:
         failure = str(error)
-    actions = real.plannable_actions(env)
-    idle = mean_return(lambda seed: make_planner(_DoNothing(), actions, sizes.budget, seed).act)
+    blind = policy_in(_DoNothing(), task)
+    idle = mean_return(lambda _: blind)
     return CwmbResult(
         environment=real.name(env),
         simulator=score(accuracy, gained),

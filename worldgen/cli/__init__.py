@@ -34,7 +34,12 @@ COMMANDS = {
     "bench": "run a published benchmark",
     "doctor": "say what works here, and how to get the rest",
 }
-VARIANTS = {"play gym", "play game", "play pddl"}  # each has flags, and so a module, of its own
+VARIANTS = {
+    "play gym",
+    "play game",
+    "play pddl",
+    "play simulator",
+}  # each has flags, and so a module, of its own
 INTERRUPTED, READER_GONE = 130, 141  # as shells report SIGINT and SIGPIPE
 
 
@@ -116,7 +121,7 @@ def _report(error: WorldgenError, as_json: bool) -> int:
 
         print(json.dumps({"error": str(error), "findings": [item._asdict() for item in error.findings]}))
     if error.findings:
-        print(*error.findings, sep="\n", file=sys.stderr)
+        print(*error.findings, *getattr(error, "__notes__", ()), sep="\n", file=sys.stderr)
     else:
         print("worldgen:", error, *getattr(error, "__notes__", ()), file=sys.stderr)
     return error.exit_code

@@ -30,6 +30,9 @@ def add_play_flags(parser: argparse.ArgumentParser, default_policy: str | None =
     add("--no-overrule", action="store_true", help="with mpc: send whatever the model chooses")
     add("--no-suggest", action="store_true", help="never show the model the planner's command")
     add("--prompt", metavar="FILE", help="the model's instructions and examples: text, or JSON by task type")
+    add(
+        "--compact", action="store_true", help="prompt with a summary of what was seen, not the whole history"
+    )
     add("--examples", metavar="RUN", help="show the model similar won episodes from this training run")
     add_sandbox_flag(parser)
     add_model_flags(parser)
@@ -45,6 +48,7 @@ def play_settings(args: argparse.Namespace) -> "PlaySettings":
         overrule=not args.no_overrule,
         suggest=not args.no_suggest,
         prompt=args.prompt,
+        compact=args.compact,
         examples=args.examples,
         sandbox=args.sandbox,
         seed=args.seed,

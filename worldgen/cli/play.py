@@ -6,6 +6,7 @@
 
 The same command resumes a run that was stopped. Other environments have help of their own:
 
+    worldgen play simulator --help   find good decisions in a simulator
     worldgen play gym:ID --help      control a Gymnasium environment by planning in a simulator
     worldgen play pddl --help        play PDDL problems whose true domain is hidden
     worldgen play game --help        play a generated text game, yourself or with an agent
@@ -35,6 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--data", metavar="DIR", help="the games' folder (for alfworld, by default: ALFWORLD_DATA)")
     add("--split", metavar="NAME", help="default: valid_unseen for alfworld, all for cooking, else test")
     add("--limit", type=positive, metavar="N", help="play this many games, from each task type in turn")
+    add("--max-steps", type=positive, metavar="N", help="in one episode (default: the environment's own)")
     add = parser.add_argument_group("alfworld").add_argument
     add("--goals", choices=["template", "human"], default="template", help="human: a crowd worker's wording")
     add("--engine", choices=["native", "official"], default="native", help="default: native")
@@ -44,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from worldgen.envs.registry import shipped_environment
 
-    settings = replace(play_settings(args), split=args.split)
+    settings = replace(play_settings(args), split=args.split, max_steps=args.max_steps)
     if args.environment == "alfworld":
         environment = shipped_environment("alfworld", args.data, args.engine, args.goals, offer_download=True)
         return play_and_print(environment, settings, args.json)

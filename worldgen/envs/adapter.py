@@ -62,7 +62,8 @@ class Scene:
 class Adapter(Protocol):
     """Reads an environment's text into facts, and writes actions as commands. It knows no rules.
 
-    It may also have an `idle_command`, which changes nothing. The default is `look`.
+    It may also have an `idle_command`, which changes nothing. The default is `look`. With
+    `task_in(opening)`, a compact prompt gives the task in the game's words, and not as a formula.
     """
 
     @property

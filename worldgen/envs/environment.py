@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import zip_longest
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from worldgen.envs.adapter import Adapter
 from worldgen.files import Location
@@ -69,6 +69,14 @@ class Controller(Protocol):
         """Returns why the command would fail after those given so far, or nothing."""
 
 
+@runtime_checkable
+class ValuingController(Controller, Protocol):
+    """One that knows what each command would earn, in the state that it last planned for."""
+
+    def regrets(self, commands: Sequence[str]) -> dict[str, float | None]:
+        """Returns how much less than the best each is expected to earn; None if it is not allowed."""
+
+
 class BaseEnvironment(ABC):
     """An environment with every optional member filled in. The rest of worldgen sees only these."""
 
@@ -81,6 +89,7 @@ class BaseEnvironment(ABC):
     credit = ""  # for what is learned from its games
     why_lost = "the game ended without a win"
     has_goal = True  # False if only the return counts, so that a short episode is no failure
+    can_win = True  # False if no episode counts as won or lost
     has_rules = True  # False if its world is a program, for which it has a controller
 
     @abstractmethod
@@ -106,6 +115,10 @@ class BaseEnvironment(ABC):
 
     def controller(self, task: Task) -> Controller | None:
         """Returns what looks ahead for one episode, if the world is a program."""
+        return None
+
+    def random_return(self, task: Task) -> float | None:
+        """Returns what random actions earn in the task, if that is the measure to beat."""
         return None
 
     def learn_wording(self, world: World, tasks: Sequence[Task]) -> None:  # noqa: B027

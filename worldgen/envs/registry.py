@@ -17,6 +17,7 @@ SHIPPED = {
     "game": "worldgen.envs.textgame.environment:TextGameEnvironment",
     "gym": "worldgen.envs.gym.environment:GymEnvironment",
     "pddl": "worldgen.envs.pddl.environment:PddlEnvironment",
+    "simulator": "worldgen.envs.simulator.environment:SimulatorEnvironment",
 }
 WITH_DATA = ("alfworld", "cooking")  # a folder of games is all that these need
 

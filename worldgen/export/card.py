@@ -73,7 +73,12 @@ def describe(run: Run) -> str:
     if started.kind != "play" or started.settings.get("policy") == "planner":
         return about
     result = score(run)
-    return "; ".join([about, f"won {result.won:,} of {result.episodes:,}", result.credit, *result.warnings])
+    outcome = (
+        f"won {result.won:,} of {result.episodes:,}"
+        if result.can_win
+        else f"mean return {result.mean_return:g}"
+    )
+    return "; ".join([about, outcome, result.credit, *result.warnings])
 
 
 def _code(name: object) -> str:

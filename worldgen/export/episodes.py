@@ -33,8 +33,11 @@ class Labels:
 
 
 def policy(played: Played, labels: Labels) -> Iterator[Exported]:
-    if not played.episode.won:
+    if played.can_win and not played.episode.won:
         yield LeftOut("episodes that were lost")
+        return
+    if played.episode.steps and played.episode.steps[0].summary:
+        yield from _summarised(played, labels)
         return
     turns = []
     for at, step in enumerate(played.episode.steps):
@@ -43,6 +46,14 @@ def policy(played: Played, labels: Labels) -> Iterator[Exported]:
     while turns and turns[-1].label is None:
         turns.pop()
     yield played.example(turns) if turns else LeftOut("episodes with no sound step")
+
+
+def _summarised(played: Played, labels: Labels) -> Iterator[Exported]:
+    """Under a compact prompt, each step is a dialogue of its own."""
+    steps = played.episode.steps
+    for at, step in enumerate(steps):
+        if not played.is_mistake(at):
+            yield played.example(_asking(steps, at, labels.of(step.command, step)))
 
 
 def corrections(played: Played, labels: Labels) -> Iterator[Exported]:
@@ -82,6 +93,8 @@ def _is_blunder(step: Decision) -> bool:
 
 
 def _asking(steps: Sequence[Decision], at: int, label: str) -> list[Exchange]:
+    if steps[at].summary:
+        return [Exchange(steps[at].summary, label, label)]
     history = [Exchange(user, reply, None) for step in steps[:at] for user, reply in exchanges(step)]
     return [*history, Exchange(steps[at].observation, label, label)]
 

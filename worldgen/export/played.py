@@ -14,6 +14,7 @@ STAND_IN = re.compile(r"\bunseen[ -]([^\W\d]+)[ -]\d+")  # a thing that a plan o
 class Played:
     episode: Episode
     system: str  # the `llm` policy's prompt
+    can_win: bool = True
 
     def example(self, turns: Sequence[Exchange], *, system: str = "", rejected: str | None = None) -> Example:
         models = frozenset(call.model for step in self.episode.steps for call in step.calls)
@@ -35,6 +36,8 @@ class Played:
             return True
         if step.plan[:1] in ([], [step.command]):
             return False
+        if not self.can_win:
+            return True  # with no goal to come nearer to, only the planner's own choice is known to be sound
         if not later:
             return not self.episode.won
         return not (0 < len(later[0].plan) < len(step.plan) or _searched(step, later[0]))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from worldgen.agent.dialogue import system_prompt
+from worldgen.agent.score import can_win
 from worldgen.export import drafts, episodes
 from worldgen.export.dynamics import dynamics
 from worldgen.export.episodes import Labels
@@ -30,25 +31,25 @@ class Selection:
 
 
 def examples(runs: Sequence[Run], selection: Selection) -> Iterator[Exported]:
-    room = _room_by_type(runs, selection) if selection.balance else None
+    """`balance` takes episodes at even intervals, since a run has its tasks in the order of their names."""
+    counts = _counts_by_type(runs, selection) if selection.balance else Counter[str]()
+    fewest, met = min(counts.values(), default=0), Counter[str]()
     for run in runs:
         if run.started.kind == "generate":
             yield from _of_generation(run, selection)
             continue
         for task_type, found in _by_episode(run, selection):
-            if room is not None and _has_example(found):
-                room[task_type] -= 1
-                if room[task_type] < 0:
+            if counts and _has_example(found):
+                if met[task_type] * fewest % counts[task_type] >= fewest:
                     found = [LeftOut("episodes of the commoner types of task (--balance)")]
+                met[task_type] += 1
             yield from found
 
 
-def _room_by_type(runs: Sequence[Run], selection: Selection) -> Counter[str]:
-    """Every type of task may have as many episodes as the rarest has."""
-    counts = Counter(
+def _counts_by_type(runs: Sequence[Run], selection: Selection) -> Counter[str]:
+    return Counter(
         task_type for run in runs for task_type, found in _by_episode(run, selection) if _has_example(found)
     )
-    return Counter(dict.fromkeys(counts, min(counts.values(), default=0)))
 
 
 def _of_generation(run: Run, selection: Selection) -> Iterator[Exported]:
@@ -71,7 +72,9 @@ def _by_episode(run: Run, selection: Selection) -> Iterator[tuple[str, list[Expo
     prompt = selection.prompt or settings.get("prompt")
     for episode in run.events(Episode):
         system = system_prompt(settings.get("instructions", ""), prompt, episode.task_type)
-        found = [LeftOut(unfit)] if unfit else _of_episode(Played(episode, system), run, selection)
+        found = (
+            [LeftOut(unfit)] if unfit else _of_episode(Played(episode, system, can_win(run)), run, selection)
+        )
         yield episode.task_type, list(found)
 
 

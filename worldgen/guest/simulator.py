@@ -32,10 +32,10 @@ class Simulator:
         self._takes_seed = self.can_reset and "seed" in inspect.signature(self.environment.reset).parameters
         self.observation_space = self._space("observation_space", seed)
         self.action_space = self._space("action_space", seed)
-        self._like_action = None if self.action_space is None else self.action_space.sample()
-        self._like_state = None if self.observation_space is None else self.observation_space.sample()
+        self.like_action = None if self.action_space is None else self.action_space.sample()
+        self.like_state = None if self.observation_space is None else self.observation_space.sample()
         if self.can_reset:
-            self._like_state = self.reset(seed)
+            self.like_state = self.reset(seed)
 
     def reset(self, seed: int) -> Any:
         """The first state, in the simulator's own types."""
@@ -60,7 +60,7 @@ class Simulator:
 
     def set_state(self, state: Any) -> Any:
         """Takes plain data. Returns the object that the simulator was given."""
-        given = native(state, self._like_state)
+        given = native(state, self.like_state)
         try:
             self.environment.set_state(given)
         except Exception as error:
@@ -71,7 +71,7 @@ class Simulator:
     def step(self, action: Any) -> tuple[Any, float, bool]:
         """Takes plain data. The state comes back in the simulator's own types."""
         try:
-            result = self.environment.step(native(action, self._like_action))
+            result = self.environment.step(native(action, self.like_action))
         except Exception as error:
             error.add_note(f"in step({action!r:.300})")
             raise

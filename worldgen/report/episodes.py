@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from worldgen.agent.score import can_win
 from worldgen.runs import Run
 from worldgen.runs.events import Decision, Episode
 
@@ -20,13 +21,12 @@ def sampled(run: Run, most: int) -> EpisodeSample:
     for episode in run.events(Episode):
         if room[episode.won]:
             room[episode.won] -= 1
-            kept.append(
-                {**episode.model_dump(exclude={"event", "steps"}), "steps": [*map(_step, episode.steps)]}
-            )
+            told = episode.model_dump(exclude={"event", "steps", *["won"] * (not can_win(run))})
+            kept.append({**told, "steps": [*map(_step, episode.steps)]})
     return EpisodeSample(len(outcomes), kept)
 
 
 def _step(step: Decision) -> dict[str, Any]:
     """Without the prompts, each of which repeats the whole episode."""
     replies = {"replies": [call.reply for call in step.calls]} if step.calls else {}
-    return step.model_dump(exclude_defaults=True, exclude={"calls", "action", "effects"}) | replies
+    return step.model_dump(exclude_defaults=True, exclude={"calls", "action", "effects", "summary"}) | replies

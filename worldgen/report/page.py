@@ -12,6 +12,7 @@ from worldgen.findings import shown
 from worldgen.report.alignment import learning
 from worldgen.report.episodes import sampled
 from worldgen.report.generation import story
+from worldgen.report.policy import policy_map
 from worldgen.report.scores import side_by_side
 from worldgen.runs import Run
 from worldgen.runs.events import Skipped
@@ -41,6 +42,7 @@ def render(runs: Sequence[Run], most_episodes: int) -> str:
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         style=style,
         scores=side_by_side(of_kind("play")),
+        policies={name: drawn for name, run in of_kind("play").items() if (drawn := policy_map(run))},
         learnings={name: learning(run) for name, run in of_kind("align").items()},
         samples={
             name: sample

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from worldgen.agent.score import counted_steps, episode_return
+from worldgen.agent.score import can_win, counted_steps, episode_return
 from worldgen.report.intervals import Mean, mean, paired_difference
 from worldgen.runs import Run
 from worldgen.runs.events import Episode
@@ -21,6 +21,7 @@ class Pairing(NamedTuple):
     success: tuple[float, float]  # the interval on the difference
     steps: Mean
     reward: Mean | None  # where the rewards say more than the wins
+    can_win: bool
 
 
 class _Result(NamedTuple):
@@ -36,12 +37,14 @@ def pairings(runs: Mapping[str, Run]) -> Iterator[Pairing]:
         results = _results(run)
         alike = (other for other in earlier if _environment(runs[other]) == _environment(run))
         if baseline := next((other for other in alike if earlier[other].keys() & results.keys()), None):
-            yield _pairing(name, results, baseline, earlier[baseline])
+            yield _pairing(name, results, baseline, earlier[baseline], can_win(run))
         earlier[name] = results
 
 
 def _environment(run: Run) -> object:
-    return run.started.settings.get("environment")
+    """Two simulators have the same seeds, and nothing else in common."""
+    settings = run.started.settings
+    return settings.get("environment"), settings.get("environment") == "simulator" and settings.get("program")
 
 
 def _results(run: Run) -> dict[str, _Result]:
@@ -51,11 +54,13 @@ def _results(run: Run) -> dict[str, _Result]:
     }
 
 
-def _pairing(name: str, new: Mapping[str, _Result], baseline: str, old: Mapping[str, _Result]) -> Pairing:
+def _pairing(
+    name: str, new: Mapping[str, _Result], baseline: str, old: Mapping[str, _Result], has_wins: bool
+) -> Pairing:
     shared = [(game, new[game], old[game]) for game in new if game in old]
     gained = [game for game, ours, theirs in shared if ours.won > theirs.won]
     lost = [game for game, ours, theirs in shared if ours.won < theirs.won]
-    has_rewards = any(result.reward != result.won for _, *both in shared for result in both)
+    has_rewards = not has_wins or any(result.reward != result.won for _, *both in shared for result in both)
     return Pairing(
         name,
         baseline,
@@ -66,4 +71,5 @@ def _pairing(name: str, new: Mapping[str, _Result], baseline: str, old: Mapping[
         paired_difference(len(gained), len(lost), len(shared)),
         mean([ours.steps - theirs.steps for _, ours, theirs in shared]),
         mean([ours.reward - theirs.reward for _, ours, theirs in shared]) if has_rewards else None,
+        has_wins,
     )

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from worldgen.agent.score import Score, counted_steps, episode_return, score
+from worldgen.agent.score import Score, can_win, counted_steps, episode_return, score
 from worldgen.report.intervals import Mean, mean, wilson
 from worldgen.report.pairs import Pairing, pairings
 from worldgen.runs import Run
@@ -21,6 +21,7 @@ class Cell(NamedTuple):
     success: tuple[float, float]
     steps: Mean
     reward: Mean | None  # where the rewards say more than the wins
+    random: Mean | None  # the return of random actions, where the run has it
 
 
 class Column(NamedTuple):
@@ -29,6 +30,7 @@ class Column(NamedTuple):
     cells: dict[str, Cell]  # by task type
     totals: Score
     reasons: list[tuple[str, int]]  # for losing, the commonest first
+    method: str  # of planning in a simulator, with the reason
 
 
 class ScoreTable(NamedTuple):
@@ -44,20 +46,23 @@ def side_by_side(runs: Mapping[str, Run]) -> ScoreTable:
 
 
 def _column(name: str, run: Run) -> Column:
-    results: dict[str, list[tuple[bool, int, float]]] = {}
+    results: dict[str, list[tuple[bool, int, float, float | None]]] = {}
     for episode in run.events(Episode):
         for task in (episode.task_type, ALL) if episode.task_type else (ALL,):
-            result = episode.won, counted_steps(run, episode), episode_return(episode)
+            result = episode.won, counted_steps(run, episode), episode_return(episode), episode.random_return
             results.setdefault(task, []).append(result)
-    cells, has_rewards = {}, any(reward != won for won, _, reward in results.get(ALL, ()))
+    cells = {}
+    has_rewards = not can_win(run) or any(reward != won for won, _, reward, _ in results.get(ALL, ()))
     for task, rows in results.items():
         won, rewards = sum(row[0] for row in rows), [row[2] for row in rows]
         steps = mean([row[1] for row in rows])
-        cells[task] = Cell(
-            len(rows), won, wilson(won, len(rows)), steps, mean(rewards) if has_rewards else None
-        )
+        chance = [row[3] for row in rows if row[3] is not None]
+        returns = mean(rewards) if has_rewards else None, mean(chance) if len(chance) == len(rows) else None
+        cells[task] = Cell(len(rows), won, wilson(won, len(rows)), steps, *returns)
     settings, totals = run.started.settings, score(run)
     shown = [str(settings[key]) for key in _SETTINGS_SHOWN if settings.get(key)]
     shown += [f"--no-{name}" for name in ("overrule", "suggest") if settings.get(name) is False]
+    shown += ["--compact"] * totals.compact
     about = ", ".join(shown + ["own prompt"] * bool(settings.get("prompt")))
-    return Column(name, about, cells, totals, Counter(totals.lost.values()).most_common())
+    method = f"{settings['method']}, since {settings['why']}" if "method" in settings else ""
+    return Column(name, about, cells, totals, Counter(totals.lost.values()).most_common(), method)

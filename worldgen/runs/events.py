@@ -104,6 +104,7 @@ class Decision(Record):
     belief: dict[str, dict[str, bool]] = {}
     plan: list[str] = []  # the commands that the search expected to give from here
     candidates: dict[str, float | None] = {}  # the model's proposals, with steps to go; None if no way on
+    regrets: dict[str, float | None] = {}  # in a simulator, their expected shortfall from the best return
     vetoes: dict[str, str] = {}  # the proposals that the world expected to fail, with the reason
     overruled: bool = False
     calls: list[ModelCall] = []
@@ -116,6 +117,7 @@ class Decision(Record):
     author: Author | None = None
     # The model's `think:` turns and its reply, as later prompts show them. Empty if that is just the command.
     replies: list[str] = []
+    summary: str = ""  # with --compact, what a model is shown in place of the history and the observation
 
 
 Step = Decision  # the name that it was released under
@@ -133,6 +135,7 @@ class Episode(Record):
     reason: str = ""  # why it was lost
     surprises: int = 0  # in `align`: the steps that the world mispredicted
     total_reward: float | None = None
+    random_return: float | None = None  # what random actions earn in the same task
     group: str = ""  # shared with the games that are near copies of this one
 
     @property

@@ -71,6 +71,7 @@ class AlfworldAdapter:
 
     vocabulary = VOCABULARY
     instructions = _INSTRUCTIONS
+    task_in = staticmethod(task_in)
 
     def __init__(
         self,

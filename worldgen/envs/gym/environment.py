@@ -1,14 +1,13 @@
 """A Gymnasium environment, with a simulator of it to plan in. States and actions are written as JSON."""
 
 import json
-import os
-from collections.abc import Sequence
 from typing import Any
 
-from worldgen.envs.environment import BaseEnvironment, Feedback, Task
+from worldgen.envs.environment import Feedback, Task
 from worldgen.envs.gym import real
-from worldgen.envs.gym.episodes import play_episode, random_policy, simulator_policy, total_reward
-from worldgen.envs.programs import REFUSAL, FactlessAdapter, Program
+from worldgen.envs.gym.episodes import control_task, play_episode, random_policy, total_reward
+from worldgen.envs.programs import REFUSAL, Program
+from worldgen.envs.simulator.controlled import ControlledEnvironment, JsonAdapter, read_action
 from worldgen.errors import InputError
 from worldgen.files import Location
 from worldgen.guest.spaces import element, holds
@@ -16,10 +15,8 @@ from worldgen.guest.values import plain
 from worldgen.sandboxing import ask_guest
 
 
-class GymEnvironment(BaseEnvironment):
-    """A task is a seed. It is won if its return reaches the environment's threshold."""
-
-    has_goal = has_rules = False
+class GymEnvironment(ControlledEnvironment):
+    """An episode is won if its return reaches the environment's threshold, where it has one."""
 
     def __init__(
         self,
@@ -30,35 +27,26 @@ class GymEnvironment(BaseEnvironment):
         budget: int,
         sandbox: str | None,
     ) -> None:
-        self._simulator = Program(world, "simulator", sandbox)
-        self.world, self._seeds, self._budget = world, seeds, budget
+        simulator = Program(world, "simulator", sandbox)
         with real.make(identifier) as env:
-            self._id, self.max_steps = real.name(env), steps or real.step_limit(env)
-            self._threshold = env.spec.reward_threshold if env.spec else None
-            idle = json.dumps(random_policy(env, 0)(None))  # no action is harmless, so any fixed one will do
-            self._adapter = FactlessAdapter(_instructions(env), idle)
-        self.name = f"gym:{self._id}"
-        self.why_lost = "it sets no return that counts as a win"
-        if self._threshold is not None:
-            self.why_lost = f"the return is below {self._threshold:g}"
-        self.backend = ""
+            self._id, self._threshold = real.name(env), env.spec.reward_threshold if env.spec else None
+            task = control_task(env, steps or real.step_limit(env), budget)
+            idle = json.dumps(
+                random_policy(env, 0)(None, 1)
+            )  # no action is harmless, so any fixed one will do
+            super().__init__(simulator, task, seeds, JsonAdapter(_instructions(env), idle))
+        self.name, self.world, self.can_win = f"gym:{self._id}", world, self._threshold is not None
+        self.why_lost = f"the return is below {self._threshold or 0:g}"
 
     def tasks(self, split: str) -> list[Task]:
-        return [Task(f"{self._id}, seed {seed}", self._id, data=seed) for seed in self._seeds]
+        return [Task(f"{self._id}, seed {seed}", self._id, data=seed) for seed in self.seeds]
 
     def open(self, task: Task) -> "_GymGame":
         return _GymGame(real.make(self._id), task.data, self.max_steps, self._threshold)
 
-    def adapter(self) -> FactlessAdapter:
-        return self._adapter
-
-    def controller(self, task: Task) -> "_SimulatorController":
-        return _SimulatorController(real.make(self._id), self._simulator, task.data, self._budget)
-
     def settings(self, split: str) -> dict[str, Any]:
         """Also refuses a simulator of another world, which could run without an error and play nonsense."""
         with real.make(self._id) as env, self._simulator.running() as sandbox:
-            real.plannable_actions(env)
             declared = ask_guest(sandbox, dict[str, Any], "probes:describe")
             (first,) = play_episode(env, random_policy(env, 0), 0, 1)
             for space, value in (("observation_space", first.state), ("action_space", first.action)):
@@ -69,29 +57,15 @@ class GymEnvironment(BaseEnvironment):
                         f"the simulator is not one of {self._id}: its {space} is {declared[space]}, "
                         f"and the environment's is {getattr(env, space)}"
                     )
-            self.backend = sandbox.backend
-        return {
-            "environment": self.name,
-            "world": os.fspath(self.world or ""),
-            "program": self._simulator.digest,
-            "sandbox": self.backend,
-            "steps": self.max_steps,
-            "budget": self._budget,
-        }
+        return super().settings(split)
 
     def run_name(self, policy: str, split: str) -> str:
         return self._id
 
-    def random_returns(self) -> list[float]:
-        """Returns what random actions earn from the same first states."""
+    def random_return(self, task: Task) -> float:
         with real.make(self._id) as env:
-            episodes = [
-                play_episode(env, random_policy(env, seed), seed, self.max_steps) for seed in self._seeds
-            ]
-        return [total_reward(episode) for episode in episodes]
-
-    def close(self) -> None:
-        self._simulator.close()
+            episode = play_episode(env, random_policy(env, task.data), task.data, self.max_steps)
+        return total_reward(episode)
 
 
 class _GymGame:
@@ -104,10 +78,9 @@ class _GymGame:
         return Feedback(self._state)
 
     def step(self, command: str) -> Feedback:
-        if not _is_action(self._env, command):
+        if not holds(self._env.action_space, action := read_action(command)):
             return Feedback(f"{REFUSAL}\n{self._state}")
-        action = element(self._env.action_space, json.loads(command))
-        state, reward, terminated, truncated, _ = self._env.step(action)
+        state, reward, terminated, truncated, _ = self._env.step(element(self._env.action_space, action))
         self._state = json.dumps(plain(state))
         self._steps += 1
         self._return += float(reward)
@@ -117,27 +90,6 @@ class _GymGame:
 
     def close(self) -> None:
         self._env.close()
-
-
-class _SimulatorController:
-    def __init__(self, env: real.Env, simulator: Program, seed: int, budget: int) -> None:
-        self._env, self._simulator = env, simulator
-        with simulator.running() as sandbox:
-            self._act = simulator_policy(env, sandbox, seed, budget)
-
-    def plan(self, observation: str, commands: Sequence[str]) -> list[str]:
-        with self._simulator.running():
-            return [json.dumps(self._act(json.loads(observation.removeprefix(REFUSAL))))]
-
-    def veto(self, command: str, commands: Sequence[str]) -> str:
-        return "" if _is_action(self._env, command) else f"that is not in {self._env.action_space}"
-
-
-def _is_action(env: real.Env, command: str) -> bool:
-    try:
-        return holds(env.action_space, json.loads(command))
-    except (ValueError, RecursionError):
-        return False
 
 
 def _instructions(env: real.Env) -> str:

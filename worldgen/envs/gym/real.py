@@ -12,6 +12,7 @@ from gymnasium import spaces
 
 from worldgen.errors import InputError, how_to_install
 from worldgen.guest import InterfaceError
+from worldgen.guest.control.actions import ActionSpace
 from worldgen.guest.spaces import describe_space
 
 Env: TypeAlias = gymnasium.Env[Any, Any]
@@ -62,10 +63,12 @@ def documentation(env: Env) -> str:
 
 
 def plannable_actions(env: Env) -> list[Any]:
-    space = env.action_space
-    if isinstance(space, spaces.Discrete) or (isinstance(space, spaces.Box) and space.is_bounded()):
-        return describe_space(space)
-    raise InputError(f"planning needs a Discrete or a bounded Box action space, and {name(env)} has {space}")
+    try:
+        return ActionSpace(describe_space(env.action_space)).description
+    except InterfaceError as error:
+        raise InputError(
+            f"cannot plan in {name(env)}, whose actions are {env.action_space}: {error}"
+        ) from None
 
 
 def _route_mujoco_warnings(identifier: str) -> None:

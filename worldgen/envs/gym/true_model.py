@@ -7,14 +7,16 @@ from typing import Any
 import numpy as np
 
 from worldgen.envs.gym import real
+from worldgen.guest.control.scenarios import FIRST_SEED
 from worldgen.guest.values import native
 
 
 class TrueModel:
-    def __init__(self, live: real.Env, seed: int) -> None:
+    def __init__(self, live: real.Env) -> None:
         self._live: Any = live.unwrapped
         self._copy: Any = real.make(real.name(live)).unwrapped
-        self._copy.reset(seed=seed + 1)  # its luck must not be that of the live episode
+        self._copy.reset(seed=FIRST_SEED)  # its luck must not be that of the live episode
+        self.generator = self._copy.np_random  # in sight, for the planner to rewind
         self._restore = _RESTORERS.get(type(self._copy).__name__)
 
     @staticmethod

@@ -40,8 +40,11 @@ function showStep(episode, index) {
   byId("position").textContent = step.command === undefined ? "end" : `step ${index + 1} of ${episode.steps.length}`;
   byId("observation").textContent = step.observation;
   fill("replies", (step.replies ?? []).map((reply) => element("pre", reply)));
-  fill("candidates", Object.entries(step.candidates ?? {}).map(([command, steps]) =>
-    element("li", `${command}: ${steps === null ? "no way on" : `${steps} steps to go`}`)));
+  const listed = (costs, say) => Object.entries(costs ?? {}).map(([command, cost]) => element("li", `${command}: ${say(cost)}`));
+  fill("candidates", [
+    ...listed(step.candidates, (steps) => steps === null ? "no way on" : `${steps} steps to go`),
+    ...listed(step.regrets, (regret) => regret === null ? "vetoed" : `expected to earn ${+regret.toPrecision(3)} less than the best`),
+  ]);
   fill("vetoes", Object.entries(step.vetoes ?? {}).map(([command, why]) => element("li", `${command}: ${why}`)));
   fill("command", step.command === undefined ? [] :
     [element("code", step.command), ...marks.map((mark) => element("mark", mark, "failed")),
@@ -50,9 +53,14 @@ function showStep(episode, index) {
   fill("belief", step.command === undefined ? [] : beliefAt(episode.steps, index));
 }
 
+// Where nothing counts as a win, an episode has only its return.
+function outcomeOf(episode) {
+  return { true: "won", false: "lost" }[episode.won] ?? `return ${+episode.total_reward.toPrecision(5)}`;
+}
+
 function startViewer() {
   const [run, filter, list, slider] = ["run", "filter", "episode", "step"].map(byId);
-  const title = (episode) => `${episode.won ? "won" : "lost"} ${episode.steps.length} · ${episode.game}`;
+  const title = (episode) => `${outcomeOf(episode)}${"won" in episode ? ` ${episode.steps.length}` : ""} · ${episode.game}`;
   let episodes = [];
 
   function goTo(index) {
@@ -64,7 +72,7 @@ function startViewer() {
     const episode = episodes[list.value];
     byId("stage").hidden = !episode;
     if (!episode) return;
-    const outcome = episode.won ? element("mark", "won", "passed") : element("mark", "lost", "failed");
+    const outcome = element("mark", outcomeOf(episode), { true: "passed", false: "failed" }[episode.won]);
     byId("outcome").replaceChildren(outcome, " ", element("b", episode.game), " ", episode.reason);
     slider.max = episode.steps.length;
     goTo(0);

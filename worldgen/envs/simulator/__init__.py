@@ -1,0 +1,1 @@
+"""A simulator as an environment, and the controller that plans in it."""
