@@ -88,6 +88,14 @@ def test_the_spec_of_an_environment_is_its_documentation():
     assert "Version History" not in spec
 
 
+def test_the_spec_keeps_the_rules_that_an_option_turns_on():
+    spec = real.documentation(real.make("Blackjack"))
+    assert "If the player achieves a natural blackjack" in spec
+    assert "sab=True" in spec.partition("## This variant")[2]
+    lake = real.documentation(real.make("FrozenLake"))  # its headings are indented
+    assert ("## Arguments" in lake, "Version History" in lake) == (True, False)
+
+
 def test_the_benchmark_scores_given_worlds_beside_doing_nothing(tmp_path, capsys):
     (tmp_path / "worlds/blackjack").mkdir(parents=True)  # a generation that gave no draft
     (tmp_path / "worlds/cliff_walking").symlink_to(folder("cliff_walking"))

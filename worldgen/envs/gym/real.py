@@ -20,7 +20,7 @@ DEFAULT_STEPS = 200  # for an environment that sets no limit of its own
 _logger = logging.getLogger(__name__)
 _MOST_NUMBERS = 2000
 _ABOUT_THE_LIBRARY = re.compile(
-    r"^## (Arguments|Version History|References|Vectorized|Information|Credits).*?(?=^## |\Z)", re.M | re.S
+    r"^ *## (Version History|References|Vectorized|Information|Credits).*?(?=^ *## |\Z)", re.M | re.S
 )
 
 
@@ -48,14 +48,17 @@ def step_limit(env: Env) -> int:
 
 
 def documentation(env: Env) -> str:
-    """A spec: what the environment says of itself, without the parts on how to call it."""
+    """A spec: what the environment says of itself, without the parts about the library.
+
+    "Arguments" stays, since it holds the rules that each option turns on.
+    """
     text = _ABOUT_THE_LIBRARY.sub("", inspect.cleandoc(type(env.unwrapped).__doc__ or "")).strip()
     if not text:
         raise InputError(f"{name(env)} has no documentation to serve as a spec; give a spec file too")
     options = ", ".join(f"{key}={value!r}" for key, value in (env.spec.kwargs if env.spec else {}).items())
     return (
         f"# {name(env)}\n\n{text}\n\n## This variant\n\n"
-        f"- Options: {options or 'the defaults'}\n"
+        f"- Options, which overrule the defaults and examples above: {options or 'none'}\n"
         f"- Observation space: {env.observation_space}\n"
         f"- Action space: {env.action_space}\n"
     )
