@@ -4,7 +4,7 @@ FROM ${BASE}
 
 # A base that already holds the packages builds with no network.
 COPY packages.txt /opt/packages.txt
-RUN python3 -c "import gymnasium, numpy, pytest" 2>/dev/null \
+RUN python3 -c "import gymnasium, numpy, pytest, scipy" 2>/dev/null \
     || python3 -m pip install --no-cache-dir -r /opt/packages.txt
 
 COPY inside /opt/sandbox/inside

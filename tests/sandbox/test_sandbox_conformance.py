@@ -50,6 +50,11 @@ def test_the_worker_stays_warm_and_sees_new_files(box):
     assert box.call("pack.count:add", 1) == "new"
 
 
+def test_scipy_can_optimise(box):
+    code = "from scipy.optimize import least_squares\nreturn least_squares(lambda x: x - 3, [0.0]).x"
+    assert run(box, code) == [pytest.approx(3)]
+
+
 def test_large_data_and_numpy_come_back_plain(box):
     assert run(box, "return args[0]", "x" * 1_000_000) == "x" * 1_000_000
     assert run(box, "import numpy\nreturn numpy.eye(2), numpy.True_") == [[[1, 0], [0, 1]], True]
