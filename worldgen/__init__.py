@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from worldgen.align.changes import Alignment
     from worldgen.api.agent import load_agent
     from worldgen.api.align import AlignSettings, align_domain, align_environment, align_pddl, align_world
+    from worldgen.api.align_simulator import align_simulator
     from worldgen.api.bench_programs import bench_bytesized32, bench_cwmb
     from worldgen.api.bench_text2world import bench_text2world
     from worldgen.api.check import check
@@ -62,6 +63,7 @@ _HOMES = {
     "align.changes": ("Alignment",),
     "api.agent": ("load_agent",),
     "api.align": ("AlignSettings", "align_domain", "align_environment", "align_pddl", "align_world"),
+    "api.align_simulator": ("align_simulator",),
     "api.bench_programs": ("bench_bytesized32", "bench_cwmb"),
     "api.bench_text2world": ("bench_text2world",),
     "api.check": ("check",),
@@ -146,6 +148,7 @@ __all__ = [
     "align_domain",
     "align_environment",
     "align_pddl",
+    "align_simulator",
     "align_world",
     "bench_bytesized32",
     "bench_cwmb",

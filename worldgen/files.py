@@ -37,11 +37,15 @@ def describe(error: ValidationError) -> str:
     )
 
 
-def write_whole(path: Path, text: str) -> None:
-    """Readers see the old file or the new one, never a part."""
+def write_whole(path: Path, text: str, line_ends_of: Path | None = None) -> None:
+    """Readers see the old file or the new one, never a part.
+
+    It gets Windows' line ends if the file `line_ends_of` has them, since reading a file drops them.
+    """
+    newline = "\r\n" if line_ends_of and b"\r\n" in line_ends_of.read_bytes() else None
     partial = path.with_name(f".{path.name}.partial")
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial.write_text(text, encoding="utf-8", errors="replace")
+    partial.write_text(text, encoding="utf-8", errors="replace", newline=newline)
     partial.replace(path)
 
 

@@ -13,6 +13,8 @@ from worldgen.align.quantities import SIGNS, gap, when_worked
 from worldgen.align.repair import effect_errors
 from worldgen.align.safe import is_blank
 from worldgen.align.update_errors import predicted_amounts, update_errors
+from worldgen.fitting import fit_lines
+from worldgen.runs.events import ParameterFit, StoredFinding
 from worldgen_planner import Atom, write_formula
 from worldgen_planner.arithmetic import as_text
 from worldgen_planner.model import Action, Comparison, Effect, Formula, Not, Number, Update, all_of, conjuncts
@@ -26,8 +28,8 @@ _UNCONFIRMED_SHOWN = 4  # for each action
 
 class Change(BaseModel):
     sign: Literal["+", "-"]
-    action: str  # empty for knowledge
-    section: Literal["precondition", "effect", "rule", "knowledge"]
+    action: str  # empty for knowledge and parameters
+    section: Literal["precondition", "effect", "rule", "knowledge", "parameter"]
     text: str
     evidence: str
     sources: list[str] = []  # of the cases that the evidence counts
@@ -53,9 +55,14 @@ class Alignment(BaseModel):
     steps: int = 0  # the commands that play took
     unconfirmed: dict[str, list[str]] = {}  # by action, the learned conditions that no refusal has confirmed
     failing_tests: list[str] = []  # the world's saved tests that the change has made fail
+    fit: ParameterFit | None = None  # of a simulator's parameters
+    findings: list[StoredFinding] = []  # what the check finds in the fitted simulator
 
     def __str__(self) -> str:
-        lines = [*self._diff(), *self._unconfirmed(), *self._unexplained()]
+        if self.fit:
+            lines = [*fit_lines(self.fit), *map(str, self.findings)]
+        else:
+            lines = [*self._diff(), *self._unconfirmed(), *self._unexplained()]
         if self.unexercised:
             lines.append(f"never seen to work: {', '.join(self.unexercised)}")
         if self.failing_tests:

@@ -59,8 +59,8 @@ def open_output_world(
         if given and given.kind == "pddl":
             copy_tests(given, target)
         yield target, run
-        if source := given.domain_path if given else file:
-            _copy_line_ends(source, target.domain_path)
+        if (source := given.domain_path if given else file) and source.is_file():
+            write_whole(target.domain_path, read_text(target.domain_path), line_ends_of=source)
 
 
 def conclude(
@@ -106,14 +106,6 @@ def save_alignment(alignment: Alignment) -> Alignment:
     """Saves the result in its world, which marks the run as finished, and returns it."""
     write_whole(alignment.world / ALIGNMENT_FILE, alignment.model_dump_json(indent=1) + "\n")
     return alignment
-
-
-def _copy_line_ends(source: Path, copy: Path) -> None:
-    """Gives the copy Windows' line ends if its source has them. Reading a file drops them."""
-    if source.is_file() and b"\r\n" in source.read_bytes():
-        partial = copy.with_name(f".{copy.name}.partial")
-        partial.write_text(read_text(copy), encoding="utf-8", newline="\r\n")
-        partial.replace(copy)
 
 
 def _check_repair(world: World, old: Domain, new: Domain) -> None:

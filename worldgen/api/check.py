@@ -28,6 +28,7 @@ class Request(NamedTuple):
     traces: Path | None
     sandbox: str | None
     seconds: float | None
+    tolerance: float | None
 
 
 def check(
@@ -37,15 +38,17 @@ def check(
     traces: Location | None = None,
     sandbox: str | None = None,
     time_limit: float | None = None,
+    tolerance: float | None = None,
 ) -> CheckResult:
     """Checks a file, or a world's folder with its spec, problems and saved tests. No model is called.
 
     `traces` is a JSON Lines file of transitions that the world must predict. `sandbox` ("docker" or
     "local") is opened only if there is Python to run. `time_limit` is in seconds, for each search;
     without it, the limit counts work, so that a busy machine gives the same result.
+    `tolerance` is for a simulator: each recorded number x may be off by tolerance * (1 + |x|).
     Faults are findings of the report. InputError means that something given cannot be checked at all.
     """
-    return check_request(request_for(path, problems, traces, sandbox, time_limit))
+    return check_request(request_for(path, problems, traces, sandbox, time_limit, tolerance))
 
 
 def request_for(
@@ -54,6 +57,7 @@ def request_for(
     traces: Location | None,
     sandbox: str | None,
     time_limit: float | None,
+    tolerance: float | None = None,
 ) -> Request:
     if time_limit is not None and not 0 < time_limit < float("inf"):
         raise InputError(f"the time limit must be a positive number of seconds, not {time_limit}")
@@ -62,7 +66,19 @@ def request_for(
     kind = world.kind if world else kind_of_file(path)
     file = world.path_of(world.kind) if world else path
     given = Path(traces) if traces is not None else None
-    return Request(kind, file, world, [*map(Path, problems)], given, sandbox, time_limit)
+    tolerance = checked_tolerance(tolerance, kind, world)
+    return Request(kind, file, world, [*map(Path, problems)], given, sandbox, time_limit, tolerance)
+
+
+def checked_tolerance(tolerance: float | None, kind: str, world: World | None = None) -> float | None:
+    """The one given, or else the world's own."""
+    if tolerance is None:
+        return world.tolerance() if world else None
+    if kind != "simulator":
+        raise InputError(f"a tolerance is for a simulator's transitions, and this is a {kind} world")
+    if not 0 < tolerance < 1:
+        raise InputError(f"the tolerance must be above 0 and below 1, as in 0.02, not {tolerance:g}")
+    return tolerance
 
 
 def check_request(request: Request) -> CheckResult:
@@ -80,7 +96,7 @@ def evidence_for(request: Request, report: CheckResult) -> Evidence:
         from worldgen.api.check_programs import program_file_evidence
 
         return program_file_evidence(
-            request.kind, request.file, request.world, request.traces, request.sandbox
+            request.kind, request.file, request.world, request.traces, request.sandbox, request.tolerance
         )
     from worldgen.checks.pddl.evidence import domain_evidence
 
@@ -110,8 +126,8 @@ def _check_both(request: Request, world: World) -> CheckResult:
 def _check_program(request: Request, kind: str) -> CheckResult:
     from worldgen.api.check_programs import check_game_file, check_simulator_file  # these load numpy
 
-    checker = check_game_file if kind == "game" else check_simulator_file
-    report = checker(request.file, request.world, request.problems, request.traces, request.sandbox)
+    given = request.file, request.world, request.problems, request.traces, request.sandbox
+    report = check_game_file(*given) if kind == "game" else check_simulator_file(*given, request.tolerance)
     omitted = [*unchecked_tests(report.results), *given_up(report.findings, report.results)]
     has_saved = request.world and (request.world.folder / TRANSITIONS_FILE).exists()
     if kind == "simulator" and not (request.traces or has_saved):

@@ -17,14 +17,19 @@ from worldgen_planner import Domain, Problem, read_domain, read_problem
 
 
 def check_simulator_file(
-    file: Path, world: World | None, problems: Sequence[Path], traces: Path | None, sandbox: str | None
+    file: Path,
+    world: World | None,
+    problems: Sequence[Path],
+    traces: Path | None,
+    sandbox: str | None,
+    tolerance: float | None,
 ) -> CheckResult:
     source, beside = read_text(file), _domain_beside(world, problems)
     transitions = _transitions(world, traces)
     with start_sandbox(sandbox) as opened:
         tests = _tests(world) if world and world.kind == "simulator" else {}
         report = simulator.check_simulator(
-            opened, source, transitions=transitions, tests=tests, beside=beside
+            opened, source, transitions=transitions, tests=tests, beside=beside, tolerance=tolerance
         )
     return located(report, simulator.FILE, file)
 
@@ -42,7 +47,12 @@ def check_game_file(
 
 
 def program_file_evidence(
-    kind: str, file: Path, world: World | None, traces: Path | None, sandbox: str | None
+    kind: str,
+    file: Path,
+    world: World | None,
+    traces: Path | None,
+    sandbox: str | None,
+    tolerance: float | None,
 ) -> Evidence:
     """`kind` is "simulator" or "game". The transitions are split as `generate` splits them."""
     source, tests = read_text(file), _tests(world) if world and world.kind == kind else {}
@@ -50,7 +60,9 @@ def program_file_evidence(
     with start_sandbox(sandbox) as opened:
         if kind == "game":
             return game.game_evidence(opened, source, tests=tests)
-        return simulator.simulator_evidence(opened, source, transitions=shown, held_out=held_out, tests=tests)
+        return simulator.simulator_evidence(
+            opened, source, transitions=shown, held_out=held_out, tests=tests, tolerance=tolerance
+        )
 
 
 def _transitions(world: World | None, traces: Path | None) -> list[SimulatorTransition]:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from worldgen.api.check import checked_tolerance
 from worldgen.api.kinds import open_kind
 from worldgen.api.verify import verify
 from worldgen.checks.pddl import spec_signatures
@@ -33,6 +34,7 @@ def generate_world(
     model: ModelSettings | str | None = None,
     traces: Location | None = None,
     gym: str | None = None,
+    tolerance: float | None = None,
     sandbox: str | None = None,
     docs: Sequence[Location] = (),
     web: str | None = None,
@@ -42,6 +44,7 @@ def generate_world(
     """Writes a tested world into the folder `out`, or resumes the run that is there.
 
     `spec` is a file; a Gymnasium id as `gym` can stand in for it. `kind` is pddl, simulator or game.
+    A simulator's parameters are fitted to the transitions, and `tolerance` is as for `check`.
     The researcher reads `docs` (files, folders or addresses), and searches the web if `web` is a SearXNG
     server's address. The developer writes at most `rounds` drafts. The best is kept even if none passed,
     so look at the result's `passed`, and at its verdict's `rating`.
@@ -56,7 +59,9 @@ def generate_world(
     settings = ModelSettings.given(model)
     kind = kind or ("simulator" if gym else "pddl")
     recorded = None if traces is None else Path(traces)
-    with open_kind(kind, text, recorded, gym, sandbox) as (chosen, text):
+    if checked_tolerance(tolerance, kind) and not (recorded or gym):
+        raise InputError("a tolerance is for recorded transitions; give them with --traces")
+    with open_kind(kind, text, recorded, gym, sandbox, tolerance) as (chosen, text):
         # Other worlds have nothing to teach about a spec that lists its own actions.
         examples = kind == "pddl" and all(item.kind != "action" for item in spec_signatures(text).signatures)
         result = write_world(
@@ -69,6 +74,7 @@ def generate_world(
             inputs={
                 "traces": recorded and hashlib.sha256(recorded.read_bytes()).hexdigest(),
                 "gym": gym,
+                "tolerance": tolerance,
                 "docs": len(docs),
                 "web": bool(web),
             },

@@ -17,7 +17,12 @@ from worldgen.world.transitions import SimulatorTransition
 
 @contextmanager
 def open_kind(
-    name: str, spec: str | None, traces: Path | None, gym: str | None, sandbox: str | None
+    name: str,
+    spec: str | None,
+    traces: Path | None,
+    gym: str | None,
+    sandbox: str | None,
+    tolerance: float | None = None,
 ) -> Iterator[tuple[Kind, str]]:
     """Gives the kind and the spec's text. `spec` is None only if there is a `gym`."""
     if name not in MAIN_FILES:
@@ -31,7 +36,7 @@ def open_kind(
                 spec = spec or real.documentation(env)
                 transitions += episodes.record(env)
         with start_sandbox(sandbox) as opened:
-            yield SimulatorKind(opened, transitions), spec or ""
+            yield SimulatorKind(opened, transitions, tolerance), spec or ""
     elif spec is None or gym:
         raise InputError("--gym describes a simulator; leave out --kind, or give a spec's file instead")
     elif name == "game":

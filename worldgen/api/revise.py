@@ -50,7 +50,8 @@ def revise_world(
             raise InputError(f"{path} has no spec and no tests; say what to change with --spec or --request")
         traces = opened.folder / (TRACES_FILE if opened.kind == "pddl" else TRANSITIONS_FILE)
         whole = with_request(text, words)
-        with open_kind(opened.kind, whole, traces if traces.exists() else None, None, sandbox) as (kind, _):
+        recorded = traces if traces.exists() else None
+        with open_kind(opened.kind, whole, recorded, None, sandbox, opened.tolerance()) as (kind, _):
             return revise(opened, text, words, kind, home, settings, rounds, progress)
 
 

@@ -15,12 +15,13 @@ def verify(
     traces: Location | None = None,
     sandbox: str | None = None,
     time_limit: float | None = None,
+    tolerance: float | None = None,
 ) -> Verdict:
     """Does what `check` does, and then runs the tests on mutants of the world. No model is called.
 
     The verdict's `rating` is verified, unverified or failed, and its `gaps` are what no test pins down.
     """
-    request = request_for(path, problems, traces, sandbox, time_limit)
+    request = request_for(path, problems, traces, sandbox, time_limit, tolerance)
     report = check_request(request)
     evidence = evidence_for(request, report)
     outcomes: dict[str, str] = {result.name: result.outcome for result in report.results}

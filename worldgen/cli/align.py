@@ -4,6 +4,7 @@
     worldgen align maze:Maze --world my-world --out aligned           the same, in your own environment
     worldgen align pddl true.pddl p1.pddl --from-scratch --out new    learn by acting in PDDL problems
     worldgen align domain.pddl --traces seen.jsonl --out aligned      fit any domain to recorded transitions
+    worldgen align simulator.py --traces seen.jsonl --out fitted      fit a simulator's parameters to them
 
 No language model is needed. With --model or OPENAI_BASE_URL, one proposes Python rules for the refusals
 that PDDL cannot explain.
@@ -11,9 +12,10 @@ that PDDL cannot explain.
 
 import argparse
 import os
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from worldgen.cli.flags import add_json_flag, add_sandbox_flag, positive
+from worldgen.cli.flags import add_json_flag, add_sandbox_flag, add_tolerance_flag, positive
 from worldgen.cli.model_flags import add_model_flags, model_settings
 from worldgen.cli.progress import progress_line, ticking
 from worldgen.errors import InputError
@@ -22,7 +24,7 @@ if TYPE_CHECKING:
     from worldgen.envs.environment import Environment
 
 _FOR_PLAY = ("data", "split", "episodes", "steps", "world", "from_scratch", "seed", "survey")
-_FORMS = "give an environment (alfworld, cooking, pddl or MODULE:NAME), or a domain with --traces FILE"
+_FORMS = "give an environment (alfworld, cooking, pddl or MODULE:NAME), or a world with --traces FILE"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,11 +32,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "subject",
         metavar="ENV|DOMAIN",
-        help="alfworld, cooking, pddl or MODULE:NAME; or a PDDL file or a world",
+        help="alfworld, cooking, pddl or MODULE:NAME; or a PDDL file, a simulator or a world",
     )
     add("files", nargs="*", metavar="FILE", help="with pddl: the true domain, and then the problems")
     add("--out", required=True, metavar="DIR", help="the new world's folder")
-    add("--traces", metavar="FILE", help="with a DOMAIN: its transitions, as JSON Lines")
+    add("--traces", metavar="FILE", help="with a domain or a simulator: its transitions, as JSON Lines")
+    add_tolerance_flag(parser)
     add("--no-model", action="store_true", help="ask no model, even if one is set up")
     add_sandbox_flag(parser)
     add_json_flag(parser)
@@ -69,6 +72,9 @@ def run(args: argparse.Namespace) -> int:
     model = model_settings(args) if has_model and not args.no_model else None
     if args.files and (args.subject != "pddl" or args.traces):
         raise InputError(f"{args.files[0]} was not expected: only `align pddl` takes more files")
+    is_simulator = bool(args.traces) and _is_simulator(args.subject)
+    if args.tolerance is not None and not is_simulator:
+        raise InputError("--tolerance is for fitting a simulator, as in `align simulator.py --traces FILE`")
     if not args.traces:
         environment = _environment(args, given)
         with progress_line() as progress:
@@ -80,6 +86,13 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(
             f"--{min(given).replace('_', '-')} is for play, as in `align alfworld`, not for traces"
         )
+    elif is_simulator:
+        from worldgen.api.align_simulator import align_simulator
+
+        with ticking("fitting the parameters"):
+            result = align_simulator(
+                args.subject, args.traces, args.out, tolerance=args.tolerance, sandbox=args.sandbox
+            )
     else:
         with ticking("fitting the rules"):
             result = align_domain(args.subject, args.traces, args.out, model=model, sandbox=args.sandbox)
@@ -106,6 +119,13 @@ def _environment(args: argparse.Namespace, given: dict[str, Any]) -> "str | Envi
         raise InputError("name the true domain and at least one problem: align pddl TRUE_DOMAIN PROBLEM...")
     given.setdefault("steps", DEFAULT_PDDL_STEPS)
     return shipped_environment("pddl", domain_file(args.files[0]), args.files[1:])
+
+
+def _is_simulator(subject: str) -> bool:
+    from worldgen.world import open_world
+
+    path = Path(subject)
+    return open_world(path).kind == "simulator" if path.is_dir() else path.suffix.lower() == ".py"
 
 
 def _is_environment(name: str) -> bool:

@@ -20,7 +20,7 @@ from collections import Counter
 from worldgen.api.check import check_request, evidence_for, request_for
 from worldgen.checks.report import CheckResult
 from worldgen.checks.verdict import Evidence, rate
-from worldgen.cli.flags import add_json_flag, add_sandbox_flag, add_strict_flag
+from worldgen.cli.flags import add_json_flag, add_sandbox_flag, add_strict_flag, add_tolerance_flag
 from worldgen.cli.progress import ticking
 from worldgen.envs.registry import WITH_DATA
 from worldgen.errors import InputError
@@ -33,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--traces", metavar="FILE", help="transitions that the world must predict (JSON Lines)"
     )
+    add_tolerance_flag(parser)
     add_sandbox_flag(parser)
     parser.add_argument(
         "--time-limit",
@@ -83,8 +84,12 @@ def _check(args: argparse.Namespace) -> tuple[CheckResult, Evidence | None]:
 
         if args.strict:
             raise InputError("--strict rates a world's tests, and an environment has none; name the world")
+        if args.tolerance is not None:
+            raise InputError("--tolerance is for a simulator's transitions, and an environment has none")
         return check_environment(args.path, args.world, data=args.data, split=args.split), None
-    request = request_for(args.path, args.problems, args.traces, args.sandbox, args.time_limit)
+    request = request_for(
+        args.path, args.problems, args.traces, args.sandbox, args.time_limit, args.tolerance
+    )
     report = check_request(request)
     return report, evidence_for(request, report) if args.strict else None
 

@@ -16,6 +16,11 @@ def add_sandbox_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--sandbox", choices=["docker", "local"], help=about)
 
 
+def add_tolerance_flag(parser: argparse.ArgumentParser) -> None:
+    about = "for a simulator and noisy or rounded data: each recorded number x may be off by T * (1 + |x|)"
+    parser.add_argument("--tolerance", type=float, metavar="T", help=about)
+
+
 def add_batch_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("workers").add_argument
     add("--workers", type=positive, metavar="N", help="default: 1, or with --ray the cluster's CPUs")

@@ -16,7 +16,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from worldgen.cli.binding_notes import show_binding
-from worldgen.cli.flags import add_batch_flags, add_json_flag, add_sandbox_flag, add_strict_flag, positive
+from worldgen.cli.flags import (
+    add_batch_flags,
+    add_json_flag,
+    add_sandbox_flag,
+    add_strict_flag,
+    add_tolerance_flag,
+    positive,
+)
 from worldgen.cli.model_flags import add_model_flags, model_settings
 from worldgen.cli.progress import progress_line
 from worldgen.cli.verdicts import as_data, details, exit_code, summary
@@ -32,6 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--kind", choices=["pddl", "simulator", "game"], help="default: pddl, or simulator with --gym")
     add("--traces", metavar="FILE", help="recorded transitions that the world has to agree with")
     add("--gym", metavar="ID", help="take the spec and the transitions from a Gymnasium environment")
+    add_tolerance_flag(parser)
     add_sandbox_flag(parser)
     add("--docs", action="append", metavar="PATH", help="a file, folder or address to research; repeatable")
     add("--web", metavar="URL", help="research the web too, through this SearXNG server")
@@ -61,6 +69,7 @@ def run(args: argparse.Namespace) -> int:
             model=model_settings(args),
             traces=args.traces,
             gym=args.gym,
+            tolerance=args.tolerance,
             sandbox=args.sandbox,
             docs=args.docs or (),
             web=args.web,
@@ -74,6 +83,8 @@ def run(args: argparse.Namespace) -> int:
 def _run_many(args: argparse.Namespace) -> int:
     if not args.spec or args.traces or args.gym:
         raise InputError("a batch needs SPEC, and takes neither --traces nor --gym, which describe one world")
+    if args.tolerance is not None:
+        raise InputError("--tolerance is for recorded transitions, and a batch has none")
     from worldgen.api.generate_many import generate_worlds
 
     with progress_line() as progress:

@@ -34,6 +34,8 @@ def as_data(result: "Generation") -> dict[str, Any]:
 
 def details(result: "Generation") -> list[str]:
     """Returns the findings, what no test pins down, and the assumptions. `check` shows warnings in full."""
+    from worldgen.fitting import fit_lines  # loads numpy, which --help should not
+
     verdict = result.verdict
     errors = [str(item) for item in verdict.findings if item.severity == "error"]
     warnings = [str(item).partition("\n")[0] for item in verdict.findings if item.severity == "warning"]
@@ -41,6 +43,7 @@ def details(result: "Generation") -> list[str]:
         *_first([*errors, *warnings], "findings"),
         *_first([f"gap: {gap}" for gap in verdict.gaps], "gaps"),
         *_first([f"not covered: {part}" for part in verdict.uncovered], "that no test covers"),
+        *(fit_lines(verdict.fit) if verdict.fit else ()),
         *map(_as_question, result.assumptions),
     ]
     if result.assumptions:

@@ -30,9 +30,19 @@ def develop(job: Job, state: TeamState) -> TeamState:
     except UnusableReply as error:
         only_disputed = disputes and not edits_in(call.reply)
         draft, unusable = previous, "" if only_disputed else str(error)
+    fits = state.get("fits", {})
+    if draft not in ("", *fits, job.change and job.change.before):
+        draft, fit = job.kind.fitted(draft)
+        if fit:
+            job.say(f"fitted {', '.join(f'{item.name} = {item.value:.6g}' for item in fit.parameters)}")
+            fits = {**fits, draft: fit.model_dump(mode="json")}
     assumed = {item["question"]: item for item in (*state["assumed"], *_assumptions(call.reply))}
     return TeamState(
-        drafts=[*state["drafts"], draft], unusable=unusable, disputes=disputes, assumed=list(assumed.values())
+        drafts=[*state["drafts"], draft],
+        fits=fits,
+        unusable=unusable,
+        disputes=disputes,
+        assumed=list(assumed.values()),
     )
 
 

@@ -5,6 +5,7 @@ from typing import Any, Protocol, TypeAlias
 
 from worldgen.checks.report import CheckResult
 from worldgen.checks.verdict import Evidence
+from worldgen.runs.events import ParameterFit
 from worldgen.world.folder import World, WorldKind
 
 Tests: TypeAlias = Mapping[str, Any]  # by name; each is plain JSON data, such as a dict or source text
@@ -22,6 +23,9 @@ class Kind(Protocol):
 
     def mend(self, draft: str) -> str:
         """Mends the faults that have one right fix."""
+
+    def fitted(self, draft: str) -> tuple[str, ParameterFit | None]:
+        """The draft with its parameters fitted to the data, if it has any. No draft makes it raise."""
 
     def interface(self, draft: str) -> str:
         """What the tester may see of a draft that loads: names, and no behaviour."""

@@ -9,6 +9,7 @@ class TeamState(TypedDict, total=False):
 
     brief: list[dict[str, str]]  # the researcher's assumptions
     drafts: list[str]  # one for each reply of the developer; empty until a reply holds one
+    fits: dict[str, Any]  # by draft, what came of fitting its parameters; absent in a run of release 0.1
     unusable: str  # why the developer's last reply changed nothing
     tests: dict[str, Any]
     test_rounds: int
@@ -29,6 +30,7 @@ def no_progress(tests: Mapping[str, Any]) -> TeamState:
     return TeamState(
         brief=[],
         drafts=[],
+        fits={},
         unusable="",
         tests=dict(tests),
         test_rounds=0,

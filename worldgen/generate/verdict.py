@@ -39,6 +39,7 @@ def give_verdict(job: Job, state: TeamState) -> TeamState:
             covers=covers,
             uncovered=list(_uncovered(job, state, covers, sources)) if report.passed else [],
             assumed=[Assumption(**item) for item in state["assumed"]],
+            fit=state.get("fits", {}).get(draft),
             digest=job.world.digest(),
         )
     )

@@ -4,7 +4,7 @@ import random
 from typing import Any
 
 from .simulator import Simulator
-from .values import plain
+from .values import fields, plain, replaced, slack
 
 
 def describe() -> dict[str, Any]:
@@ -70,12 +70,26 @@ def find_aliasing(cases: list[list[Any]]) -> list[Any] | None:
     return None
 
 
-def find_outsider(space_name: str, values: list[Any]) -> list[Any]:
-    """The first value that the declared space does not hold, if there is one."""
+def find_outsider(space_name: str, values: list[Any], tolerance: float | None) -> list[Any]:
+    """The first value that the declared space does not hold, even with the tolerance, if there is one."""
     from .spaces import holds  # loads Gymnasium, which a simulator without spaces does not need
 
     space = getattr(Simulator(), space_name)
-    return [value for value in values if not holds(space, value)][:1]
+    outsiders = [value for value in values if not holds(space, value)]
+    if tolerance:
+        member = dict(fields(plain(space.sample())))
+        outsiders = [value for value in outsiders if not holds(space, _towards(member, value, tolerance))]
+    return outsiders[:1]
+
+
+def _towards(target: dict[str, Any], value: Any, tolerance: float) -> Any:
+    """The value, with each float moved as far towards the target's as the tolerance allows."""
+    leaves = {
+        name: min(max(target[name], leaf - slack(leaf, tolerance)), leaf + slack(leaf, tolerance))
+        for name, leaf in fields(value)
+        if isinstance(leaf, float) and isinstance(target.get(name), float)
+    }
+    return replaced(value, leaves)
 
 
 def follow_domain(moves: list[list[Any]]) -> list[list[Any]]:

@@ -12,7 +12,8 @@ from .distributions import differing_field, unseen_field
 from .probes import outcome_of
 from .simulator import Simulator
 from .simulator_cases import Case, choose_cases
-from .values import close, named, plain
+from .tolerance import beyond, nearby_outcomes, spans
+from .values import TOLERANCE, close, named, plain
 
 _CASES, _RANDOM_CASES = 3000, 1500
 _FIRST_STATES = 20
@@ -22,9 +23,11 @@ _RESET: Case = (None, None)
 
 
 class Probe:
-    def __init__(self, starts: list[Any], actions: list[Any], witnesses: list[list[Any]]) -> None:
+    def __init__(
+        self, starts: list[Any], actions: list[Any], witnesses: list[list[Any]], tolerance: float | None
+    ) -> None:
         """A witness is a held-out state and action, and a seed with which the original is right about it."""
-        self._module = sys.modules["simulator"]
+        self._module, self._tolerance = sys.modules["simulator"], tolerance
         self._samples: dict[tuple[str, int], list[Any]] = {}
         cases = choose_cases(starts, actions, _CASES, is_random=False)
         once, again = (self._record(cases, seed, reseed=False) for seed in (0, 1))
@@ -44,10 +47,10 @@ class Probe:
         """Whether it cannot give a held-out outcome that the original gives often."""
         simulator, doubts = Simulator(), 0
         for case, seed, recorded in self._witnesses:
-            if _same(recorded, _draw(simulator, case, seed)):
+            if self._could_pass(simulator, case, seed, recorded):
                 continue
             count = _DRAWS[-1] if self._is_random else _DRAWS[0]
-            if not any(_same(recorded, drawn) for drawn in _draws(case, count)):
+            if not any(_same(recorded, drawn, self._margin) for drawn in _draws(case, count)):
                 return True
             if (doubts := doubts + 1) == _MOST_SAMPLED:
                 break
@@ -79,6 +82,25 @@ class Probe:
         asked = f"next_{name}" if name.startswith("state") else name
         chance = " If that is random: which values, and how often?" if self._is_random else ""
         return f"After set_state({state}) and step({action}), what is {asked}?{chance}"
+
+    @property
+    def _margin(self) -> float:
+        """How far from the original's outcome another can be, while the check accepts both.
+
+        The record is within one tolerance of the original's. The check allows one more, or two if random.
+        """
+        if not self._tolerance:
+            return TOLERANCE
+        return (3 if self._is_random else 2) * self._tolerance / (1 - self._tolerance)
+
+    def _could_pass(self, simulator: Simulator, case: Case, seed: int, original: Any) -> bool:
+        if _same(original, _draw(simulator, case, seed), self._margin):
+            return True
+        if not self._tolerance:
+            return False
+        return not beyond(
+            original, spans(nearby_outcomes(simulator, *case, self._tolerance, seed)), self._margin
+        )
 
     def _record(self, cases: Iterable[Case], first_seed: int, reseed: bool) -> list[tuple[Case, int, Any]]:
         simulator, records = Simulator(first_seed), []
@@ -112,8 +134,8 @@ def _draw(simulator: Simulator, case: Case, seed: int | None) -> list[Any]:
     return [plain(first), 0.0, False] if case is _RESET else outcome_of(simulator, *case)
 
 
-def _same(expected: Any, got: Any) -> bool:
+def _same(expected: Any, got: Any, tolerance: float = TOLERANCE) -> bool:
     if expected == got:
         return True
     ours, theirs = named(expected), named(got)
-    return ours.keys() == theirs.keys() and all(close(ours[name], theirs[name]) for name in ours)
+    return ours.keys() == theirs.keys() and all(close(ours[name], theirs[name], tolerance) for name in ours)

@@ -1,6 +1,6 @@
 """Converts states and actions between a simulator's own types and plain JSON data."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -59,15 +59,29 @@ def fields(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
         yield name, value
 
 
+def replaced(value: Any, leaves: Mapping[str, Any], name: str = "") -> Any:
+    """A copy of plain data, with some leaves changed. They are named as by `fields`."""
+    if isinstance(value, list):
+        return [replaced(item, leaves, f"{name}[{index}]") for index, item in enumerate(value)]
+    if isinstance(value, dict):
+        return {key: replaced(item, leaves, f"{name}.{key}") for key, item in value.items()}
+    return leaves.get(name, value)
+
+
 def named(outcome: Sequence[Any]) -> dict[str, Any]:
     state, reward, done = outcome
     return {**dict(fields(state, "state")), "reward": reward, "done": done}
 
 
-def close(expected: Any, got: Any) -> bool:
+def close(expected: Any, got: Any, tolerance: float = TOLERANCE) -> bool:
     if is_number(expected) and is_number(got) and float in (type(expected), type(got)):
-        return bool(abs(expected - got) <= TOLERANCE * (1 + abs(expected)))
+        return bool(abs(expected - got) <= slack(expected, tolerance))
     return bool(expected == got)
+
+
+def slack(value: float, tolerance: float) -> float:
+    """How far from a recorded value the true one may be."""
+    return tolerance * (1 + abs(value))
 
 
 def is_number(value: Any) -> bool:

@@ -72,6 +72,25 @@ class Draft(Record):
     findings: list[StoredFinding]
 
 
+class FittedParameter(Record):
+    name: str
+    value: int | float
+    before: int | float  # the first guess
+    interval: tuple[float, float]  # of 95%, within the declared range
+    unsettled: str = ""  # why the data does not settle it; empty if it does
+
+
+class ParameterFit(Record):
+    """What came of fitting a simulator's parameters."""
+
+    method: Literal["least squares", "simulated moments"]
+    parameters: list[FittedParameter]
+    transitions: int  # that it was fitted to
+    held_out: int
+    held_out_error: dict[str, float]  # the root mean square, by field
+    error_before: dict[str, float]  # the same, with the first guesses
+
+
 class Verdict(Record):
     """How a generation ended."""
 
@@ -91,6 +110,7 @@ class Verdict(Record):
     contradicted: list[str] = []  # the owner's tests that a revision's change overruled
     assumed: list[Assumption] = []  # by the developer
     digest: str = ""  # of the world's files, to tell whether they were edited since
+    fit: ParameterFit | None = None  # of that draft's parameters
 
 
 class Decision(Record):

@@ -7,7 +7,7 @@ from importlib import resources
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from worldgen.errors import InputError
 from worldgen.files import new_folder, read_record, read_text, write_whole
@@ -34,6 +34,7 @@ class _Version(BaseModel):
 
 class _Manifest(_Version):
     kind: WorldKind
+    tolerance: float | None = Field(None, gt=0, lt=1)
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,15 @@ class World:
         numbered = [path for path in self.folder.glob(f"{REVISIONS_FOLDER}/*") if path.name.isdecimal()]
         return sorted(numbered, key=lambda path: int(path.name))
 
+    def tolerance(self) -> float | None:
+        """How far the numbers of a simulator's recorded transitions may be off, if the owner has said."""
+        path = self.folder / "world.json"
+        return read_record(_Manifest, path).tolerance if path.exists() else None
+
+    def save_tolerance(self, tolerance: float | None) -> None:
+        manifest = _Manifest(format=FORMAT, kind=self.kind, tolerance=tolerance)
+        write_whole(self.folder / "world.json", manifest.model_dump_json(exclude_none=True) + "\n")
+
     def knowledge(self) -> Knowledge:
         path = self.folder / "knowledge.json"
         return read_record(Knowledge, path) if path.exists() else Knowledge()
@@ -94,7 +104,7 @@ class World:
 def create_world(folder: Path, spec: str, kind: WorldKind = "pddl") -> World:
     world = World(new_folder(folder), kind)
     write_whole(world.spec_path, spec)
-    write_whole(folder / "world.json", _Manifest(format=FORMAT, kind=kind).model_dump_json() + "\n")
+    world.save_tolerance(None)
     return world
 
 

@@ -5,6 +5,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from worldgen.checks.simulator.outcomes import StepResult, differences, draw
+from worldgen.guest.values import TOLERANCE
 from worldgen.world.transitions import SimulatorTransition
 from worldgen_sandbox import Sandbox
 
@@ -19,9 +20,11 @@ class Accuracy(NamedTuple):
         return fmean(self)
 
 
-def measure_accuracy(sandbox: Sandbox, transitions: Sequence[SimulatorTransition]) -> Accuracy:
+def measure_accuracy(
+    sandbox: Sandbox, transitions: Sequence[SimulatorTransition], tolerance: float = TOLERANCE
+) -> Accuracy:
     """Of the simulator that the sandbox holds. Raises CodeFailed."""
-    return _score(transitions, [outcome for (outcome,) in draw(sandbox, transitions, 1)])
+    return _score(transitions, [outcome for (outcome,) in draw(sandbox, transitions, 1)], tolerance)
 
 
 def do_nothing_accuracy(transitions: Sequence[SimulatorTransition]) -> Accuracy:
@@ -29,8 +32,12 @@ def do_nothing_accuracy(transitions: Sequence[SimulatorTransition]) -> Accuracy:
     return _score(transitions, [(transition.state, 0.0, False) for transition in transitions])
 
 
-def _score(transitions: Sequence[SimulatorTransition], predicted: Sequence[StepResult]) -> Accuracy:
-    wrong = [differences(item.outcome, got) for item, got in zip(transitions, predicted, strict=True)]
+def _score(
+    transitions: Sequence[SimulatorTransition], predicted: Sequence[StepResult], tolerance: float = TOLERANCE
+) -> Accuracy:
+    wrong = [
+        differences(item.outcome, got, tolerance) for item, got in zip(transitions, predicted, strict=True)
+    ]
     return Accuracy(
         *(
             fmean(not any(name.startswith(part) for name in names) for names in wrong)

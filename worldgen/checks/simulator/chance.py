@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from worldgen.checks.simulator.outcomes import StepResult
-from worldgen.guest.values import close, fields, is_number, named
+from worldgen.guest.values import close, fields, is_number, named, replaced
 
 TOGETHER = "the fields together"
 
@@ -39,6 +39,20 @@ def columns(outcomes: Sequence[StepResult]) -> dict[str, list[Any]]:
 def out_of_reach(outcome: StepResult, drawn: dict[str, list[Any]]) -> list[str]:
     """The fields whose value was never drawn, or for a continuous one lies far from all that were."""
     return [name for name, value in named(outcome).items() if not _reaches(drawn.get(name, []), value)]
+
+
+def snapped(outcome: StepResult, drawn: dict[str, list[Any]], tolerance: float | None) -> StepResult:
+    """The recorded outcome, with each number that is within the tolerance of a drawn one set to that."""
+    if tolerance is None:
+        return outcome
+    leaves = named(outcome)
+    for name, value in leaves.items():
+        values = drawn.get(name, [None])
+        if is_number(value) and all(map(is_number, values)):
+            nearest = values[int(np.abs(np.array(values, float) - value).argmin())]
+            # It is doubled since the state that the draws began from may be off by as much.
+            leaves[name] = nearest if close(value, nearest, 2 * tolerance) else value
+    return replaced(outcome[0], leaves, "state"), leaves["reward"], leaves["done"]
 
 
 def misweighted(samples: Sequence[Sample]) -> Iterator[tuple[str, int]]:

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from worldgen.checks.programs import Check, check_program
 from worldgen.checks.report import CheckResult
 from worldgen.checks.simulator.beside import compare_with_domain
+from worldgen.checks.simulator.declarations import declared_parameters
 from worldgen.checks.simulator.fit import fit
 from worldgen.checks.simulator.luck import lucky_findings
 from worldgen.checks.simulator.outcomes import is_finite, shown
@@ -39,11 +40,11 @@ def check_simulator(
     held_out: Sequence[SimulatorTransition] = (),
     tests: Mapping[str, str] = {},
     beside: tuple[Domain, Sequence[Problem]] | None = None,
+    tolerance: float | None = None,
 ) -> CheckResult:
     """No finding shows any of `held_out`. `beside` is a domain of the same world, with its problems."""
-    return check_program(
-        sandbox, FILE, source, _SimulatorChecks(sandbox, transitions, held_out).all(beside), tests
-    )
+    checks = _SimulatorChecks(sandbox, transitions, held_out, tolerance).all(source, beside)
+    return check_program(sandbox, FILE, source, checks, tests)
 
 
 class _SimulatorChecks:
@@ -52,16 +53,22 @@ class _SimulatorChecks:
         sandbox: Sandbox,
         recorded: Sequence[SimulatorTransition],
         held_out: Sequence[SimulatorTransition],
+        tolerance: float | None,
     ) -> None:
         self._sandbox, self._recorded, self._held_out = sandbox, recorded, held_out
+        self._tolerance = tolerance
         self._interface = _Interface()
         self._own: list[SimulatorTransition] = []  # from the simulator's own random play
         self._all_finite = self._fits = True
 
-    def all(self, beside: tuple[Domain, Sequence[Problem]] | None) -> Iterator[Check]:
+    def all(self, source: str, beside: tuple[Domain, Sequence[Problem]] | None) -> Iterator[Check]:
         yield "interface", self._check_interface
+        parameters, faults = declared_parameters(source)
+        if parameters or faults:
+            yield "parameters", lambda: faults
         if self._recorded:
-            yield f"{len(self._recorded)} recorded transitions", self._check_recorded
+            within = f" within {self._tolerance:g}" if self._tolerance else ""
+            yield f"{len(self._recorded)} recorded transitions{within}", self._check_recorded
         if self._can_play:
             yield "finite values", self._check_finite
         if self._can_play and self._all_finite:
@@ -90,8 +97,8 @@ class _SimulatorChecks:
             yield Finding("warning", "not-played", "there is no state or action to play it with", hint=hint)
 
     def _check_recorded(self) -> list[Finding]:
-        result = fit(self._sandbox, self._recorded)
-        findings = result.findings("recorded transitions")
+        result = fit(self._sandbox, self._recorded, self._tolerance)
+        findings = result.findings("recorded transitions", result.nearness(self._sandbox))
         if result.is_random and not findings:
             findings = lucky_findings(self._sandbox, self._recorded, "recorded transitions")
         self._fits = not findings
@@ -104,7 +111,7 @@ class _SimulatorChecks:
 
     def _check_held_out(self) -> Iterator[Finding]:
         try:
-            result = fit(self._sandbox, self._held_out)
+            result = fit(self._sandbox, self._held_out, self._tolerance)
             if result.is_random and not result.misses and not result.misweighted:
                 yield from lucky_findings(self._sandbox, self._held_out, "held-out transitions")
         except CodeFailed as error:  # its message could show a held-out state
@@ -162,7 +169,8 @@ class _SimulatorChecks:
         for name, values in zip(_SPACES, (states, [item.action for item in seen]), strict=True):
             if space := getattr(self._interface, name):
                 spread = values[:: 1 + len(values) * len(str(values[:1])) // 10_000_000]
-                for value in ask_guest(self._sandbox, list[Any], "probes:find_outsider", name, spread):
+                arguments = name, spread, self._tolerance
+                for value in ask_guest(self._sandbox, list[Any], "probes:find_outsider", *arguments):
                     yield Finding("error", "outside-space", f"{shown(value)} is not in {name}, {space:.200}")
 
     def _play(self) -> list[tuple[Any, Any, Any, float, bool]]:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from worldgen.checks.simulator import chance
-from worldgen.checks.simulator.outcomes import StepResult, differences, draw, shown, size
+from worldgen.checks.simulator.near_misses import NearMiss, beyond_tolerance, near_miss
+from worldgen.checks.simulator.outcomes import Miss, StepResult, differences, draw, label, shown, size
 from worldgen.findings import Finding
-from worldgen.guest.values import named
+from worldgen.guest.values import TOLERANCE, named
 from worldgen.world.transitions import SimulatorTransition
 from worldgen_sandbox import Sandbox
 
@@ -17,12 +18,9 @@ _RETRIES = 5000  # for an outcome that may only be rare
 _FEW_MISSES, _LONG_RETRIES = 3, 20  # among hundreds of outcomes, a few are very rare
 _ENOUGH_MISSES = 10
 _FIELDS_SHOWN = 4
-
-
-class Miss(NamedTuple):
-    transition: SimulatorTransition
-    got: StepResult
-    fields: Sequence[str]
+_NEAR_HINT = (
+    "if the data is noisy or rounded, try --tolerance {:g}; if not, a constant or a term is slightly off"
+)
 
 
 class Fit(NamedTuple):
@@ -31,7 +29,11 @@ class Fit(NamedTuple):
     misweighted: Sequence[Finding] = ()
     is_random: bool = False
 
-    def findings(self, source: str) -> list[Finding]:
+    def nearness(self, sandbox: Sandbox) -> NearMiss | None:
+        """Of a random simulator's misses, only the first have been held to many draws."""
+        return near_miss(sandbox, self.misses[: _ENOUGH_MISSES if self.is_random else None], self.is_random)
+
+    def findings(self, source: str, near: NearMiss | None = None) -> list[Finding]:
         """One for each field that differs, with its smallest example. `source` names the transitions."""
         by_field = defaultdict(list)
         for miss in self.misses:
@@ -47,15 +49,20 @@ class Fit(NamedTuple):
             wanted, given = (named(outcome).get(name, outcome[0]) for outcome in (transition.outcome, got))
             count = f"{len(by_field[name])} of {self.judged} {source}"
             result = f"{'which never comes; one draw gave' if self.is_random else 'got'} {shown(given)}"
-            message = f"{_label(name)} differs in {count}: expected {shown(wanted)}, {result}"
+            message = f"{label(name)} differs in {count}: expected {shown(wanted)}, {result}"
             example = {**_case(transition), "expected": shown(transition.outcome), "got": shown(got)}
-            findings.append(Finding("error", "wrong-prediction", message, counterexample=example))
+            if near:
+                typical = f"; it is typically off by {near.sizes[name]:.2g}" if name in near.sizes else ""
+                message = f"near miss: {message}{typical}"
+            hint = _NEAR_HINT.format(near.tolerance) if near and not findings else ""
+            findings.append(Finding("error", "wrong-prediction", message, hint=hint, counterexample=example))
         return findings or [
             item._replace(message=f"{item.message} than in the {source}") for item in self.misweighted
         ]
 
 
-def fit(sandbox: Sandbox, transitions: Sequence[SimulatorTransition]) -> Fit:
+def fit(sandbox: Sandbox, transitions: Sequence[SimulatorTransition], tolerance: float | None = None) -> Fit:
+    """`tolerance` is how far each recorded number may be off. Without one, the records are taken as exact."""
     by_case = defaultdict(list)
     for transition in transitions:
         by_case[transition.case].append(transition)
@@ -65,30 +72,33 @@ def fit(sandbox: Sandbox, transitions: Sequence[SimulatorTransition]) -> Fit:
         Miss(transition, got, fields)
         for group, (got,) in zip(groups, draw(sandbox, firsts, 1), strict=True)
         for transition in group
-        if (fields := differences(transition.outcome, got))
+        if (fields := differences(transition.outcome, got, tolerance or TOLERANCE))
     ]
     suspects = [*{miss.transition.case: miss.transition for miss in misses}.values(), *firsts][:_PROBED_CASES]
     if any(len(set(map(repr, drawn))) > 1 for drawn in draw(sandbox, suspects, _PROBES)):
         missed = {miss.transition.case for miss in misses}
-        return _fit_by_chance(sandbox, groups, missed)
-    return Fit(len(transitions), misses)
+        return _fit_by_chance(sandbox, groups, missed, tolerance)
+    return Fit(len(transitions), list(beyond_tolerance(sandbox, misses, tolerance)) if tolerance else misses)
 
 
-def _fit_by_chance(sandbox: Sandbox, groups: list[list[SimulatorTransition]], missed: set[str]) -> Fit:
+def _fit_by_chance(
+    sandbox: Sandbox, groups: list[list[SimulatorTransition]], missed: set[str], tolerance: float | None
+) -> Fit:
     # The commonest cases are weighed. Cases picked for a miss would bias that, so they need only be possible.
     weighed = groups[:_RANDOM_CASES]
     groups = weighed + [group for group in groups[_RANDOM_CASES:] if group[0].case in missed][:_RANDOM_CASES]
     drawn = draw(sandbox, [group[0] for group in groups], _DRAWS)
     misses: list[Miss] = []
     for group, outcomes in zip(groups, drawn, strict=True):
-        found = _impossible(group, outcomes)
+        found = _impossible(group, outcomes, tolerance)
         if found and len(misses) < _ENOUGH_MISSES:
-            found = _impossible(group, outcomes + draw(sandbox, group[:1], _RETRIES)[0])
+            more = outcomes + draw(sandbox, group[:1], _RETRIES)[0]
+            found = [_with_closest(miss, more) for miss in _impossible(group, more, tolerance)]
         misses += found
     if len(misses) <= _FEW_MISSES:
-        misses = [miss for miss in misses if _never_comes(sandbox, miss)]
+        misses = [miss for miss in misses if _never_comes(sandbox, miss, tolerance)]
     samples = [
-        chance.Sample([item.outcome for item in group], at, group[0].state, group[0].action)
+        chance.Sample(_recorded(group, at, tolerance), at, group[0].state, group[0].action)
         for group, at in zip(weighed, drawn, strict=False)
     ]
     misweighted = []
@@ -101,22 +111,44 @@ def _fit_by_chance(sandbox: Sandbox, groups: list[list[SimulatorTransition]], mi
             for side in samples[index][:2]
         )
         example = {**_case(weighed[index][0]), "expected": expected, "got": got}
-        message = f"the values of {_label(name)} come with other frequencies"
+        message = f"the values of {label(name)} come with other frequencies"
         misweighted.append(Finding("error", "wrong-frequencies", message, counterexample=example))
     return Fit(sum(map(len, groups)), misses, misweighted, is_random=True)
 
 
-def _impossible(group: list[SimulatorTransition], outcomes: list[StepResult]) -> list[Miss]:
-    drawn = chance.columns(list({repr(outcome): outcome for outcome in outcomes}.values()))
-    reports = [(transition, chance.out_of_reach(transition.outcome, drawn)) for transition in group]
+def _recorded(
+    group: list[SimulatorTransition], outcomes: list[StepResult], tolerance: float | None
+) -> list[StepResult]:
+    drawn = chance.columns(outcomes) if tolerance else {}
+    return [chance.snapped(item.outcome, drawn, tolerance) for item in group]
+
+
+def _impossible(
+    group: list[SimulatorTransition], outcomes: list[StepResult], tolerance: float | None
+) -> list[Miss]:
+    drawn = chance.columns(_distinct(outcomes))
+    reports = [
+        (item, chance.out_of_reach(chance.snapped(item.outcome, drawn, tolerance), drawn)) for item in group
+    ]
     return [Miss(transition, outcomes[0], fields) for transition, fields in reports if fields]
 
 
-def _never_comes(sandbox: Sandbox, miss: Miss) -> bool:
+def _with_closest(miss: Miss, outcomes: list[StepResult]) -> Miss:
+    misses = [miss._replace(got=outcome) for outcome in _distinct(outcomes)]
+    return min(misses, key=lambda other: other.largest_gap)
+
+
+def _distinct(outcomes: list[StepResult]) -> list[StepResult]:
+    return list({repr(outcome): outcome for outcome in outcomes}.values())
+
+
+def _never_comes(sandbox: Sandbox, miss: Miss, tolerance: float | None) -> bool:
     missing = set(miss.fields)
     for retry in range(1, _LONG_RETRIES + 1):
         (outcomes,) = draw(sandbox, [miss.transition], _RETRIES + retry)  # another count has another seed
-        missing &= {name for item in _impossible([miss.transition], outcomes) for name in item.fields}
+        missing &= {
+            name for item in _impossible([miss.transition], outcomes, tolerance) for name in item.fields
+        }
         if not missing:
             return False
     return True
@@ -124,7 +156,3 @@ def _never_comes(sandbox: Sandbox, miss: Miss) -> bool:
 
 def _case(transition: SimulatorTransition) -> dict[str, str]:
     return {"state": shown(transition.state), "action": shown(transition.action)}
-
-
-def _label(field: str) -> str:
-    return f"next_{field}" if field.startswith("state") else field

@@ -3,9 +3,9 @@
 import json
 import math
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
-from worldgen.guest.values import close, fields, is_number, named
+from worldgen.guest.values import TOLERANCE, close, fields, is_number, named
 from worldgen.sandboxing import ask_guest
 from worldgen.world.transitions import SimulatorTransition
 from worldgen_sandbox import CodeFailed, Failure, Sandbox
@@ -13,6 +13,23 @@ from worldgen_sandbox import CodeFailed, Failure, Sandbox
 StepResult: TypeAlias = tuple[Any, float, bool]  # next state, reward, done
 
 _NUMBERS_A_CALL = 50_000
+
+
+class Miss(NamedTuple):
+    transition: SimulatorTransition
+    got: StepResult
+    fields: Sequence[str]
+
+    @property
+    def largest_gap(self) -> float:
+        """The least tolerance at which the two outcomes agree."""
+        wanted, got = named(self.transition.outcome), named(self.got)
+        return max(
+            abs(value - got[name]) / (1 + abs(value))
+            if is_number(value) and is_number(got.get(name))
+            else (0 if value == got.get(name) else math.inf)
+            for name, value in wanted.items()
+        )
 
 
 def draw(sandbox: Sandbox, cases: Sequence[SimulatorTransition], count: int) -> list[list[StepResult]]:
@@ -30,14 +47,20 @@ def draw(sandbox: Sandbox, cases: Sequence[SimulatorTransition], count: int) -> 
     return drawn
 
 
-def differences(expected: StepResult, got: StepResult) -> list[str]:
+def differences(expected: StepResult, got: StepResult, tolerance: float = TOLERANCE) -> list[str]:
     """The names of the fields that differ. States of different shapes differ as a whole."""
     if expected == got:
         return []
     ours, theirs = named(expected), named(got)
-    if ours.keys() != theirs.keys():
-        return ["state", *(name for name in ("reward", "done") if not close(ours[name], theirs[name]))]
-    return [name for name in ours if not close(ours[name], theirs[name])]
+    is_alike = ours.keys() == theirs.keys()
+    names = ours if is_alike else ("reward", "done")
+    wrong = [name for name in names if not close(ours[name], theirs[name], tolerance)]
+    return wrong if is_alike else ["state", *wrong]
+
+
+def label(field: str) -> str:
+    """A field of an outcome, as a trace file names it."""
+    return f"next_{field}" if field.startswith("state") else field
 
 
 def is_finite(value: Any) -> bool:

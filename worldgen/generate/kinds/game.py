@@ -23,6 +23,9 @@ class GameKind(ProgramKind):
         self._merits: dict[str, float] = {}
         self._solutions: dict[str, list[str] | None] = {}
 
+    def fitted(self, draft: str) -> tuple[str, None]:
+        return draft, None
+
     def interface(self, draft: str) -> str:
         """What a player sees, and a win: the tester cannot guess the commands' wording or the map."""
         if draft not in self._solutions:

@@ -52,6 +52,9 @@ class PddlKind:
     def mend(self, draft: str) -> str:
         return mend(draft)[0].strip() + "\n"
 
+    def fitted(self, draft: str) -> tuple[str, None]:
+        return draft, None
+
     def interface(self, draft: str) -> str:
         domain = parse_domain(draft).value
         signatures = {name: Action(name, action.parameters) for name, action in domain.actions.items()}

@@ -4,6 +4,8 @@ import difflib
 import io
 import tokenize
 
+from worldgen.checks.simulator.declarations import is_declaration
+
 
 def with_comments(before: str, draft: str) -> str:
     """Each lost comment gets a line of its own, above what took its line's place."""
@@ -11,6 +13,8 @@ def with_comments(before: str, draft: str) -> str:
         comments, kept = _comments(before), set(_comments(draft).values())
     except (tokenize.TokenError, SyntaxError):
         return draft
+    # To drop a `# fit:` is to fix the value, and on a line of its own the comment would be an error.
+    kept |= set(filter(is_declaration, comments.values()))
     old, new = before.split("\n"), draft.split("\n")
     bare = [line.removesuffix(comments.get(at, "")).rstrip() for at, line in enumerate(old)]
     lines = []

@@ -1,15 +1,21 @@
 """A world as a Python simulator, held to recorded transitions and to pytest tests."""
 
+import logging
 from collections.abc import Sequence
+from statistics import fmean
 from typing import Final
 
 from worldgen.checks.report import CheckResult
 from worldgen.checks.simulator import FILE, check_simulator, measure_accuracy, simulator_evidence
 from worldgen.checks.simulator.outcomes import shown
 from worldgen.checks.verdict import Evidence
+from worldgen.findings import printable
+from worldgen.fitting import fit_parameters
 from worldgen.generate.kind import Tests
 from worldgen.generate.kinds.program import ProgramKind
+from worldgen.guest.values import TOLERANCE
 from worldgen.llm.prompts import fenced
+from worldgen.runs.events import ParameterFit
 from worldgen.sandboxing import ask_guest, load_program
 from worldgen.world import World
 from worldgen.world.transitions import (
@@ -22,13 +28,21 @@ from worldgen_sandbox import CodeFailed, Sandbox
 
 _EXAMPLES = 12
 _EXAMPLE_CHARACTERS = 5000
+_LOOSE, _TIE_BREAK = (0.003, 0.03), 1e-6
+
+_logger = logging.getLogger(__name__)
 
 
 class SimulatorKind(ProgramKind):
     name: Final = "simulator"
 
-    def __init__(self, sandbox: Sandbox, transitions: Sequence[SimulatorTransition] = ()) -> None:
-        self._sandbox, self._transitions = sandbox, transitions
+    def __init__(
+        self,
+        sandbox: Sandbox,
+        transitions: Sequence[SimulatorTransition] = (),
+        tolerance: float | None = None,
+    ) -> None:
+        self._sandbox, self._transitions, self._tolerance = sandbox, transitions, tolerance
         self._shown, self._held_out = split_transitions(transitions)
         self._merits: dict[str, float] = {}
 
@@ -47,6 +61,13 @@ class SimulatorKind(ProgramKind):
         lines = list(dict.fromkeys(shown(item.model_dump(), _EXAMPLE_CHARACTERS) for item in chosen.values()))
         return "\n".join(lines[: min(_EXAMPLES, _EXAMPLE_CHARACTERS // len(lines[0]) + 1)]) if lines else ""
 
+    def fitted(self, draft: str) -> tuple[str, ParameterFit | None]:
+        try:
+            return fit_parameters(self._sandbox, draft, self._shown, self._held_out)
+        except CodeFailed as error:
+            _logger.warning("the draft's parameters could not be fitted: %s", printable(str(error)))
+            return draft, None
+
     def interface(self, draft: str) -> str:
         """The forms of state and action, for a spec that leaves them to the developer."""
         try:
@@ -58,12 +79,22 @@ class SimulatorKind(ProgramKind):
 
     def check(self, draft: str, tests: Tests) -> CheckResult:
         return check_simulator(
-            self._sandbox, draft, transitions=self._shown, held_out=self._held_out, tests=tests
+            self._sandbox,
+            draft,
+            transitions=self._shown,
+            held_out=self._held_out,
+            tests=tests,
+            tolerance=self._tolerance,
         )
 
     def evidence(self, draft: str, tests: Tests) -> Evidence:
         return simulator_evidence(
-            self._sandbox, draft, transitions=self._shown, held_out=self._held_out, tests=tests
+            self._sandbox,
+            draft,
+            transitions=self._shown,
+            held_out=self._held_out,
+            tests=tests,
+            tolerance=self._tolerance,
         )
 
     def merit(self, draft: str) -> float:
@@ -72,12 +103,22 @@ class SimulatorKind(ProgramKind):
             try:
                 load_program(self._sandbox, {FILE: draft})
                 ask_guest(self._sandbox, dict, "probes:describe", seconds=10)
-                self._merits[draft] = measure_accuracy(self._sandbox, self._shown).mean if self._shown else 0
+                self._merits[draft] = self._accuracy() if self._shown else 0
             except CodeFailed:
                 self._merits[draft] = -1
         return self._merits[draft]
+
+    def _accuracy(self) -> float:
+        """Noisy data is never met exactly, so how nearly it is met breaks ties."""
+        strict, *loose = (
+            measure_accuracy(self._sandbox, self._shown, within).mean
+            for within in (self._tolerance or TOLERANCE, *_LOOSE)
+        )
+        return strict + _TIE_BREAK * fmean(loose)
 
     def save_tests(self, world: World, tests: Tests) -> None:
         super().save_tests(world, tests)
         if self._transitions:
             write_transitions(world.folder / TRANSITIONS_FILE, self._transitions)
+        if self._tolerance:
+            world.save_tolerance(self._tolerance)

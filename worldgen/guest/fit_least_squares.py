@@ -1,0 +1,43 @@
+"""Fits a deterministic simulator."""
+
+import numpy as np
+
+from .columns import Array
+from .fit_intervals import DEVIATIONS, Estimate, curvature_covariance, from_covariance
+from .fit_model import Model
+from .fit_noise import weighted_objective
+from .fit_objective import Objective, moved
+from .fit_search import integer_neighbours, local_minimum, search
+
+_ROUNDS = 6
+_AS_GOOD = DEVIATIONS**2 / 2  # a rise in cost that the data cannot tell from none
+
+
+def fit_least_squares(model: Model) -> Estimate:
+    """Finds the basin, and then estimates the noise and the parameters by turns."""
+    point = search(model)
+    for _ in range(_ROUNDS):
+        objective = weighted_objective(model, point)
+        start, point = point, local_minimum(objective, point)
+        if objective.cost(start) - objective.cost(point) < _AS_GOOD / 10:
+            break
+    covariance, is_smooth = curvature_covariance(objective, point)
+    _, intervals, tied = from_covariance(point, covariance)
+    for index in np.flatnonzero(~is_smooth):
+        point = _off_the_edge(objective, point, index)
+        intervals[index] = objective.plateau(point, index, _AS_GOOD)
+    for rival in integer_neighbours(objective, point):
+        if objective.cost(rival) <= objective.cost(point) + _AS_GOOD:
+            differs = (rival < intervals[:, 0]) | (rival > intervals[:, 1])
+            tied |= np.outer(differs, differs)
+            intervals = np.column_stack(
+                [np.minimum(intervals[:, 0], rival), np.maximum(intervals[:, 1], rival)]
+            )
+    return Estimate(point, intervals, tied)
+
+
+def _off_the_edge(objective: Objective, point: Array, index: int) -> Array:
+    """Of the values that fit equally well, takes the declared one, or else the one in the middle."""
+    middle = np.mean(objective.plateau(point, index, 0))
+    choices = [moved(point, index, position) for position in (objective.model.declared[index], middle)]
+    return min([*choices, point], key=objective.cost)

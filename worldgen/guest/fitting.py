@@ -1,0 +1,24 @@
+"""Fits a simulator's parameters to recorded transitions."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+
+from .fit_least_squares import fit_least_squares
+from .fit_model import Model
+from .fit_moments import fit_moments
+from .parameters import Parameter
+from .retesting import silence
+
+
+def fit(source: str, declared: list[list[Any]], transitions: list[list[Any]]) -> dict[str, Any]:
+    """Returns, for each parameter, its position, that of each end of its interval, and those tied to it."""
+    model = Model(source, [Parameter(*fields) for fields in declared], transitions)
+    # Values far from the truth make a simulator overflow, and its warnings would pass the limit on output.
+    with silence(), warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+        is_random = model.is_random()
+        point, intervals, tied = (fit_moments if is_random else fit_least_squares)(model)
+        model.require_a_step(point)
+    np.fill_diagonal(tied, False)
+    return {"is_random": is_random, "estimates": list(zip(point, intervals, tied, strict=True))}
