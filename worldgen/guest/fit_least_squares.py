@@ -6,10 +6,12 @@ from .columns import Array
 from .fit_intervals import DEVIATIONS, Estimate, curvature_covariance, from_covariance
 from .fit_model import Model
 from .fit_noise import weighted_objective
-from .fit_objective import Objective, moved
+from .fit_objective import Objective
+from .fit_scan import moved
 from .fit_search import integer_neighbours, local_minimum, search
 
 _ROUNDS = 6
+_SETTLED = 0.05  # a round that gains less has moved the values by a third of a deviation at most
 _AS_GOOD = DEVIATIONS**2 / 2  # a rise in cost that the data cannot tell from none
 
 
@@ -19,11 +21,11 @@ def fit_least_squares(model: Model) -> Estimate:
     for _ in range(_ROUNDS):
         objective = weighted_objective(model, point)
         start, point = point, local_minimum(objective, point)
-        if objective.cost(start) - objective.cost(point) < _AS_GOOD / 10:
+        if objective.cost(start) - objective.cost(point) < _SETTLED:
             break
     covariance, is_smooth = curvature_covariance(objective, point)
     _, intervals, tied = from_covariance(point, covariance)
-    for index in np.flatnonzero(~is_smooth):
+    for index in np.flatnonzero(~is_smooth).tolist():
         point = _off_the_edge(objective, point, index)
         intervals[index] = objective.plateau(point, index, _AS_GOOD)
     for rival in integer_neighbours(objective, point):

@@ -22,11 +22,13 @@ def fit_matched_draws(model: Model, start: Array) -> tuple[Array, Array, Array]:
     point, noise = start, np.full(len(model.columns.names), _CLOSE)
     for _ in range(_ROUNDS):
         rows, seeds, is_usable = _match(model, point)
-        point = _objective(model, rows, seeds, is_usable, noise).descend(point)
+        before, point = point, _objective(model, rows, seeds, is_usable, noise).descend(point)
         errors = _objective(model, rows, seeds, is_usable, 1).residuals(point).reshape(is_usable.shape)
         sizes = [np.abs(column[usable]) for column, usable in zip(errors.T, is_usable.T, strict=True)]
         # Two thirds of normal errors lie within one deviation.
         noise = np.array([np.quantile(size, 0.68) if len(size) else 0 for size in sizes]) + _LEAST_NOISE
+        if model.values(point) == model.values(before):
+            break
     covariance, is_matched = curvature_covariance(
         _objective(model, rows, seeds, is_usable & (noise < _CLOSE), noise), point
     )

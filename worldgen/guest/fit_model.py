@@ -93,5 +93,5 @@ class Model:
         except OutOfTime:
             pairs = zip(self.parameters, self.values(point), strict=True)
             values = ", ".join(f"{item.name} = {value}" for item, value in pairs)
-            raise TimeoutError(f"it hangs with {values}; narrow the ranges") from None
+            raise TimeoutError(f"it hangs or is too slow with {values}; narrow the ranges") from None
         return outcomes

@@ -11,7 +11,7 @@ import numpy as np
 
 from .columns import Array
 from .fit_model import Model
-from .fit_objective import CAUCHY, Objective, limited_slope
+from .fit_objective import Objective, limited_slope
 from .fit_search import typical_changes
 from .values import replaced
 
@@ -20,6 +20,7 @@ _ITERATIONS = 100
 _LEAST_NOISE = 1e-6  # beside a column's size: about what float32 and the written digits leave
 _WHOLE_NOISE = 0.1  # the least for a count or a flag, so that one miss is not beyond all doubt
 _STATE_STEP = 1e-3
+_OUTLIER = 5  # deviations
 
 
 def weighted_objective(model: Model, point: Array) -> Objective:
@@ -34,8 +35,8 @@ def weighted_objective(model: Model, point: Array) -> Objective:
     whitening = _whitening(slopes, before, after)
 
     whitened = _times(whitening, errors)
-    trust = 1 / (1 + (whitened / (2 * CAUCHY)) ** 4).max(axis=1, keepdims=True)  # an outlier corrects nothing
-    shifts = -trust * before * _times((whitening @ slopes).swapaxes(1, 2), whitened)
+    whitened[np.abs(whitened).max(axis=1) > _OUTLIER] = 0  # it says nothing of the true state
+    shifts = -before * _times((whitening @ slopes).swapaxes(1, 2), whitened)
     states = _states(model, recorded + shifts, is_noisy)
     offsets = _times(slopes, shifts)
 

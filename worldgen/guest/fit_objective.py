@@ -1,4 +1,4 @@
-"""A robust least-squares objective, and the local moves that lower it."""
+"""A robust least-squares objective, and the descent that lowers it."""
 
 from collections.abc import Callable
 
@@ -7,12 +7,12 @@ from scipy.optimize import least_squares
 
 from .columns import Array
 from .fit_model import Model
+from .fit_scan import moved, plateau
 
 CAUCHY = 2.4  # deviations. At this scale the loss is 95% efficient if the noise is normal
 STEP = 1e-3  # of a difference quotient. It is wide enough for a simulator that returns float32
 _FAILED = 1e12  # the residual where the simulator raises or gives NaN
 _EVALUATIONS = 30
-_GRID, _ZOOMS, _BISECTIONS = 17, 5, 12
 
 
 class Objective:
@@ -34,7 +34,7 @@ class Objective:
         """Its column is 0 for a parameter that acts only in jumps, such as an integer or a threshold."""
         here = self._residuals(point).ravel()
         jacobian = np.zeros((len(here), len(point)))
-        for index in np.flatnonzero(~self.model.is_integer):
+        for index in np.flatnonzero(~self.model.is_integer).tolist():
             parameter, slopes = self.model.parameters[index], []
             # A value that is small beside its linear range needs a smaller step.
             size = 1 if parameter.is_logarithmic else abs(point[index] - parameter.position_of(0))
@@ -74,40 +74,9 @@ class Objective:
         )
         return min(point, moved(point, free, found.x - 1), key=self.cost)
 
-    def scan(self, point: Array, index: int) -> Array:
-        """Tries one parameter on ever finer grids. It stays where it is unless another value is better."""
-
-        def cost(position: float) -> float:
-            return self.cost(moved(point, index, position))
-
-        tried, width = {point[index], *np.linspace(0, 1, _GRID)}, 1 / (_GRID - 1)
-        for _ in range(_ZOOMS):
-            least = min(map(cost, tried))
-            best = [position for position in tried if cost(position) == least]
-            for centre in (min(best), max(best)):  # a narrow dip can lie at either end of a plateau
-                tried.update((centre + np.linspace(-width, width, 9)).clip(0, 1))
-            width /= 4
-        return moved(point, index, min([point[index], *sorted(tried)], key=cost))
-
     def plateau(self, point: Array, index: int, rise: float) -> list[float]:
-        """The lowest and highest position of one parameter between which the cost rises by at most that."""
-        limit, ends = self.cost(point) + rise, []
-        for outside in (0.0, 1.0):
-            inside, trial = point[index], outside
-            for _ in range(_BISECTIONS):
-                if self.cost(moved(point, index, trial)) <= limit:
-                    inside = trial
-                else:
-                    outside = trial
-                trial = (inside + outside) / 2
-            ends.append(inside)
-        return ends
-
-
-def moved(point: Array, which: Array, positions: Array) -> Array:
-    point = point.copy()
-    point[which] = positions
-    return point
+        """The lowest and highest position of one parameter at which the cost is at most that much higher."""
+        return plateau(lambda other: self.cost(other) <= self.cost(point) + rise, point, index)
 
 
 def limited_slope(backward: Array, forward: Array) -> Array:

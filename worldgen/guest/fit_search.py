@@ -7,7 +7,8 @@ from scipy.stats import qmc
 
 from .columns import Array
 from .fit_model import Model
-from .fit_objective import Objective, moved
+from .fit_objective import Objective
+from .fit_scan import moved, scan
 
 _ROWS = 100
 _CANDIDATES, _MOST_STARTS = 64, 8
@@ -32,7 +33,7 @@ def search(model: Model) -> Array:
             break
     scanned = best[0]
     for index in range(len(scanned)):  # the starts may all have missed a narrow basin, as of a frequency
-        scanned = objective.scan(scanned, index)
+        scanned = scan(objective.cost, scanned, index)
     return local_minimum(objective, scanned)
 
 
@@ -40,8 +41,8 @@ def local_minimum(objective: Objective, point: Array) -> Array:
     """Takes turns between the parameters that act smoothly and those that act in jumps."""
     for _ in range(_SWEEPS):
         point = descended = objective.descend(point)
-        for index in np.flatnonzero(~objective.jacobian(point).any(axis=0)):
-            point = objective.scan(point, index)
+        for index in np.flatnonzero(~objective.jacobian(point).any(axis=0)).tolist():
+            point = scan(objective.cost, point, index)
         for _ in range(_INTEGER_STEPS):
             neighbour = min([point, *integer_neighbours(objective, point)], key=objective.cost)
             if objective.cost(neighbour) >= objective.cost(point) - _EXACT:
@@ -55,7 +56,7 @@ def local_minimum(objective: Objective, point: Array) -> Array:
 def integer_neighbours(objective: Objective, point: Array) -> Iterator[Array]:
     """The best fits with one integer higher or lower by 1. The other parameters may make up for it."""
     model = objective.model
-    for index in np.flatnonzero(model.is_integer):
+    for index in np.flatnonzero(model.is_integer).tolist():
         parameter, value = model.parameters[index], model.values(point)[index]
         for other in (value - 1, value + 1):
             if parameter.low <= other <= parameter.high:

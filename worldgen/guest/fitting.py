@@ -7,7 +7,7 @@ import numpy as np
 
 from .fit_least_squares import fit_least_squares
 from .fit_model import Model
-from .fit_moments import fit_moments
+from .fit_random import fit_random
 from .parameters import Parameter
 from .retesting import silence
 
@@ -18,7 +18,7 @@ def fit(source: str, declared: list[list[Any]], transitions: list[list[Any]]) ->
     # Values far from the truth make a simulator overflow, and its warnings would pass the limit on output.
     with silence(), warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
         is_random = model.is_random()
-        point, intervals, tied = (fit_moments if is_random else fit_least_squares)(model)
+        point, intervals, tied = (fit_random if is_random else fit_least_squares)(model)
         model.require_a_step(point)
     np.fill_diagonal(tied, False)
     return {"is_random": is_random, "estimates": list(zip(point, intervals, tied, strict=True))}

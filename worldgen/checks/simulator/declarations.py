@@ -46,8 +46,10 @@ def declared_parameters(source: str) -> tuple[list[Parameter], list[Finding]]:
                     raise _BadDeclaration(f"at most {MOST_PARAMETERS} parameters can be fitted")
                 parameters.append(_parameter(source, module, line, token.string))
             except _BadDeclaration as error:
-                place = {"line": line, "column": column + 1, "source_line": token.line.rstrip()}
-                findings.append(Finding("error", "bad-parameter", str(error), hint=FORM)._replace(**place))
+                finding = Finding("error", "bad-parameter", str(error), hint=FORM)
+                findings.append(
+                    finding._replace(line=line, column=column + 1, source_line=token.line.rstrip())
+                )
     return parameters, findings
 
 

@@ -41,7 +41,7 @@ class Fit(NamedTuple):
                 by_field[name].append(miss)
         # Reward and done first, then the fields that are wrong most often.
         names = sorted(by_field, key=lambda name: (name.startswith("state"), -len(by_field[name])))
-        findings = []
+        findings: list[Finding] = []
         for name in names[:_FIELDS_SHOWN]:
             transition, got, _ = min(
                 by_field[name], key=lambda miss: (len(miss.fields), size(miss.transition))
