@@ -52,7 +52,7 @@ def program_file_evidence(
     world: World | None,
     traces: Path | None,
     sandbox: str | None,
-    tolerance: float | None,
+    tolerance: float | None = None,
 ) -> Evidence:
     """`kind` is "simulator" or "game". The transitions are split as `generate` splits them."""
     source, tests = read_text(file), _tests(world) if world and world.kind == kind else {}
