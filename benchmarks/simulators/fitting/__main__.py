@@ -1,6 +1,6 @@
 """Fits simulators to environments whose constants have been changed, with no language model.
 
-    python benchmarks/simulators/fitting --seeds 1 2 3 4 5 --played 2 --episodes 1
+    python benchmarks/simulators/fitting --seeds 1 2 3 4 5 --played 2 --episodes 3
 
 The simulators beside this file have the right form, and Gymnasium's usual constants as first guesses. Each
 seed draws other true constants, and records 500 transitions of random play in Gymnasium's own code. Noise
@@ -87,7 +87,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3, 4, 5])
     parser.add_argument("--envs", nargs="+", choices=PROBLEMS, default=list(PROBLEMS))
-    parser.add_argument("--episodes", type=int, default=1, help="for each normalised return")
+    parser.add_argument("--episodes", type=int, default=3, help="for each normalised return")
     parser.add_argument("--played", type=int, default=2, help="the number of seeds that get a return")
     parser.add_argument("--rows", action="store_true", help="also print each fit, as JSON")
     args = parser.parse_args()
