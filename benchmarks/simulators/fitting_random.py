@@ -14,7 +14,7 @@ from pathlib import Path
 from worldgen.checks.simulator import FILE, check_simulator
 from worldgen.checks.simulator.declarations import declared_parameters
 from worldgen.fitting import fit_parameters
-from worldgen.guest.parameters import with_values
+from worldgen.guest.fitting.parameters import with_values
 from worldgen.sandboxing import load_program, start_sandbox
 from worldgen.world.transitions import SimulatorTransition, split_transitions
 

@@ -1,6 +1,7 @@
 """Fitting through `align`, `generate`, `revise` and `check`."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -115,6 +116,8 @@ def test_generate_fits_each_draft_before_it_is_checked(monkeypatch, capsys):
         assert "SPARE = 3: not settled" in capsys.readouterr().out
         assert run(f"{again} --json") == 0
     fit = json.loads(capsys.readouterr().out)["fit"]
+    worldgen.export_runs("w", "rows.jsonl", include_unverified=True)
+    assert SOURCE.strip() in json.loads(Path("rows.jsonl").read_text())["completion"][-1]["content"]
     assert (fit["transitions"], fit["held_out"]) == tuple(
         sum(item.held_out == side for item in EXACT) for side in (0, 1)
     )

@@ -155,6 +155,13 @@ def test_values_guide_a_model_that_never_orders(stall, tmp_path, command, monkey
     assert "less than the best action" in episodes(tmp_path / "guarded")[0].steps[0].vetoes["0"]
 
 
+def test_the_checks_take_only_legal_actions(stall, tmp_path, command):
+    strict = ("        sold = ", "        assert action in self.legal_actions()\n        sold = ")
+    stall(strict)
+    code, result = command("check", tmp_path / "simulator.py")
+    assert (code, [finding["code"] for finding in result["findings"]]) == (0, ["unconfirmed-randomness"])
+
+
 def test_an_illegal_action_is_refused(stall, tmp_path, command, monkeypatch):
     with ScriptedServer("9") as server:
         monkeypatch.setenv("OPENAI_BASE_URL", server.url)

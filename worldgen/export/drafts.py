@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from worldgen.checks.simulator.declarations import declared_parameters
 from worldgen.export.example import Example, Exchange, Exported, LeftOut
 from worldgen.generate.developer import shown_errors
+from worldgen.guest.fitting.parameters import with_values
 from worldgen.llm.prompts import fenced
 from worldgen.runs import Run
 from worldgen.runs.events import Draft, ModelCall, Verdict
@@ -73,10 +75,19 @@ def _story(run: Run) -> _Story | LeftOut:
         if draft.text and (errors := _standing_errors(draft, verdict)):
             failures.setdefault(fenced(draft.text, language), errors)
     system, spec = (message.content for message in calls[0].messages[:2])
-    reply = fenced(final, language)
+    reply = fenced(_with_first_guesses(final, verdict), language)
     task = run.started.settings.get("spec", spec)
     models = frozenset(call.model for call in calls)
     return _Story(Example(task, system, [Exchange(spec, reply, reply)], models), failures)
+
+
+def _with_first_guesses(source: str, verdict: Verdict) -> str:
+    """Fitted values come from data that the prompt does not show, so a label must not seem to know them."""
+    if not verdict.fit:
+        return source
+    guesses = {parameter.name: parameter.before for parameter in verdict.fit.parameters}
+    declared, _ = declared_parameters(source)
+    return with_values(source, declared, [guesses.get(one.name, one.value) for one in declared])
 
 
 def _standing_errors(draft: Draft, verdict: Verdict) -> list[str]:

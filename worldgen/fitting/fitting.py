@@ -11,8 +11,8 @@ from worldgen.checks.simulator import FILE
 from worldgen.checks.simulator.declarations import declared_parameters
 from worldgen.checks.simulator.outcomes import draw, label
 from worldgen.fitting.settling import described
-from worldgen.guest.columns import Columns
-from worldgen.guest.parameters import with_values
+from worldgen.guest.fitting.columns import Columns
+from worldgen.guest.fitting.parameters import with_values
 from worldgen.guest.values import named
 from worldgen.runs.events import ParameterFit
 from worldgen.sandboxing import ask_guest, load_program, start_sandbox
@@ -49,7 +49,9 @@ def fit_parameters(
     # The outcomes have to go in. This sandbox is then closed, so the program cannot keep them for a check.
     with start_sandbox(sandbox.backend) as own:
         load_program(own, {FILE: source})
-        reply: _Reply = ask_guest(own, _Reply, "fitting:fit", source, parameters, rows, seconds=_SECONDS)
+        reply: _Reply = ask_guest(
+            own, _Reply, "fitting.entry:fit", source, parameters, rows, seconds=_SECONDS
+        )
     if [len(tied) for *_, tied in reply.estimates] != [len(parameters)] * len(parameters):
         raise CodeFailed(Failure("data", "the wrong number of values came back"))
     results = [

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from worldgen.guest.parameters import Parameter
+from worldgen.guest.fitting.parameters import Parameter
 from worldgen.runs.events import FittedParameter
 
 _WIDE = 0.1  # of the value, on either side of it

@@ -3,13 +3,14 @@
 import random
 from typing import Any
 
+from .session import model_of
 from .simulator import Simulator
 from .values import fields, plain, replaced, slack
 
 
 def describe() -> dict[str, Any]:
     simulator = Simulator()
-    names = ("reset", "observation_space", "action_space", "from_facts", "from_step")
+    names = ("reset", "observation_space", "action_space", "legal_actions", "from_facts", "from_step")
     return {
         "has": [name for name in names if getattr(simulator.environment, name, None) is not None],
         "observation_space": "" if simulator.observation_space is None else str(simulator.observation_space),
@@ -45,13 +46,25 @@ def wander(starts: list[Any], actions: list[Any], episodes: int, steps: int) -> 
         else:
             simulator.set_state(state := chooser.choice(starts))
         for _ in range(steps):
-            space = simulator.action_space
-            action = chooser.choice(actions) if space is None else plain(space.sample())
+            space, legal = simulator.action_space, legal_actions(simulator, state)
+            if legal == []:
+                break
+            action = (
+                plain(space.sample())
+                if legal is None and space is not None
+                else chooser.choice(legal or actions)
+            )
             next_state, reward, done = _step_from(simulator, state, action)
             rows.append([state, action, state := plain(next_state), reward, done])
             if done:
                 break
     return rows
+
+
+def legal_actions(simulator: Simulator, state: Any) -> list[Any] | None:
+    """Returns None if the simulator does not list them."""
+    model = model_of(simulator)
+    return model.legal_actions(model.pack(state)) if model.has_legal_actions else None
 
 
 def find_aliasing(cases: list[list[Any]]) -> list[Any] | None:
@@ -64,7 +77,7 @@ def find_aliasing(cases: list[list[Any]]) -> list[Any] | None:
             returned, _, done = simulator.step(action)
             if repr(plain(held)) != before:
                 return [state, action, origin]
-            if done:
+            if done or hasattr(simulator.environment, "legal_actions"):  # the action may not be legal twice
                 break
             held = returned
     return None

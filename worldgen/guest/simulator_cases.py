@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from .probes import outcome_of
+from .probes import legal_actions, outcome_of
 from .simulator import Simulator
 from .values import fields, plain
 
@@ -46,7 +46,8 @@ def _everything(simulator: Simulator, states: list[Any], actions: list[Any], mos
     for state in states:
         if len(states) * len(actions) > most:
             return []
-        for action in actions:
+        legal = legal_actions(simulator, state)
+        for action in actions if legal is None else legal:
             cases.append((state, action))
             after, _, done = outcome_of(simulator, state, action)
             if not done and repr(after) not in seen:
@@ -68,6 +69,8 @@ def _played(
         )
         for _ in range(min(_WALK, count - len(cases))):
             action = action if chooser.random() < loyalty else chooser.choice(actions)
+            if (legal := legal_actions(simulator, state)) and action not in legal:
+                action = chooser.choice(legal)
             cases.append((state, action))
             with suppress(Exception):  # it may refuse an action beyond the bounds
                 state, _, done = outcome_of(simulator, state, action)

@@ -83,7 +83,8 @@ class _SimulatorChecks:
 
     @property
     def _can_play(self) -> bool:
-        return bool(self._recorded or ("reset" in self._interface.has and self._interface.action_space))
+        has_actions = self._interface.action_space or "legal_actions" in self._interface.has
+        return bool(self._recorded or ("reset" in self._interface.has and has_actions))
 
     def _check_interface(self) -> Iterator[Finding]:
         self._interface = ask_guest(self._sandbox, _Interface, "probes:describe", seconds=10)

@@ -10,7 +10,7 @@ from collections import Counter
 from itertools import accumulate
 
 from worldgen.findings import Finding
-from worldgen.guest.parameters import Parameter
+from worldgen.guest.fitting.parameters import Parameter
 
 MOST_PARAMETERS = 30
 _MARK = re.compile(r"#\s*fit\s*(:|[-+\d.\[(])", re.I)

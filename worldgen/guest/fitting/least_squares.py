@@ -3,12 +3,12 @@
 import numpy as np
 
 from .columns import Array
-from .fit_intervals import DEVIATIONS, Estimate, curvature_covariance, from_covariance
-from .fit_model import Model
-from .fit_noise import weighted_objective
-from .fit_objective import Objective
-from .fit_scan import moved
-from .fit_search import integer_neighbours, local_minimum, search
+from .intervals import DEVIATIONS, Estimate, curvature_covariance, from_covariance
+from .model import Model
+from .noise import weighted_objective
+from .objective import Objective
+from .scan import moved
+from .search import integer_neighbours, local_minimum, search
 
 _ROUNDS = 6
 _SETTLED = 0.05  # a round that gains less has moved the values by a third of a deviation at most

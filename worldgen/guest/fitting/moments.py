@@ -9,10 +9,10 @@ import numpy as np
 from scipy.optimize import lsq_linear
 
 from .columns import Array
-from .fit_intervals import UNKNOWN
-from .fit_model import Model
-from .fit_scan import moved
-from .fit_search import typical_changes
+from .intervals import UNKNOWN
+from .model import Model
+from .scan import moved
+from .search import typical_changes
 
 _WIDTH = 0.06  # of a difference quotient: wide, since a draw changes in jumps
 _REACH = 0.25  # of one step

@@ -7,10 +7,10 @@ transition this finds the seed whose draw is most like it, and fits as if the si
 import numpy as np
 
 from .columns import Array
-from .fit_intervals import UNKNOWN, curvature_covariance
-from .fit_model import Model
-from .fit_objective import Objective
-from .fit_search import typical_changes
+from .intervals import UNKNOWN, curvature_covariance
+from .model import Model
+from .objective import Objective
+from .search import typical_changes
 
 _ROWS, _DRAWS, _ROUNDS = 400, 24, 3
 _CLOSE = 0.05  # of a typical change. Errors above it mean that the draws were not the ones that happened

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.stats import qmc
 
 from .columns import Array
-from .fit_model import Model
-from .fit_objective import Objective
-from .fit_scan import moved, scan
+from .model import Model
+from .objective import Objective
+from .scan import moved, scan
 
 _ROWS = 100
 _CANDIDATES, _MOST_STARTS = 64, 8

@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from ..values import replaced
 from .columns import Array
-from .fit_model import Model
-from .fit_objective import Objective, limited_slope
-from .fit_search import typical_changes
-from .values import replaced
+from .model import Model
+from .objective import Objective, limited_slope
+from .search import typical_changes
 
 _FREEDOM = 8  # of Student's t, which keeps outliers from setting the noise's size
 _ITERATIONS = 100

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
+from ..cpu_limit import OutOfTime, cpu_limit
+from ..probes import outcome_of
+from ..simulator import Simulator
+from ..values import named, plain
 from .columns import Array, Columns
-from .cpu_limit import OutOfTime, cpu_limit
 from .parameters import Parameter, with_values
-from .probes import outcome_of
-from .simulator import Simulator
-from .values import named, plain
 
 _MOST_ROWS, _LEAST_ROWS = 2000, 30
 _MOST_NUMBERS = 4_000_000  # in the covariances of all rows

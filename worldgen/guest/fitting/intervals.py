@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg import orth
 
 from .columns import Array
-from .fit_objective import CAUCHY, STEP, Objective
+from .objective import CAUCHY, STEP, Objective
 
 DEVIATIONS = 1.96  # for a 95% interval
 UNKNOWN = 1e6  # the variance of a position of which the data says nothing

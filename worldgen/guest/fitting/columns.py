@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from .values import fields, is_number, named
+from ..values import fields, is_number, named
 
 Array: TypeAlias = Any  # numpy's
 

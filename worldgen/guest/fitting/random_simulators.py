@@ -5,12 +5,12 @@ from functools import partial
 import numpy as np
 
 from .columns import Array
-from .fit_intervals import DEVIATIONS, UNKNOWN, Estimate, from_covariance
-from .fit_matching import fit_matched_draws
-from .fit_model import Model
-from .fit_moments import drawn_errors, scoring_step
-from .fit_scan import plateau, scan
-from .fit_search import candidates
+from .intervals import DEVIATIONS, UNKNOWN, Estimate, from_covariance
+from .matching import fit_matched_draws
+from .model import Model
+from .moments import drawn_errors, scoring_step
+from .scan import plateau, scan
+from .search import candidates
 
 _CANDIDATES = 24
 _FEW_ROWS, _MANY_ROWS = 150, 1000

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from .fit_least_squares import fit_least_squares
-from .fit_model import Model
-from .fit_random import fit_random
+from ..retesting import silence
+from .least_squares import fit_least_squares
+from .model import Model
 from .parameters import Parameter
-from .retesting import silence
+from .random_simulators import fit_random
 
 
 def fit(source: str, declared: list[list[Any]], transitions: list[list[Any]]) -> dict[str, Any]:

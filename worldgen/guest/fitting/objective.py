@@ -6,8 +6,8 @@ import numpy as np
 from scipy.optimize import least_squares
 
 from .columns import Array
-from .fit_model import Model
-from .fit_scan import moved, plateau
+from .model import Model
+from .scan import moved, plateau
 
 CAUCHY = 2.4  # deviations. At this scale the loss is 95% efficient if the noise is normal
 STEP = 1e-3  # of a difference quotient. It is wide enough for a simulator that returns float32

@@ -1,0 +1,1 @@
+"""Fits a simulator's parameters with SciPy. The host calls `entry`."""
