@@ -159,7 +159,7 @@ def test_the_checks_take_only_legal_actions(stall, tmp_path, command):
     strict = ("        sold = ", "        assert action in self.legal_actions()\n        sold = ")
     stall(strict)
     code, result = command("check", tmp_path / "simulator.py")
-    assert (code, [finding["code"] for finding in result["findings"]]) == (0, ["unconfirmed-randomness"])
+    assert (code, [finding["code"] for finding in result["findings"]]) == (0, [])
 
 
 def test_an_illegal_action_is_refused(stall, tmp_path, command, monkeypatch):

@@ -75,7 +75,7 @@ def test_a_wrong_pairing_is_named(tmp_path, environment, world, message):
 
 @pytest.mark.parametrize("name", ["Acrobot", "MountainCar", "Pendulum", "CartPole", "Taxi"])
 def test_the_true_model_follows_the_real_environment(name, recorded):
-    model = TrueModel(real.make(name), 0)
+    model = TrueModel(real.make(name))
     for transition in recorded(name, 30):
         model.set_state(transition.state)
         state, *rest = model.step(transition.action)

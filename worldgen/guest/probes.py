@@ -83,7 +83,7 @@ def find_aliasing(cases: list[list[Any]]) -> list[Any] | None:
     return None
 
 
-def find_outsider(space_name: str, values: list[Any], tolerance: float | None) -> list[Any]:
+def find_outsider(space_name: str, values: list[Any], tolerance: float | None = None) -> list[Any]:
     """The first value that the declared space does not hold, even with the tolerance, if there is one."""
     from .spaces import holds  # loads Gymnasium, which a simulator without spaces does not need
 
