@@ -56,7 +56,8 @@ def test_the_cross_entropy_method_swings_the_pendulum_up(tmp_path):
 def test_the_agent_is_only_as_good_as_its_simulator(tmp_path, reference):
     path = tmp_path / "no_cliff.py"
     path.write_text(reference("cliff_walking", ("START < self.cell < GOAL", "False")))
-    assert play_gym("CliffWalking", path, episodes=1, steps=5, out=tmp_path / "run").mean_return == -500
+    (episode,) = play_gym("CliffWalking", path, episodes=1, steps=15, out=tmp_path / "run").episodes
+    assert [step.reward for step in episode.steps[:5]] == [-100] * 5
 
 
 @pytest.mark.parametrize(
