@@ -228,6 +228,13 @@ def test_compact_rows_are_what_a_model_is_sent_and_its_score_says_so(rows_of, su
     assert len(corrected) > 12 and all(prompt in sent for prompt in corrected)
 
 
+def test_a_repeated_compact_prompt_is_sampled_with_another_seed(summarised, tmp_path):
+    with ScriptedServer("go to moon 1") as server:
+        played = replace(summarised[0], policy="llm", model=server.settings(), limit=2, max_steps=4, seed=7)
+        play_environment("alfworld", replace(played, out=tmp_path / "run"))
+    assert [request["seed"] for request in server.requests] == [7, 7, 8, 9] * 2
+
+
 def test_no_dynamics_label_names_a_thing_that_its_prompt_lacks(rows_of, planned):
     rows = rows_of(planned, view="dynamics")
     assert len(rows) > 100

@@ -37,6 +37,7 @@ class Client:
         self._cache = ReplyCache(settings.cache) if settings.cache else None
         self._recorded = _replayable(open_run(settings.replay)) if settings.replay else []
         self._asked: Counter[str] = Counter()  # by role
+        self._repeats: Counter[int] = Counter()  # of each prompt, in this episode
         self._truncation = truncation.TruncationWatch()
         self._warned: set[str] = set()
         self._paid_for: list[ModelCall] = []
@@ -57,6 +58,7 @@ class Client:
         a batch: LimitError when a budget is spent, and InputError when the server cannot be used.
         """
         turns = [Message(role=turn.role, content=self._without_key(turn.content)) for turn in messages]
+        self._repeats[hash(tuple(turns))] += 1
         for earlier in self._paid_for:
             if (earlier.role, earlier.messages) == (role, turns):
                 self._paid_for.remove(earlier)
@@ -68,7 +70,7 @@ class Client:
                 call = self._replayed(role, turns)
             else:
                 limit = min(max_tokens or self.settings.max_reply_tokens, self.settings.max_reply_tokens)
-                call = self._cached_or_served(role, Request(turns, limit, self.settings.sampling, schema))
+                call = self._cached_or_served(role, Request(turns, limit, self._sampling(turns), schema))
         except WorldgenError as error:
             error.stops_batch = not isinstance(error, ContextOverflow | PromptRefused)
             raise
@@ -83,6 +85,7 @@ class Client:
     def begin(self, paid_for: Sequence[ModelCall], keep: Callable[[ModelCall], None]) -> None:
         """Begins an episode. A stopped try's calls answer the same prompts, and `keep` gets each new one."""
         self._paid_for, self._keep = list(paid_for), keep
+        self._repeats.clear()
 
     def has_run_out(self, role: str) -> bool:
         """Returns whether this is a replay that holds no further reply for the role."""
@@ -92,6 +95,13 @@ class Client:
     def count(self, call: ModelCall) -> None:
         """Charges the budget for a call that a resumed run made earlier."""
         self._charge(call, calls=1)
+
+    def _sampling(self, messages: list[Message]) -> dict[str, float]:
+        """A repeated prompt gets the next seed. With the same one, an agent could never leave a loop."""
+        sampling = self.settings.sampling
+        if "seed" in sampling:
+            sampling["seed"] += self._repeats[hash(tuple(messages))] - 1
+        return sampling
 
     def _charge(self, call: ModelCall, calls: int) -> None:
         self.calls += 1
