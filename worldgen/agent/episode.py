@@ -13,6 +13,7 @@ def play_episode(
     with playing(environment, task) as game:
         agent.reset(task.type)
         last, rewards = _play(agent, game, max_steps)
+        achievements = game.achievements() if hasattr(game, "achievements") else {}
     if last.won:
         reason = ""
     elif last.done:
@@ -33,6 +34,7 @@ def play_episode(
         last_observation=last.observation,
         reason=reason,
         total_reward=sum(rewards),
+        achievements=achievements,
     )
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from worldgen.agent.belief import Belief
+from worldgen.agent.embodied.lookahead import EmbodiedLookahead
 from worldgen.agent.lookahead import Lookahead, Stuck
 from worldgen.agent.rule_checker import RuleChecker
 from worldgen.agent.rules import Rules
@@ -100,4 +101,6 @@ class Agent:
         return self._lookahead
 
     def _begin(self, belief: Belief) -> Lookahead:
+        if body := belief.vocabulary.body:
+            return EmbodiedLookahead(belief, self.adapter, body, self._rule_checker)
         return Lookahead(belief, self.adapter, self._rule_checker, self._seed)

@@ -35,7 +35,7 @@ def load_rules(world: World, vocabulary: Vocabulary) -> Rules:
     if findings:
         raise InputError(f"{world.folder} does not fit this environment: {findings[0].message}", findings)
     for name in words.actions:
-        if name not in domain.actions:
+        if name not in domain.actions and not vocabulary.body:  # there, it is how to say "never works"
             _logger.warning("%s has no action %s, so tasks that need it will fail", file, name)
     # A name that the domain uses without declaring it can only be a kind.
     kind_types = words.predicates[vocabulary.kind_predicate][1].types if vocabulary.kind_predicate else None

@@ -22,6 +22,39 @@ class Hiding:
 
 
 @dataclass(frozen=True)
+class Body:
+    """What the words mean to an agent that gets about by skills and must stay alive.
+
+    Its adapter has `skills(rulebook)`, its actions have no parameters, and all its aims are to be reached.
+    """
+
+    positional: frozenset[str]  # predicates that walking makes true, such as what is faced
+    life: Atom  # the number that ends the episode at 0
+    needs: tuple[Atom, ...]  # the numbers that run down by themselves
+    capacity: int  # every number stays between 0 and this
+    events: frozenset[str] = frozenset()  # actions that befall the agent, and that it cannot choose
+
+    @property
+    def vitals(self) -> tuple[Atom, ...]:
+        return (self.life, *self.needs)
+
+    def clamp(self, amount: Number) -> Number:
+        return max(0, min(amount, self.capacity))
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """An action that has just come to its end, for an agent with a body. It may have taken many commands."""
+
+    action: str
+    worked: bool  # False if nothing came of it, which may be a refusal or bad luck
+    facts: State  # before it
+    values: Mapping[Atom, Number]  # before it
+    facts_after: State
+    values_after: Mapping[Atom, Number]  # without those that something else may have changed
+
+
+@dataclass(frozen=True)
 class Vocabulary:
     """The words that an adapter and a world must share."""
 
@@ -30,6 +63,7 @@ class Vocabulary:
     hiding: Hiding | None = None
     kind_predicate: str = ""  # `(predicate thing kind)`, where things have kinds
     shortest_plans: bool = True  # turn off where an optimal search at each step would take too long
+    body: Body | None = None
 
 
 @dataclass(frozen=True)
@@ -57,6 +91,8 @@ class Scene:
     values: Mapping[Atom, Number] = field(default_factory=dict)  # amounts, such as (fuel truck)
     # The atoms and numbers whose values the last step only showed. The step did every other change.
     revealed: frozenset[Atom] = frozenset()
+    attempts: tuple[Attempt, ...] = ()  # that ended with the last step, where the vocabulary has a body
+    tiles: Mapping[tuple[int, int], str] = field(default_factory=dict)  # of a map: what the step drew on it
 
 
 class Adapter(Protocol):
@@ -115,6 +151,8 @@ def snapshot(scene: Scene) -> Scene:
         outcome=scene.outcome,
         values=dict(scene.values),
         revealed=frozenset(scene.revealed),
+        attempts=tuple(scene.attempts),
+        tiles=dict(scene.tiles),
     )
 
 

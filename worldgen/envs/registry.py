@@ -14,11 +14,13 @@ from worldgen_planner.diagnostics import did_you_mean
 SHIPPED = {
     "alfworld": "worldgen.envs.alfworld.environment:AlfworldEnvironment",
     "cooking": "worldgen.envs.cooking.environment:CookingEnvironment",
+    "crafter": "worldgen.envs.crafter.environment:CrafterEnvironment",
     "game": "worldgen.envs.textgame.environment:TextGameEnvironment",
     "gym": "worldgen.envs.gym.environment:GymEnvironment",
+    "mars": "worldgen.envs.crafter.environment:MarsEnvironment",
     "pddl": "worldgen.envs.pddl.environment:PddlEnvironment",
 }
-WITH_DATA = ("alfworld", "cooking")  # a folder of games is all that these need
+WITH_DATA = ("alfworld", "cooking", "crafter", "mars")  # a folder, at most, is all that these need
 
 
 def shipped_environment(name: str, *arguments: Any, **options: Any) -> BaseEnvironment:
@@ -35,7 +37,7 @@ def load_environment(given: str | Environment, data: Location | None = None) -> 
         advice = did_you_mean(given, WITH_DATA) or f"choose {', '.join(WITH_DATA)} or MODULE:NAME"
         raise InputError(f"{given!r} is no environment that can be opened by its name alone; {advice}")
     if data is not None:
-        raise InputError(f"--data is for {' and '.join(WITH_DATA)}; other environments find their own tasks")
+        raise InputError("--data is for alfworld, cooking and mars; other environments find their own tasks")
     if isinstance(given, BaseEnvironment):
         return given
     if isinstance(given, str):

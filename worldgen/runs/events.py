@@ -134,6 +134,7 @@ class Episode(Record):
     surprises: int = 0  # in `align`: the steps that the world mispredicted
     total_reward: float | None = None
     group: str = ""  # shared with the games that are near copies of this one
+    achievements: dict[str, bool] = {}  # by the game's own record, where it keeps one
 
     @property
     def calls(self) -> list[ModelCall]:

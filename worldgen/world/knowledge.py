@@ -1,9 +1,10 @@
 """What a world knows about kinds of thing, as opposed to the things in one room."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, NonNegativeFloat, NonNegativeInt
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, NonNegativeInt, model_serializer
 
 from worldgen.world.outline import Node
 from worldgen.world.sections import sections
@@ -38,6 +39,13 @@ class Knowledge(BaseModel):
     # "heat (at ?r)": how many refusals that condition alone explained.
     support: dict[str, NonNegativeInt] = {}
     rules: list[PythonRule] = []
+    # For an action, the chance of each effect that is not certain: "(increase (have sapling) 1)": 0.1.
+    chances: dict[str, dict[str, Annotated[float, Field(ge=0, le=1)]]] = {}
+
+    @model_serializer(mode="wrap")
+    def _without_empty_chances(self, serialize: Callable[["Knowledge"], dict[str, Any]]) -> dict[str, Any]:
+        """A run is resumed by a hash of this text, so a world without chances must read as it always has."""
+        return {name: value for name, value in serialize(self).items() if value or name != "chances"}
 
 
 class _Unclear(ValueError):
