@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING
 
 from worldgen.agent.rules import Rules, load_rules
 from worldgen.align.changes import Alignment
+from worldgen.align.embodied.learner import EmbodiedLearner
 from worldgen.align.output import conclude, open_output_world, save_alignment
 from worldgen.align.recorder import Recorder
 from worldgen.align.rewriting import rewritten
 from worldgen.align.traces import fit_traces
 from worldgen.align.training import PlayBudget, Training
 from worldgen.api.agent import client_for, world_for
+from worldgen.api.align_embodied import align_embodied
 from worldgen.api.episodes import text_settings
 from worldgen.api.plan import domain_file
 from worldgen.batch import Progress
@@ -90,6 +92,10 @@ def _align(
     run_settings |= {"seed": settings.seed, "survey": settings.survey}
 
     budget = PlayBudget(settings.episodes or (None if settings.steps else DEFAULT_EPISODES), settings.steps)
+    if vocabulary.body:
+        with open_output_world(out, given, text, run_settings) as output:
+            learner = EmbodiedLearner(rules, vocabulary.body)
+            return align_embodied(environment, tasks, learner, output, budget, settings, progress)
     recorder = Recorder(rules, vocabulary, by_kind=environment.is_learned_by_kind)
     tracker = Progress(budget.episodes, 0)
     training = Training(environment, recorder, settings.seed, settings.survey)

@@ -27,6 +27,11 @@ class Rule(NamedTuple):
         amount, chance = self.changes.get(term, (0, 0))
         return amount * chance
 
+    def costs(self, body: Body) -> dict[Atom, Number]:
+        """Returns the amounts that it uses up, other than vital signs."""
+        changes = self.changes.items()
+        return {term: -amount for term, (amount, _) in changes if amount < 0 and term not in body.vitals}
+
 
 class Rulebook:
     """The rules, the present scene, and the actions that this episode has given cause to avoid."""

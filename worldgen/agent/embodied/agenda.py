@@ -11,7 +11,8 @@ from worldgen_planner import Atom
 from worldgen_planner.model import Comparison, Formula
 
 _NEARBY = 12  # steps; plans make do with what is this near, if they can
-_DIRE = 3  # a need that has fallen to this is seen to at any cost
+_GOOD_ENOUGH = 40  # steps, above which a plan is compared with those that go further afield
+_DIRE = 4  # a need that has fallen to this is seen to at any cost
 _LOYALTY = 0.6  # the share of its steps that the present goal is charged
 _PATIENCE = 3  # steps of fruitless effort that count as one more to go
 _FAR = 100  # steps, for a positional fact that nothing is known of
@@ -32,14 +33,16 @@ class Agenda:
         self._rulebook, self._skills = rulebook, skills
         self.pursued: Formula | None = None
         self._goals: list[Formula] = []
+        self._all_goals: dict[Formula, None] = {}  # so far, so that one that comes back needs no grounding
         self._abstraction: Abstraction | None = None
 
     def survey(self, further_goals: Sequence[Formula] = ()) -> None:
         rulebook, body = self._rulebook, self._rulebook.body
         goals = self._goals = [*(aim.goal for aim in rulebook.scene.aims), *further_goals]
         if not (self._abstraction and self._abstraction.serves(goals)):
+            self._all_goals |= dict.fromkeys(goals)
             refills = [Comparison(">", term, level) for term in body.vitals for level in range(body.capacity)]
-            self._abstraction = Abstraction(rulebook, [*goals, *refills])
+            self._abstraction = Abstraction(rulebook, [*self._all_goals, *refills])
         self.reach: Mapping[Atom, Reach] = self._skills.reach()
         self._durations: dict[str, float] = {}
         nearby = {fact for fact, reach in self.reach.items() if reach.steps <= _NEARBY}
@@ -77,8 +80,13 @@ class Agenda:
         assert self._abstraction
         if not self._abstraction.plan(goal, self._states[-1]):
             return None
-        plan = next(plan for state in self._states if (plan := self._abstraction.plan(goal, state)))
-        return Intention(goal, tuple(move.action for move in plan), self._estimate(plan))
+        found = []
+        for state in self._states:
+            if plan := self._abstraction.plan(goal, state):
+                found.append(Intention(goal, tuple(move.action for move in plan), self._estimate(plan)))
+                if found[-1].steps <= _GOOD_ENOUGH:
+                    break
+        return min(found, key=lambda option: option.steps)
 
     def steps_to(self, action: str) -> float:
         """Estimates the steps to the end of one action."""
@@ -111,9 +119,9 @@ class Agenda:
         for term, amount in demand.items():
             wanted = min(amount, rulebook.body.capacity)
             if (shortage := wanted - rulebook.scene.values[term]) > 0:
-                yield from self.gathering(term, wanted, most_steps=3 + shortage)
+                yield from self._gathering(term, wanted, most_steps=3 + shortage)
 
-    def gathering(self, term: Atom, wanted: float, most_steps: float) -> Iterator[Intention]:
+    def _gathering(self, term: Atom, wanted: float, most_steps: float) -> Iterator[Intention]:
         """Yields the actions that give some of a thing now, at no cost but steps."""
         rulebook = self._rulebook
         for action, rule in rulebook.rules.items():

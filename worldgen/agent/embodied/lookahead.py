@@ -8,6 +8,7 @@ from worldgen.agent.belief import Belief
 from worldgen.agent.embodied.agenda import Agenda, Intention
 from worldgen.agent.lookahead import Answer, Lookahead
 from worldgen.agent.rule_checker import RuleChecker
+from worldgen.agent.rules import Rules
 from worldgen.envs.adapter import Adapter, Aim, Attempt, Body, snapshot, state_of
 from worldgen.envs.rulebook import Rulebook
 from worldgen.envs.skills import SkilledAdapter
@@ -48,6 +49,13 @@ class EmbodiedLookahead(Lookahead):
             self._due = 0
         self.answer = Answer(before, after, said, said if after.outcome == "done" else None, ())
         return self.answer
+
+    def adopt(self, rules: Rules) -> None:
+        """Goes by these rules from now on. They may explain what came as a surprise before."""
+        if rules.domain is not self.rulebook.domain:
+            self._due = 0
+            self._surprises.clear()
+        self.rulebook.adopt(*rules)
 
     def plan(self, *, recovering: bool = True) -> list[str]:
         """Returns the next command, and then the names of the actions that it is working toward."""

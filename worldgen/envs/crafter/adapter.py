@@ -13,6 +13,7 @@ from worldgen.envs.crafter.words import (
     BODY,
     COMMANDS,
     MOVE_TOWARD,
+    RESTED,
     VOCABULARY,
     facing,
     have,
@@ -23,7 +24,6 @@ from worldgen_planner import Atom, State, Step
 
 _COMMAND = re.compile(rf"\b(?:{'|'.join(command.replace('_', '[_ ]') for command in COMMANDS)})\b")
 _WORDS = ("do", "sleep")  # also plain English, so they count only at the end of a line or of a phrase
-_RESTED = Atom("rested")
 
 
 class CrafterAdapter:
@@ -99,7 +99,7 @@ class CrafterAdapter:
             self._bedtime = before
         elif view.facing and not before.facing and before.amounts["energy"] == CAPACITY:
             energy = values_in(before, ["energy"])
-            yield Attempt("sleep", True, done, values_in(self._bedtime), done | {_RESTED}, energy)
+            yield Attempt("sleep", True, done, values_in(self._bedtime), done | {RESTED}, energy)
         for cell, kind in self._memory.in_sight.items():
             if kind == "ripe_plant" and creatures.get(cell) == "plant":
                 unripe, ripe = done | {facing("plant")}, done | {facing(kind)}

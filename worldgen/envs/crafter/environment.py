@@ -28,6 +28,7 @@ class CrafterEnvironment(BaseEnvironment):
     credit = " of Crafter (Hafner, MIT licence)"
     why_lost = "the player died, or time ran out"
     has_goal = False
+    quiet_episodes = 5
 
     def __init__(self, data: Location | None = None) -> None:
         if data is not None:

@@ -16,7 +16,7 @@ from worldgen_planner import Atom
 from worldgen_planner.model import Number
 
 _STEPS = {"kill": 4, "await": 100}  # guesses, which only order the aims; any other action takes one
-_WALLS = 4  # to carry the makings of
+_WALLS = 7  # to carry the makings of
 _TENDING = 3  # cells from a plant
 _FAR = 60  # steps
 

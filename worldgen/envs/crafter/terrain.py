@@ -1,7 +1,9 @@
 """What the world says of each material now: whether it can be crossed, how, and at what cost in steps."""
 
+import math
+
 from worldgen.envs.crafter.words import MATERIALS, PLACED, TERRAIN, facing
-from worldgen.envs.rulebook import Rulebook
+from worldgen.envs.rulebook import Rule, Rulebook
 
 STEPS_A_LIFE = 12  # the detour that is worth one point of health
 
@@ -23,7 +25,11 @@ class Terrain:
                 if material not in self.walkable:
                     self._find_clearing(material)
         # A wall is something that can be placed, blocks the way, and can be dug out again.
-        self.walls = [f"place_{kind}" for kind in PLACED if kind in self.clearing]
+        placings = (f"place_{kind}" for kind in PLACED if kind in self.clearing)
+        self.walls = [action for action in placings if action in rulebook.rules]
+        rules = [rulebook.rules[wall] for wall in self.walls]
+        self.building_ground = {kind for kind in TERRAIN for rule in rules if _may_face(rule, kind)}
+        self.walls_at_hand = max(map(self._times_affordable, rules), default=0)
 
     def wall_for(self, material: str) -> str | None:
         """Returns the action that would now build a wall on the material."""
@@ -44,10 +50,11 @@ class Terrain:
                     self.costs[material], self.clearing[material] = cost, action
 
     def _works_on(self, action: str, material: str) -> bool:
-        rulebook = self._rulebook
-        return rulebook.allows(action) and all(
-            facing(material) in choices for choices in rulebook.rules[action].position
-        )
+        return self._rulebook.allows(action) and _may_face(self._rulebook.rules[action], material)
+
+    def _times_affordable(self, rule: Rule) -> float:
+        values, costs = self._rulebook.scene.values, rule.costs(self._rulebook.body)
+        return min((values[term] // cost for term, cost in costs.items()), default=math.inf)
 
     def _leaves(self, action: str) -> str:
         adds = self._rulebook.rules[action].adds
@@ -57,3 +64,7 @@ class Terrain:
         rulebook = self._rulebook
         harm = rulebook.harm(action)
         return not harm or 2 * harm < rulebook.scene.values[rulebook.body.life]
+
+
+def _may_face(rule: Rule, material: str) -> bool:
+    return all(facing(material) in choices for choices in rule.position if min(choices).name == "facing")

@@ -33,6 +33,11 @@ class Threats:
     def __bool__(self) -> bool:
         return bool(self.biters or self.shooters or self.in_line)
 
+    @property
+    def total(self) -> float:
+        """The harm of one blow and one arrow from each."""
+        return sum(self.biters.values()) + sum(self.shooters.values())
+
     def risks(self) -> dict[Cell, float]:
         """Returns the detour, in steps, that it is worth to keep out of each cell."""
         risks: dict[Cell, float] = defaultdict(float)

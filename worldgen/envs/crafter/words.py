@@ -30,13 +30,14 @@ ACTIONS = (
     *EVENTS,
 )
 
+RESTED = Atom("rested")
 ACHIEVEMENTS = (
     *(Atom("collected", (name,)) for name in (*RESOURCES, "drink")),
     *(Atom("placed", (name,)) for name in PLACED),
     *(Atom("made", (name,)) for name in TOOLS),
     *(Atom("killed", (name,)) for name in ANIMALS),
     Atom("eaten", ("plant",)),
-    Atom("rested"),
+    RESTED,
 )
 
 
