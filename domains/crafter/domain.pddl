@@ -138,8 +138,10 @@
 
   ; These befall the player: a step spent next to a creature, and a hit by its arrow.
   (:action touch_zombie :parameters ()
+    :precondition (and)
     :effect (decrease (have health) 2))
 
   (:action shot_by_skeleton :parameters ()
+    :precondition (and)
     :effect (decrease (have health) 2))
 )

@@ -23,11 +23,14 @@ class SceneLog:
             "values": {entry(*item) for item in amounts_of(scene).items() if item[0] not in scene.unseen},
             "unexplored": set(scene.unexplored),
             "barred": set(barred),
+            "position": {"{} {}".format(*scene.position)} if scene.position else set(),
         }
         changes = {}
         for part, held in now.items():
             if changed := held ^ self._held.get(part, set()):
                 changes[part] = dict(sorted((str(item), item in held) for item in changed))
+        if scene.tiles:  # a later statement about a cell replaces an earlier one
+            changes["map"] = {f"{x} {y} {tile}": True for (x, y), tile in scene.tiles.items()}
         self._held = now
         return changes
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from worldgen.agent.achievements import geometric_score, success_rates
 from worldgen.agent.credit import author_of, is_won_unaided
 from worldgen.runs import Run
 from worldgen.runs.events import Episode, ModelCall, Record, Skipped
@@ -44,6 +45,8 @@ class Score(Tally):
     skipped: dict[str, str]  # the games that could not be opened
     run: Path
     unscored_tokens: int = 0  # paid for in episodes that were stopped, and not used again
+    achievements: dict[str, float] = {}  # where the game has them: the percentage of episodes with each
+    score: float | None = None  # their geometric mean, from 0 to 100
 
     @property
     def credit(self) -> str:
@@ -80,6 +83,7 @@ def score(run: Run, games: Container[str] | None = None) -> Score:
     stopped: dict[str, list[ModelCall]] = defaultdict(list)
     lost: dict[str, str] = {}
     skipped: dict[str, str] = {}
+    unlocked: list[dict[str, bool]] = []
     for event in run.events(Record):
         if isinstance(event, Skipped) and (games is None or event.item in games):
             skipped[event.item] = event.reason
@@ -91,6 +95,7 @@ def score(run: Run, games: Container[str] | None = None) -> Score:
                 stopped[event.game] = not_among(stopped[event.game], event.calls)
             sums[event.task_type].update(_counts(event), steps=counted_steps(run, event))
             returns[event.task_type] += episode_return(event)
+            unlocked.append(event.achievements)
             if not event.won:
                 lost[event.game] = event.reason
     return Score(
@@ -100,6 +105,8 @@ def score(run: Run, games: Container[str] | None = None) -> Score:
         skipped=skipped,
         run=run.folder,
         unscored_tokens=sum(call.tokens for calls in stopped.values() for call in calls),
+        achievements=(rates := success_rates(unlocked)),
+        score=geometric_score(rates),
     )
 
 

@@ -67,6 +67,7 @@ def _predict(
     belief = Belief(rules, vocabulary, scene)
     problem = belief.problem(belief.focus(scene.objects), {})
     interpreter = Interpreter(rules.domain, problem)
-    return interpreter.applicable(
-        problem.init
-    ), lambda step: interpreter.apply(step, problem.init) ^ problem.init
+    allowed = interpreter.applicable(problem.init)
+    if body := vocabulary.body:
+        allowed = [step for step in allowed if step.name not in body.events]
+    return allowed, lambda step: interpreter.apply(step, problem.init) ^ problem.init

@@ -18,6 +18,7 @@ from worldgen_sandbox import BackendName
 
 _EXTRAS = {  # each with the modules that it brings, and its use
     "alfworld": (("alfworld", "textworld"), "the official ALFWorld engine"),
+    "crafter": (("crafter",), "playing Crafter"),
     "gym": (("gymnasium",), "simulators of Gymnasium's environments"),
     "mujoco": (("gymnasium", "mujoco"), "the MuJoCo environments"),
     "ray": (("ray",), "batches on a cluster"),

@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "subject",
         metavar="ENV|DOMAIN",
-        help="alfworld, cooking, pddl or MODULE:NAME; or a PDDL file or a world",
+        help="alfworld, cooking, crafter, mars, pddl or MODULE:NAME; or a PDDL file or a world",
     )
     add("files", nargs="*", metavar="FILE", help="with pddl: the true domain, and then the problems")
     add("--out", required=True, metavar="DIR", help="the new world's folder")

@@ -45,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_json_flag(parser)
     add = parser.add_argument_group("environment").add_argument
     add("--world", metavar="DIR", help="a world for it (default: its own, if it has one)")
-    add("--data", metavar="DIR", help="the games' folder, for alfworld and cooking")
+    add("--data", metavar="DIR", help="the games' folder, for alfworld, cooking and mars")
     add("--split", default="train", metavar="NAME", help="default: train")
 
 

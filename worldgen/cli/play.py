@@ -2,6 +2,8 @@
 
     worldgen play alfworld --split train --policy planner --out runs/first
     worldgen play cooking --data games                 games from TextWorld's tw-make
+    worldgen play crafter                              survive, and unlock its 22 achievements
+    worldgen play mars --data Mars/final_world/default Crafter with other rules
     worldgen play maze:Maze --world my-world           the class Maze in your own maze.py
 
 The same command resumes a run that was stopped. Other environments have help of their own:
@@ -31,7 +33,7 @@ _REASONS_SHOWN = 8
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("environment", metavar="alfworld|cooking|MODULE:NAME")
+    add("environment", metavar="alfworld|cooking|crafter|mars|MODULE:NAME")
     add("--data", metavar="DIR", help="the games' folder (for alfworld, by default: ALFWORLD_DATA)")
     add("--split", metavar="NAME", help="default: valid_unseen for alfworld, all for cooking, else test")
     add("--limit", type=positive, metavar="N", help="play this many games, from each task type in turn")
@@ -70,7 +72,7 @@ def summary(score: "Score") -> str:
         lines.append(
             f"{name:32} {won:>9} {tally.mean_steps:6.1f} {tally.invalid_actions:8} {tally.mean_return:8.2f}"
         )
-    lines += about_the_model(score)
+    lines += about_achievements(score) + about_the_model(score)
     reasons = Counter(score.lost.values())
     lines += [f"lost {count}: {reason}" for reason, count in reasons.most_common(_REASONS_SHOWN)]
     if len(reasons) > _REASONS_SHOWN:
@@ -78,6 +80,13 @@ def summary(score: "Score") -> str:
     if score.skipped:
         lines.append(f"skipped {len(score.skipped)} games that could not be played")
     return "\n".join([*lines, f"the run is in {score.run}"])
+
+
+def about_achievements(score: "Score") -> list[str]:
+    if score.score is None:
+        return []
+    missed = ", ".join(f"{name} {rate:.0f}%" for name, rate in score.achievements.items() if rate < 100)
+    return [f"score {score.score:.1f}%" + (f"; not always unlocked: {missed}" if missed else "")]
 
 
 def about_the_model(score: "Score") -> list[str]:

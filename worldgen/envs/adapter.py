@@ -93,6 +93,7 @@ class Scene:
     revealed: frozenset[Atom] = frozenset()
     attempts: tuple[Attempt, ...] = ()  # that ended with the last step, where the vocabulary has a body
     tiles: Mapping[tuple[int, int], str] = field(default_factory=dict)  # of a map: what the step drew on it
+    position: tuple[int, int] | None = None  # the agent's, on that map
 
 
 class Adapter(Protocol):
@@ -153,6 +154,7 @@ def snapshot(scene: Scene) -> Scene:
         revealed=frozenset(scene.revealed),
         attempts=tuple(scene.attempts),
         tiles=dict(scene.tiles),
+        position=scene.position,
     )
 
 

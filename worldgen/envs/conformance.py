@@ -71,7 +71,8 @@ class Conformance:
                 after = adapter.observe(feedback.observation, command)
                 moves.append(_Move(command, feedback.observation, after))
                 yield from scene_faults(after, adapter.vocabulary)
-                if drawn and after.outcome == "done" and not comes_back:
+                is_out_of_place = adapter.vocabulary.body and drawn not in allowed  # skills would walk first
+                if drawn and after.outcome == "done" and not (comes_back or is_out_of_place):
                     yield _came_back(drawn, command, said)
                 foreseen = changes_of(said) if changes_of and said and said in allowed else None
                 yield from _effect_faults(adapter, before, moves[-1], foreseen)

@@ -92,6 +92,10 @@ def positional_choices(condition: Formula, body: Body) -> frozenset[Atom]:
     return frozenset(facts if len(facts) == len(parts) else ())
 
 
+def effects_of(action: Action) -> list[Effect | Update]:
+    return [*action.effects, *action.updates]
+
+
 def is_plain(effect: Effect | Update) -> bool:
     return effect.condition == TRUE and not effect.variables
 

@@ -33,10 +33,10 @@ class Skills(Protocol):
     def reflex(self) -> str | None:
         """Returns the command for a danger that cannot wait."""
 
-    def command(self, plan: Sequence[str], also: Set[Atom]) -> str | None:
+    def command(self, plan: Sequence[str], stations: Set[Atom] | None) -> str | None:
         """Returns the next command toward the plan's first action, or None if there is no way.
 
-        The action is taken where the positional facts in `also` hold too.
+        An experiment names the `stations`, which are lasting positional facts, in place of the rule's.
         """
 
     def wait(self) -> str:

@@ -4,7 +4,7 @@ The agent sees only the text, so its logged plans rest on nothing that these pro
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from worldgen.agent.dialogue import exchanges
 from worldgen.export.example import Exchange, Exported, LeftOut
@@ -12,6 +12,7 @@ from worldgen.export.played import STAND_IN, Played
 from worldgen.runs.events import Decision
 
 _STEPS_TOLD = 3
+_UNLOCKING_REWARD = 0.5
 
 
 @dataclass(frozen=True)
@@ -33,11 +34,16 @@ class Labels:
 
 
 def policy(played: Played, labels: Labels) -> Iterator[Exported]:
-    if not played.episode.won:
+    steps = played.episode.steps
+    if any(played.episode.achievements.values()):
+        # What follows the last achievement led to nothing. These plans count actions, and not steps.
+        last = max((at for at, step in enumerate(steps) if step.reward > _UNLOCKING_REWARD), default=-1)
+        steps, labels = steps[: last + 1], replace(labels, progress=False)
+    elif not played.episode.won:
         yield LeftOut("episodes that were lost")
         return
     turns = []
-    for at, step in enumerate(played.episode.steps):
+    for at, step in enumerate(steps):
         label = None if played.is_mistake(at) else labels.of(step.command, step)
         turns.append(Exchange(step.observation, label or step.command, label))
     while turns and turns[-1].label is None:

@@ -1,96 +1,121 @@
-"""Chooses what to do next: see to a need, gather what will be wanted, or go for the nearest aim."""
+"""Plans for each goal, estimates each plan's steps, and chooses the one to follow."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from worldgen.agent.embodied.abstraction import Abstraction, Move
 from worldgen.envs.rulebook import LIKELY, Rulebook
 from worldgen.envs.skills import Reach, Skills
-from worldgen_planner import Atom
+from worldgen_planner import Atom, State
 from worldgen_planner.model import Comparison, Formula
 
-_NEARBY = 12  # steps; plans make do with what is this near, if they can
-_GOOD_ENOUGH = 40  # steps, above which a plan is compared with those that go further afield
-_DIRE = 4  # a need that has fallen to this is seen to at any cost
-_LOYALTY = 0.6  # the share of its steps that the present goal is charged
-_PATIENCE = 3  # steps of fruitless effort that count as one more to go
-_FAR = 100  # steps, for a positional fact that nothing is known of
+# These are all in steps.
+_NEARBY = 12  # plans make do with what is this near, if they can
+_GOOD_ENOUGH = 40  # a longer plan is compared with those that go further afield
+_UNKNOWN = 100  # to a positional fact that the skills do not offer
+_NEXT_ONE = 2  # to a second thing of a kind, since they tend to lie together
+_ERRAND = 3  # that an errand may take, and one more for each unit that is lacking
+
+_LOYALTY = 0.6  # the share of its steps that the present goal is charged, so that the agent does not dither
+_IMPATIENCE = 1 / 3  # the share of the effort on a goal that counts against it
 
 
 class Intention(NamedTuple):
     goal: Formula
     plan: tuple[str, ...]  # of actions
     steps: float  # an estimate
-    also: frozenset[Atom] = frozenset()  # positional facts that are to hold at the first action
+    stations: frozenset[Atom] | None = None  # for an experiment: the lasting positional facts to try it with
 
 
 class Agenda:
     """Serves one episode. Call `survey` in each new scene before asking anything else."""
 
     def __init__(self, rulebook: Rulebook, skills: Skills) -> None:
+        self.reach: Mapping[Atom, Reach] = {}
+        self.pursued: Formula | None = None
         self.effort: Counter[Formula] = Counter()  # the steps spent on a goal since it last came nearer
         self._rulebook, self._skills = rulebook, skills
-        self.pursued: Formula | None = None
+        self._abstraction = Abstraction(rulebook)
         self._goals: list[Formula] = []
-        self._all_goals: dict[Formula, None] = {}  # so far, so that one that comes back needs no grounding
-        self._abstraction: Abstraction | None = None
+        self._outlooks: list[State] = []
+        self._durations: dict[str, float] = {}
 
     def survey(self, further_goals: Sequence[Formula] = ()) -> None:
-        rulebook, body = self._rulebook, self._rulebook.body
-        goals = self._goals = [*(aim.goal for aim in rulebook.scene.aims), *further_goals]
-        if not (self._abstraction and self._abstraction.serves(goals)):
-            self._all_goals |= dict.fromkeys(goals)
-            refills = [Comparison(">", term, level) for term in body.vitals for level in range(body.capacity)]
-            self._abstraction = Abstraction(rulebook, [*self._all_goals, *refills])
-        self.reach: Mapping[Atom, Reach] = self._skills.reach()
-        self._durations: dict[str, float] = {}
+        self._goals = [*(aim.goal for aim in self._rulebook.scene.aims), *further_goals]
+        self._abstraction.prepare(self._goals)
+        self.reach, self._durations = self._skills.reach(), {}
         nearby = {fact for fact, reach in self.reach.items() if reach.steps <= _NEARBY}
         seen = {fact for fact, reach in self.reach.items() if reach.is_seen}
-        outlooks = [(nearby, False), (seen, False), (seen, True), (self.reach.keys(), False), (self.reach.keys(), True)]
-        states = (self._abstraction.state(facts, is_lucky=is_lucky) for facts, is_lucky in outlooks)
-        self._states = list(dict.fromkeys(states))
-
-    def need(self) -> Intention | None:
-        """Returns a plan for the lowest vital sign that is worth its steps. The lower, the more it is worth."""
-        body, values = self._rulebook.body, self._rulebook.scene.values
-        worthwhile = []
-        for term in body.vitals:
-            if (level := int(values[term])) < body.capacity:
-                found = self.intention(Comparison(">", term, level))
-                worth = 1.6 * 2 ** (body.capacity - 1 - level)
-                if found and (found.steps * self._loyalty(found) <= worth or (level <= _DIRE and term != body.life)):
-                    worthwhile.append((found.steps * self._loyalty(found) / worth, found))
-        return min(worthwhile, key=lambda pair: pair[0])[1] if worthwhile else None
+        self._outlooks = self._abstraction.states(nearby, seen, self.reach.keys())
 
     def progress(self) -> Intention | None:
         """Returns the cheapest of the plans for the goals, and of the errands that they make worthwhile."""
         plans = [found for goal in self._goals if (found := self.intention(goal))]
-        return min([*plans, *self._errands(plans)], key=self._price, default=None)
-
-    def _price(self, option: Intention) -> float:
-        """A goal that does not yield gives way to the others, but not at every turn."""
-        return option.steps * self._loyalty(option) + self.effort[option.goal] / _PATIENCE
-
-    def _loyalty(self, option: Intention) -> float:
-        return _LOYALTY if option.goal == self.pursued else 1
+        return min([*plans, *self._errands(plans)], key=self.price, default=None)
 
     def intention(self, goal: Formula) -> Intention | None:
         """Plans with as little as it can: first with what is nearby, and last with luck and the unseen."""
-        assert self._abstraction
-        if not self._abstraction.plan(goal, self._states[-1]):
+        if not self._abstraction.plan(goal, self._outlooks[-1]):
             return None
         found = []
-        for state in self._states:
+        for state in self._outlooks:
             if plan := self._abstraction.plan(goal, state):
-                found.append(Intention(goal, tuple(move.action for move in plan), self._estimate(plan)))
+                found.append(Intention(goal, self._gathering_first(plan), self._estimate(plan)))
                 if found[-1].steps <= _GOOD_ENOUGH:
                     break
         return min(found, key=lambda option: option.steps)
 
+    def sources(self, term: Atom, goal: Formula) -> Iterator[Intention]:
+        """Yields the single actions that would add to a number now, and use nothing up."""
+        for action, rule in self._rulebook.rules.items():
+            if rule.expected(term) >= LIKELY and self._is_free(action):
+                yield Intention(goal, (action,), self.steps_to(action))
+
     def steps_to(self, action: str) -> float:
-        """Estimates the steps to the end of one action."""
         return self._estimate([Move(action)])
+
+    def charged(self, option: Intention) -> float:
+        return option.steps * (_LOYALTY if option.goal == self.pursued else 1)
+
+    def price(self, option: Intention) -> float:
+        """A goal that does not yield gives way to the others in time."""
+        return self.charged(option) + _IMPATIENCE * self.effort[option.goal]
+
+    def _is_free(self, action: str) -> bool:
+        rulebook, rule = self._rulebook, self._rulebook.rules[action]
+        if action in rulebook.body.events or rule.costs(rulebook.body) or not rulebook.allows(action):
+            return False
+        return not any(choices.isdisjoint(self.reach) for choices in rule.position)
+
+    def _gathering_first(self, plan: Sequence[Move]) -> tuple[str, ...]:
+        """Begins with the nearest step that only gathers, so that nothing is set up and then left behind."""
+        rulebook, actions = self._rulebook, [move.action for move in plan]
+        values, body = rulebook.scene.values, rulebook.body
+
+        def gathers(action: str) -> bool:
+            gains = rulebook.rules[action].changes.keys() - body.vitals
+            return (
+                self._is_free(action) and bool(gains) and all(values[term] < body.capacity for term in gains)
+            )
+
+        if options := [action for action in dict.fromkeys(actions[:-1]) if gathers(action)]:
+            actions.insert(0, actions.pop(actions.index(min(options, key=self.steps_to))))
+        return tuple(actions)
+
+    def _errands(self, plans: Sequence[Intention]) -> Iterator[Intention]:
+        """Yields single steps that gather what the plans will use up, where it is cheap to get now."""
+        rulebook = self._rulebook
+        demand = defaultdict(float, self._skills.supplies())
+        for action in (action for found in plans for action in found.plan):
+            for term, cost in rulebook.rules[action].costs(rulebook.body).items():
+                demand[term] += cost
+        for term, amount in demand.items():
+            wanted = min(amount, rulebook.body.capacity)
+            if (lacking := wanted - rulebook.scene.values[term]) > 0:
+                for errand in self.sources(term, Comparison(">=", term, wanted)):
+                    if errand.steps <= _ERRAND + lacking and not rulebook.harm(errand.plan[0]):
+                        yield errand
 
     def _estimate(self, plan: Sequence[Move]) -> float:
         total, at_hand = 0.0, set[Atom]()
@@ -98,34 +123,12 @@ class Agenda:
             if action not in self._durations:
                 self._durations[action] = self._skills.duration(action)
             rule, target = self._rulebook.rules.get(action), self._skills.target(action)
-            position = [*(rule.position if rule else ()), *([{target}] if target else [])]
-            walks = [min(self._steps_to(fact, at_hand) for fact in choices) for choices in position]
+            position: list[Set[Atom]] = [*(rule.position if rule else ()), *([{target}] if target else [])]
+            walks = [min(self._walk(fact, at_hand) for fact in choices) for choices in position]
             total += max(walks, default=0) + tries * self._durations[action]
             at_hand.update(rule.adds if rule else (), *(choices for choices in position if len(choices) == 1))
         return total
 
-    def _steps_to(self, fact: Atom, at_hand: set[Atom]) -> float:
-        steps = self.reach[fact].steps if fact in self.reach else _FAR
-        return min(steps, 2) if fact in at_hand else steps  # things of a kind tend to lie together
-
-    def _errands(self, plans: Sequence[Intention]) -> Iterator[Intention]:
-        """Yields single steps that gather what the plans will use up, where it is cheap to get now."""
-        rulebook = self._rulebook
-        demand = defaultdict(float, self._skills.supplies())
-        for action in (action for found in plans for action in found.plan):
-            for term, (amount, _) in rulebook.rules[action].changes.items():
-                if amount < 0 and term not in rulebook.body.vitals:
-                    demand[term] -= amount
-        for term, amount in demand.items():
-            wanted = min(amount, rulebook.body.capacity)
-            if (shortage := wanted - rulebook.scene.values[term]) > 0:
-                yield from self._gathering(term, wanted, most_steps=3 + shortage)
-
-    def _gathering(self, term: Atom, wanted: float, most_steps: float) -> Iterator[Intention]:
-        """Yields the actions that give some of a thing now, at no cost but steps."""
-        rulebook = self._rulebook
-        for action, rule in rulebook.rules.items():
-            is_free = all(amount > 0 for amount, _ in rule.changes.values())
-            if rule.expected(term) >= LIKELY and is_free and rulebook.allows(action):
-                if (steps := self.steps_to(action)) <= most_steps:
-                    yield Intention(Comparison(">=", term, wanted), (action,), steps)
+    def _walk(self, fact: Atom, at_hand: Set[Atom]) -> float:
+        steps = self.reach[fact].steps if fact in self.reach else _UNKNOWN
+        return min(steps, _NEXT_ONE) if fact in at_hand else steps

@@ -6,6 +6,7 @@ from typing import cast
 
 from worldgen.agent.belief import Belief
 from worldgen.agent.embodied.agenda import Agenda, Intention
+from worldgen.agent.embodied.needs import most_pressing
 from worldgen.agent.lookahead import Answer, Lookahead
 from worldgen.agent.rule_checker import RuleChecker
 from worldgen.agent.rules import Rules
@@ -86,7 +87,7 @@ class EmbodiedLookahead(Lookahead):
 
     def _choose(self) -> Intention | None:
         self.agenda.survey()
-        return self.agenda.need() or self.agenda.progress()
+        return most_pressing(self.agenda, self.rulebook) or self.agenda.progress()
 
     def _pursue(self) -> list[str]:
         for _ in self.rulebook.domain.actions:
@@ -94,7 +95,7 @@ class EmbodiedLookahead(Lookahead):
                 self.intention, self._due = self.choose(), self._steps + _PLAN_STEPS
             if (intention := self.intention) is None:
                 break
-            command = self.skills.command(intention.plan, intention.also)
+            command = self.skills.command(intention.plan, intention.stations)
             step = self._adapter.step_for(command) if command else None
             if command and not (step and self._objection(step)):
                 self.agenda.pursued = intention.goal

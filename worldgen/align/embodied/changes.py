@@ -8,6 +8,7 @@ from worldgen.align.changes import Alignment, Change, Unexplained
 from worldgen.align.embodied.effects import tally
 from worldgen.align.embodied.learner import EmbodiedLearner
 from worldgen.align.embodied.trials import Trial, cite, holds
+from worldgen.envs.rulebook import effects_of
 from worldgen_planner import write_formula
 from worldgen_planner.model import FALSE, Comparison, Formula, conjuncts
 from worldgen_planner.writer import write_effect
@@ -33,7 +34,9 @@ def summary(learner: EmbodiedLearner, world: Path) -> Alignment:
 
 def _conditions(learner: EmbodiedLearner, name: str) -> Iterator[Change]:
     domain, trials = learner.first.domain, learner.trials[name]
-    old, new = (conjuncts(rules.domain.actions[name].precondition) for rules in (learner.first, learner.rules))
+    old, new = (
+        conjuncts(rules.domain.actions[name].precondition) for rules in (learner.first, learner.rules)
+    )
     successes = [trial for trial in trials if trial.attempt.worked]
 
     def change(sign: Literal["+", "-"], part: Formula, what: str, telling: list[Trial]) -> Change:
@@ -70,9 +73,12 @@ def _effects(learner: EmbodiedLearner, name: str) -> Iterator[Change]:
     lines = []
     for domain, knowledge in (learner.first, learner.rules):
         action, chances = domain.actions[name], knowledge.chances.get(name, {})
-        texts = {write_effect(effect): effect for effect in (*action.effects, *action.updates)}
+        texts = {write_effect(effect): effect for effect in effects_of(action)}
         lines.append(
-            {f"{text}, with chance {chances[text]:g}" if text in chances else text: texts[text] for text in texts}
+            {
+                f"{text}, with chance {chances[text]:g}" if text in chances else text: texts[text]
+                for text in texts
+            }
         )
     old, new = lines
     precondition = learner.rules.domain.actions[name].precondition
@@ -85,6 +91,6 @@ def _effects(learner: EmbodiedLearner, name: str) -> Iterator[Change]:
                 action=name,
                 section="effect",
                 text=text,
-                evidence=f"happened in {hits} of the {tries} tries that could show it, from {allowed[0].source}",
+                evidence=f"happened in {hits} of {tries} tries that could show it, from {allowed[0].source}",
                 sources=[trial.source for trial in allowed],
             )

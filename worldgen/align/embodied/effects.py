@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 
 from worldgen.align.embodied.trials import would_show
 from worldgen.envs.adapter import Attempt, Body
-from worldgen.envs.rulebook import constant_change, is_plain
+from worldgen.envs.rulebook import constant_change, effects_of, is_plain
 from worldgen_planner import Atom
 from worldgen_planner.model import Action, Effect, Number, Update
 from worldgen_planner.writer import write_effect
@@ -19,6 +19,7 @@ from worldgen_planner.writer import write_effect
 _MARGIN = 5.5  # in log likelihood
 _MISREAD = 0.001  # the chance of an outcome that no effect explains
 _DRIFT = 0.05  # the chance that a vital sign goes up by one in a step by itself, and likewise down
+_BLOW = 0.01  # the chance that something unseen hurts the agent a little during an action
 
 Outcomes: TypeAlias = Counter[tuple[Number, Number]]  # of a number: before and after
 Chances: TypeAlias = dict[Effect | Update, float]
@@ -29,9 +30,13 @@ class _Guess(NamedTuple):
     chance: float
 
 
-def fit_effects(given: Action, stated: Mapping[str, float], attempts: Sequence[Attempt], body: Body) -> Chances:
+def fit_effects(
+    given: Action, stated: Mapping[str, float], attempts: Sequence[Attempt], body: Body
+) -> Chances:
     """`stated` holds the given chances. Conditional effects and computed amounts are kept as they are."""
-    old: Chances = {effect: stated.get(write_effect(effect), 1) for effect in (*given.effects, *given.updates)}
+    old: Chances = {
+        effect: stated.get(write_effect(effect), 1) for effect in effects_of(given)
+    }
     fitted: Chances = {}
     seen = {Effect(fact, fact in one.facts_after) for one in attempts for fact in one.facts ^ one.facts_after}
     for effect in dict.fromkeys([*given.effects, *sorted(seen)]):
@@ -41,8 +46,12 @@ def fit_effects(given: Action, stated: Mapping[str, float], attempts: Sequence[A
     computed = {update.target for update in given.updates if update in fitted}
     changed = {term for one in attempts for term, new in one.values_after.items() if new != one.values[term]}
     for term in dict.fromkeys([*updates, *sorted(changed - computed)]):
-        first = _Guess(constant_change(updates[term]), old[updates[term]]) if term in updates else _Guess(0, 0)
-        if term not in body.vitals and any(one.worked and one.values[term] < -first.amount for one in attempts):
+        first = (
+            _Guess(constant_change(updates[term]), old[updates[term]]) if term in updates else _Guess(0, 0)
+        )
+        if term not in body.vitals and any(
+            one.worked and one.values[term] < -first.amount for one in attempts
+        ):
             first = _Guess(0, 0)  # it worked without the means to pay
         is_sure = term in body.vitals and given.name not in body.events
         amount, chance = _fit_number(term, first, outcomes_of(term, attempts), body, is_sure)
@@ -65,7 +74,9 @@ def tally(effect: Effect | Update, attempts: Sequence[Attempt], body: Body) -> t
 
 
 def _fit_fact(effect: Effect, given: float, attempts: Sequence[Attempt]) -> float:
-    results = [effect.atom in one.facts_after for one in attempts if (effect.atom in one.facts) != effect.value]
+    results = [
+        effect.atom in one.facts_after for one in attempts if (effect.atom in one.facts) != effect.value
+    ]
     hits, tries = results.count(effect.value), len(results)
 
     def log_likelihood(chance: float) -> float:
@@ -81,7 +92,9 @@ def _fit_number(term: Atom, given: _Guess, outcomes: Outcomes, body: Body, is_su
     drift = _DRIFT if term in body.vitals else _MISREAD
 
     def noise(surplus: Number) -> float:
-        return 1 - 2 * drift if surplus == 0 else drift if abs(surplus) == 1 else _MISREAD
+        if abs(surplus) <= 1:
+            return drift if surplus else 1 - 2 * drift
+        return _BLOW if is_sure and term == body.life and -body.capacity / 2 < surplus < 0 else _MISREAD
 
     def log_likelihood(guess: _Guess) -> float:
         amount, chance = guess
@@ -92,7 +105,9 @@ def _fit_number(term: Atom, given: _Guess, outcomes: Outcomes, body: Body, is_su
 
     guesses = [_Guess(0, 0)]
     # Of amounts that fit alike, because each ran into a bound, the largest that was seen comes first.
-    for amount in sorted({new - old for old, new in outcomes} - {0}, key=lambda amount: (-abs(amount), amount)):
+    for amount in sorted(
+        {new - old for old, new in outcomes} - {0}, key=lambda amount: (-abs(amount), amount)
+    ):
         hits, tries = _tally_number(amount, outcomes, body)
         chance = 1 if is_sure else _rounded(hits / tries)
         if term not in body.vitals or abs(amount) > 1 or chance > 0.5:

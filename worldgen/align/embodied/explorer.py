@@ -5,11 +5,13 @@ from collections.abc import Iterator
 
 from worldgen.agent.embodied.agenda import Intention
 from worldgen.agent.embodied.lookahead import EmbodiedLookahead
+from worldgen.agent.embodied.needs import most_pressing
 from worldgen.agent.lookahead import Stuck
 from worldgen.agent.loop import Situation
 from worldgen.align.embodied.learner import EmbodiedLearner
-from worldgen.align.embodied.questions import LEVELS, Questions
+from worldgen.align.embodied.questions import LEVELS, WEIGHTY, Questions
 from worldgen.align.embodied.trials import Trial
+from worldgen.envs.rulebook import LIKELY
 from worldgen.runs.events import Decision
 from worldgen_planner import Atom
 from worldgen_planner.model import FALSE, Comparison, Formula, all_of, conjuncts
@@ -61,30 +63,43 @@ class EmbodiedExplorer:
     def _intend(self) -> Intention | None:
         agenda = self.lookahead.agenda
         agenda.survey(list(self._preparations()))
-        if need := agenda.need():
+        if need := most_pressing(agenda, self.lookahead.rulebook):
             return need
-        self._experiment = min(self._experiments(), key=lambda option: option.steps, default=None)
-        return self._experiment or agenda.progress()
+        experiments = sorted(self._experiments(), key=lambda pair: pair[0].steps)
+        self._experiment = next((one for one, worth in experiments if one.steps <= worth), None)
+        if self._experiment:
+            return self._experiment
+        # A weighty question is worth a long search too, if the aims are further off still.
+        progress = agenda.progress()
+        self._experiment = next((one for one, worth in experiments if worth >= WEIGHTY), None)
+        return min(filter(None, [progress, self._experiment]), key=agenda.price, default=None)
 
-    def _experiments(self) -> Iterator[Intention]:
-        agenda, rulebook, skills = self.lookahead.agenda, self.lookahead.rulebook, self.lookahead.skills
-        stations = frozenset(self._learner.stations() & agenda.reach.keys())
+    def _experiments(self) -> Iterator[tuple[Intention, float]]:
+        """Yields the tries that could teach something, each with the steps that it is worth."""
+        agenda, rulebook = self.lookahead.agenda, self.lookahead.rulebook
         for name in self._open_actions():
-            target, rule = skills.target(name), rulebook.rules.get(name)
+            target = self.lookahead.skills.target(name)
             if name in rulebook.barred or (target and target not in agenda.reach):
                 continue
-            needs_station = rule is None or any(choices <= self._learner.stations() for choices in rule.position)
-            also = stations if target is None and needs_station else frozenset()
-            if rule and target is None and needs_station and not also:
-                continue
-            if worth := self._about(name).worth(rulebook.scene.values, also):
-                steps = 1 + agenda.reach[min(also)].steps if also else agenda.steps_to(name)
-                is_seen = target is None or agenda.reach[target].is_seen
-                if is_seen and steps <= worth:
-                    yield Intention(Atom("tried", (name,)), (name,), steps, also)
+            for stations in [None] if target else self._stations_to_try(name):
+                if worth := self._about(name).worth(rulebook.scene.values, stations or frozenset()):
+                    steps = 1 + agenda.reach[min(stations)].steps if stations else agenda.steps_to(name)
+                    yield Intention(Atom("tried", (name,)), (name,), steps, stations), worth
+
+    def _stations_to_try(self, name: str) -> list[frozenset[Atom] | None]:
+        """Returns all the stations at hand, and then each alone; None for an action that needs none."""
+        stations, rule = self._learner.stations(), self.lookahead.rulebook.rules.get(name)
+        at_hand = frozenset(stations & self.lookahead.agenda.reach.keys())
+        if rule is None:
+            return [at_hand]
+        if not any(choices <= stations for choices in rule.position):
+            return [None]
+        return (
+            list(dict.fromkeys([at_hand, *(frozenset({one}) for one in sorted(at_hand))])) if at_hand else []
+        )
 
     def _preparations(self) -> Iterator[Formula]:
-        """Yields goals that make new tries of a lost recipe possible: more of everything, and every station."""
+        """Yields goals that allow new tries of a lost recipe: more of everything, and every station."""
         rulebook = self.lookahead.rulebook
         lost = [
             name
@@ -95,7 +110,8 @@ class EmbodiedExplorer:
         if not lost:
             return
         free = (rule for rule in rulebook.rules.values() if not rule.costs(rulebook.body))
-        for term in sorted({term for rule in free for term in rule.changes} - {*rulebook.body.vitals}):
+        plentiful = {term for rule in free for term in rule.changes if rule.expected(term) >= LIKELY}
+        for term in sorted(plentiful - {*rulebook.body.vitals}):
             yield from (Comparison(">=", term, level) for level in LEVELS)
         stations = self._learner.stations()
         if stations and any(self._about(name).worth(rulebook.scene.values, stations) for name in lost):

@@ -39,7 +39,7 @@ class EmbodiedLearner:
         return is_surprise
 
     def misfit(self, attempt: Attempt) -> str:
-        """Says how the present rule mispredicts the attempt, or nothing. Vital signs are too noisy to tell."""
+        """Says how the present rule mispredicts the attempt, or nothing. Vital signs are too noisy."""
         domain, rule = self.rules.domain, self.rule(attempt.action)
         if not holds(domain.actions[attempt.action].precondition, attempt, domain):
             return "worked, though the world forbids it" if attempt.worked else ""

@@ -16,9 +16,9 @@ from worldgen_planner.model import Number
 
 LEVELS = (1, 2, 4, 8)  # the amounts of a thing with which an unknown recipe is tried
 
-_FIRST_TRY = 70
-_LOST_ACTION = 40  # it has never worked, though the first world says that it does
-_OPEN_CONDITION = 12
+# What a try is worth, in steps.
+WEIGHTY = 40  # it has never been tried, or has never worked though the first world says that it does
+_OPEN_CONDITION = 12  # it lacks something that every success had
 _LONG_SHOT = 6  # it has never worked, and the first world agrees
 _REPEATS = ((3, 25), (10, 10), (30, 3))  # up to so many successes, another is worth so many steps
 _UNLUCKY_TRIES = 25  # failures that count as one, where the action seldom shows anything
@@ -55,9 +55,9 @@ class Questions:
         stock = {**values, **dict.fromkeys(stations, 1)}
         if not self._successes:
             if not self._failures:
-                return _FIRST_TRY
+                return WEIGHTY
             is_new = self._is_new(self._coarse(stock))
-            return (_LOST_ACTION if self._is_given or self._is_recipe else _LONG_SHOT) * is_new
+            return (WEIGHTY if self._is_given or self._is_recipe else _LONG_SHOT) * is_new
         harm = -self._rule.expected(self._body.life)
         if harm > 0 and (len(self._successes) > 2 or 2 * harm >= values[self._body.life]):
             return 0
@@ -95,7 +95,9 @@ class Questions:
             for thing, amount in stock.items()
             if thing not in body.vitals
         }
-        return coarse | {need: 1 for need in body.needs if stock[need] < body.capacity and not self._is_recipe}
+        return coarse | {
+            need: 1 for need in body.needs if stock[need] < body.capacity and not self._is_recipe
+        }
 
     def _stock(self, attempt: Attempt) -> Stock:
         return {**attempt.values, **dict.fromkeys(attempt.facts & self._stations, 1)}

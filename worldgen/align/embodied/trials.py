@@ -36,6 +36,8 @@ def chance_to_show(rule: Rule, attempt: Attempt, body: Body) -> float:
     """Returns the chance of the likeliest effect that could have been seen. A full store shows no gain."""
     chances = [chance for fact, chance in rule.adds.items() if fact not in attempt.facts]
     for term, (amount, chance) in rule.changes.items():
+        if amount < 0 and term in body.vitals:
+            continue  # that may be drift, so it is no sign that the action worked
         if term in attempt.values_after and would_show(amount, attempt.values[term], body):
             chances.append(chance)
     return max(chances, default=0)

@@ -121,6 +121,7 @@ class CrafterAdapter:
             revealed=((old ^ facts) - did).union(map(have, VITALS)),
             attempts=attempts,
             tiles={_pair(cell): material for cell, material in memory.drawn.items()},
+            position=_pair(memory.position),
         )
 
 

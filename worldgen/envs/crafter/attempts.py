@@ -49,14 +49,16 @@ class Transition(NamedTuple):
     shooter: str  # the kind of creature that was last seen to shoot
 
     def attempts(self) -> Iterator[Attempt]:
+        acts = []
         if self.command in MOVES and self.before.facing:
             yield from self._move()
         elif (action := action_of(self.command, self.before)) and action != "sleep":
-            yield from self._act(action)
+            yield from (acts := list(self._act(action)))
         if len(events := self._events()) == 1 and events[0] in EVENTS:
             before, health = values_in(self.before), values_in(self.after, ["health"])
-            # A sleeper is hit harder, which is no rule of the creature's.
-            yield Attempt(events[0], True, _NONE, before, _NONE, health if self.before.facing else {})
+            # A sleeper is hit harder, and what is eaten or drunk may heal or harm too.
+            is_clear = self.before.facing and not (acts and self.command == "do")
+            yield Attempt(events[0], True, _NONE, before, _NONE, health if is_clear else {})
 
     def has_unlocked(self) -> bool:
         """The reward is a tenth of the change in health, and 1 more for a new achievement."""
@@ -95,13 +97,17 @@ class Transition(NamedTuple):
             gained = {Atom("killed", (kind,))}
         elif verb == "eat":
             gained = {Atom("eaten", (kind,)), facing(kind)}
-        is_gone = verb == "kill" or (verb in ("place", "eat") and gained) or (verb == "collect" and now != was)
+        is_gone = (
+            verb == "kill" or (verb in ("place", "eat") and gained) or (verb == "collect" and now != was)
+        )
         after = (self.facts - {facing(was)} if is_gone else self.facts) | gained
         yield self._attempt(action, bool(gained) or self._gain("food") > 0, self.facts, after)
 
     def _attempt(self, action: str, worked: bool, facts: State, facts_after: State) -> Attempt:
         names = [name for name in AMOUNTS if name != "health" or not self._events()]
-        return Attempt(action, worked, facts, values_in(self.before), facts_after, values_in(self.after, names))
+        return Attempt(
+            action, worked, facts, values_in(self.before), facts_after, values_in(self.after, names)
+        )
 
     def _events(self) -> list[str]:
         """Returns what may have changed the player's health, other than the command."""

@@ -7,6 +7,8 @@ from worldgen.envs.crafter.words import MOVES, STATIONS
 
 AROUND = [complex(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)]
 
+_LATELY = 3  # steps
+
 
 class Memory:
     def __init__(self, view: View) -> None:
@@ -14,6 +16,7 @@ class Memory:
         self.ground: dict[Cell, str] = {}
         self.cells: dict[str, set[Cell]] = defaultdict(set)  # of each material
         self.creatures: dict[Cell, str] = {}  # where each was last seen
+        self._seen_at: dict[Cell, int] = {}  # the step at which a creature was last seen there
         self.in_sight: dict[Cell, str] = {}
         self.drawn: dict[Cell, str] = {}  # the ground that the last view showed to be new or changed
         self._edges: dict[Cell, float] = {}  # for a direction, how far that way the map ends
@@ -33,7 +36,16 @@ class Memory:
         """Returns the creature in the cell, or else its ground, or nothing if it has not been seen."""
         return self.creatures.get(cell) or self.ground.get(cell, "")
 
+    def seen_lately(self) -> dict[Cell, str]:
+        """Returns the creatures in sight, and those that a step or two back have put out of it."""
+        return {
+            cell: kind for cell, kind in self.creatures.items() if self.steps - self._seen_at[cell] <= _LATELY
+        }
+
     def stations_by(self, cell: Cell) -> set[str]:
+        """From the map's first row or column, the game counts nothing as near."""
+        if EDGE in (self.ground.get(cell - 1), self.ground.get(cell - 1j)):
+            return set()
         return {kind for offset in AROUND if (kind := self.ground.get(cell + offset, "")) in STATIONS}
 
     def is_unseen(self, cell: Cell) -> bool:
@@ -70,3 +82,4 @@ class Memory:
             if cell - here not in view.ground and not kind.startswith("arrow")
         }
         self.creatures = out_of_sight | self.in_sight
+        self._seen_at |= dict.fromkeys(self.in_sight, self.steps)

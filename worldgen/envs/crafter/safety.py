@@ -10,7 +10,8 @@ from worldgen.envs.crafter.walker import Walker
 from worldgen.envs.crafter.words import ANIMALS, EVENTS, MOVE_TOWARD, RESTED
 
 _SPARE = 4  # the health that must be left after one blow from each threat, or else the player hides
-_STARVING = 1  # the food or drink at which to go out in spite of the threats
+_HUNGRY = 2  # the food or drink at which to go out in spite of a threat
+_STARVING = 1  # and in spite of several
 _CALM_STEPS = 30
 _SITE_KEPT = 8  # cells, within which a shelter that has been chosen is not given up for another
 _SLEEP_STEPS = 10  # what a sleep is charged, so that the player does not nap at every chance
@@ -28,11 +29,12 @@ class Safety:
         threats, amounts = self._walker.threats, self._memory.view.amounts
         if threats:
             self._calm_from = self._memory.steps + _CALM_STEPS
-        if min(amounts["food"], amounts["drink"]) <= _STARVING:
+        is_outnumbered = len(threats.biters) > 1
+        if min(amounts["food"], amounts["drink"]) <= (_STARVING if is_outnumbered else _HUNGRY):
             self._is_hiding = False
-        elif threats.total > amounts["health"] - _SPARE or len(threats.biters) > 1:
-            self._is_hiding = bool(threats) or self._is_hiding
-        elif amounts["health"] >= FIT and not threats.biters:
+        elif is_outnumbered or (threats and amounts["health"] - threats.total < _SPARE):
+            self._is_hiding = True
+        elif amounts["health"] >= FIT and (not threats.biters or Shelters(self._walker).is_enclosed()):
             self._is_hiding = False
         return self._fight() or self._dodge() or (self.hide() if self._is_hiding else None)
 
@@ -51,7 +53,9 @@ class Safety:
         if self._may_sleep_here():
             return "sleep"
         amounts, is_calm = self._memory.view.amounts, self._memory.steps >= self._calm_from
-        may_risk_it = (is_calm and amounts["health"] >= CAPACITY - 1) or not (amounts["energy"] or self._walker.threats)
+        may_risk_it = (is_calm and amounts["health"] >= CAPACITY - 1) or not (
+            amounts["energy"] or self._walker.threats
+        )
         return self.hide() or ("sleep" if may_risk_it else None)
 
     def steps_to_sleep(self) -> float:
@@ -61,7 +65,9 @@ class Safety:
         memory, threats = self._memory, self._walker.threats
         for way in (memory.view.facing or 0, *WAYS):
             cell = memory.position + way
-            if (cell in threats.biters or cell in threats.shooters) and memory.in_sight[cell] in ANIMALS:
+            kind = memory.in_sight.get(cell)
+            is_worth_it = cell in threats.shooters and not self._walker.rulebook.harm(f"kill_{kind}")
+            if kind in ANIMALS and (cell in threats.biters or is_worth_it):
                 return "do" if cell == memory.ahead else MOVE_TOWARD[way]
         return None
 
@@ -72,9 +78,9 @@ class Safety:
         return next((MOVE_TOWARD[way] for way in WAYS if walker.routes.cost(here + way) == 1), None)
 
     def _choose_site(self, shelters: Shelters) -> tuple[Site | None, float]:
-        site = self._site
-        if site and (away := distance(site.door, self._memory.position)) < _SITE_KEPT:
-            if (work := shelters.work(site)) < math.inf:
+        if site := self._site:
+            away, work = distance(site.door, self._memory.position), shelters.work(site)
+            if away < _SITE_KEPT and work < math.inf:
                 return site, away + work
         return shelters.best_site()
 
@@ -82,5 +88,8 @@ class Safety:
         walker, amounts = self._walker, self._memory.view.amounts
         is_peaceful = not any(map(walker.rulebook.harm, EVENTS))
         # A short sleep in the open is a risk that is worth taking once, for the achievement.
-        is_a_nap = min(amounts["energy"], amounts["health"]) >= CAPACITY - 1 and RESTED not in walker.rulebook.scene.facts
+        is_a_nap = (
+            min(amounts["energy"], amounts["health"]) >= CAPACITY - 1
+            and RESTED not in walker.rulebook.scene.facts
+        )
         return is_peaceful or (is_a_nap and not walker.threats) or Shelters(walker).is_enclosed()

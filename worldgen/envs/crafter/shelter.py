@@ -39,8 +39,12 @@ class Shelters:
     def __init__(self, walker: Walker) -> None:
         self._walker, self._memory, self._terrain = walker, walker.memory, walker.terrain
         self._solid = set(self._memory.cells) - self._terrain.walkable
-        shooters = (cell for cell, kind in self._memory.creatures.items() if walker.rulebook.harm(f"shot_by_{kind}"))
-        if walker.threats.in_line or any(distance(cell, self._memory.position) <= _ARROW_RANGE for cell in shooters):
+        shooters = (
+            cell for cell, kind in self._memory.creatures.items() if walker.rulebook.harm(f"shot_by_{kind}")
+        )
+        if walker.threats.in_line or any(
+            distance(cell, self._memory.position) <= _ARROW_RANGE for cell in shooters
+        ):
             self._solid -= self._terrain.building_ground  # what can be built on is flat, and stops no arrow
 
     def is_enclosed(self) -> bool:
@@ -83,7 +87,7 @@ class Shelters:
         walker, memory = self._walker, self._memory
         here, gaps = memory.position, self._gaps(site)
         standing = dict.fromkeys(set(site.walls) - gaps, math.inf)
-        routes = Routes(memory, self._terrain, walker.threats.risks() | standing)
+        routes = Routes(memory, self._terrain, walker.threats.risks(self._terrain.walkable) | standing)
         if gaps:
             route = routes.to_face(gaps, limit=_FURTHEST)
             if route is None or route.target is None:

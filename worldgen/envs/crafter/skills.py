@@ -7,7 +7,7 @@ from worldgen.envs.crafter.memory import Memory
 from worldgen.envs.crafter.reach import CLOSE, reach_of
 from worldgen.envs.crafter.routes import WAYS, Route
 from worldgen.envs.crafter.safety import Safety
-from worldgen.envs.crafter.view import distance
+from worldgen.envs.crafter.view import Cell, distance
 from worldgen.envs.crafter.walker import Walker
 from worldgen.envs.crafter.words import ANIMALS, MOVE_TOWARD, MOVES, STATIONS, TERRAIN, facing
 from worldgen.envs.rulebook import Rulebook
@@ -39,7 +39,11 @@ class CrafterSkills:
 
     def duration(self, action: str) -> float:
         self._walker.look()
-        return self._safety.steps_to_sleep() if action == "sleep" else _STEPS.get(action.split("_")[0], 1)
+        if action == "sleep":
+            return self._safety.steps_to_sleep()
+        if action == "await_plant" and self._walker.terrain.walls_at_hand >= len(gaps := self._gaps()) > 0:
+            return len(gaps)  # walling it in comes first, and cannot wait
+        return _STEPS.get(action.split("_")[0], 1)
 
     def supplies(self) -> dict[Atom, Number]:
         self._walker.look()
@@ -52,26 +56,29 @@ class CrafterSkills:
         self._walker.look()
         return self._safety.reflex()
 
-    def command(self, plan: Sequence[str], also: Set[Atom]) -> str | None:
+    def command(self, plan: Sequence[str], stations: Set[Atom] | None) -> str | None:
         walker, action = self._walker, plan[0]
         walker.look()
-        verb, _, kind = action.partition("_")
-        stations = self._needed(action, "near") | {fact.args[0] for fact in also}
+        verb = action.partition("_")[0]
+        beside = self._needed(action, "near") if stations is None else {fact.args[0] for fact in stations}
         if verb == "sleep":
             return self._safety.sleep()
         if verb == "await":
             return self._tend()
         if verb == "make":
-            places = {cell for cell, there in walker.workplaces().items() if stations <= there}
-            route = walker.to_stand(action, places.__contains__) if stations else Route(0, ())
+            is_right = beside.issubset if stations is None else beside.__eq__
+            places = {cell for cell, there in walker.workplaces().items() if is_right(there)}
+            route = (
+                walker.to_stand(action, places.__contains__) if places else None if beside else Route(0, ())
+            )
             return (walker.routes.command(route) or action) if route else None
 
         target = self.target(action)
         kinds = set(target.args) if target else self._needed(action, "facing") or walker.terrain.walkable
-        is_wanted_together = bool(also) or any(len(self._needed(later, "near")) > 1 for later in plan)
-        route = self._route(action, kinds, stations, _FAR if is_wanted_together else CLOSE)
+        is_wanted_together = any(len(self._needed(later, "near")) > 1 for later in plan)
+        route = self._route(action, kinds, beside, _FAR if is_wanted_together else CLOSE)
         if route is None:
-            return None if stations else walker.explore(min(kinds, default=""))
+            return None if beside else walker.explore(min(kinds, default=""))
         step_in = MOVE_TOWARD[self._memory.view.facing or 1]
         return walker.routes.command(route) or {"place": action, "enter": step_in}.get(verb, "do")
 
@@ -89,7 +96,9 @@ class CrafterSkills:
 
     def surroundings(self) -> Counter[tuple[str, str]]:
         memory = self._memory
-        pairs = ((memory.kind_at(cell + way), beside) for cell, beside in memory.ground.items() for way in WAYS)
+        pairs = (
+            (memory.kind_at(cell + way), beside) for cell, beside in memory.ground.items() for way in WAYS
+        )
         return Counter(pair for pair in pairs if pair[0] in (*TERRAIN, *ANIMALS) and pair[1] in TERRAIN)
 
     def _route(self, action: str, kinds: Set[str], stations: Set[str], detour: float) -> Route | None:
@@ -97,6 +106,8 @@ class CrafterSkills:
         walker, placed = self._walker, action.removeprefix("place_")
         if not (targets := {cell for kind in kinds for cell in walker.cells_of(kind)}):
             return None
+        if walker.terrain.obstructs(action):
+            targets -= walker.ways_out()
         if placed in STATIONS or stations:
             workplaces = walker.workplaces().items()
             stands = {cell for cell, there in workplaces if stations <= there and there != {placed}}
@@ -106,18 +117,23 @@ class CrafterSkills:
         return walker.to_face(action, targets)
 
     def _tend(self) -> str | None:
-        """Walls in the nearest plant as far as it can, since creatures trample it, and stays close."""
+        """Walls in the plants as far as it can, since creatures trample them, and stays close."""
         walker, memory = self._walker, self._memory
-        plants = sorted(walker.cells_of("plant"), key=lambda cell: (distance(cell, memory.position), str(cell)))
-        if not plants:
-            return None
-        sides = (plants[0] + way for way in WAYS)
-        walls = {side: walker.terrain.wall_for(memory.kind_at(side)) for side in sides}
-        gaps = {side for side, wall in walls.items() if wall and not walker.routes.blocks(side)}
+        plants, gaps = walker.cells_of("plant"), self._gaps()
         if gaps and (route := walker.to_face("fence", gaps)) and route.target is not None:
-            return walker.routes.command(route) or walls[route.target]
-        route = walker.to_stand("tend", lambda cell: distance(cell, plants[0]) <= _TENDING)
+            return walker.routes.command(route) or walker.terrain.wall_for(memory.ground[route.target])
+        route = walker.to_stand("tend", lambda cell: any(distance(cell, at) <= _TENDING for at in plants))
         return (walker.routes.command(route) or "noop") if route else None
+
+    def _gaps(self) -> set[Cell]:
+        """Returns the open cells beside plants that could be walled up now."""
+        walker = self._walker
+        sides = (plant + way for plant in walker.cells_of("plant") for way in WAYS)
+        return {
+            side
+            for side in sides
+            if not walker.routes.blocks(side) and walker.terrain.wall_for(self._memory.kind_at(side))
+        }
 
     def _needed(self, action: str, predicate: str) -> set[str]:
         """Returns the kinds that the action's positional conditions name with the predicate."""

@@ -35,6 +35,10 @@ class Terrain:
         """Returns the action that would now build a wall on the material."""
         return next((action for action in self.walls if self._works_on(action, material)), None)
 
+    def obstructs(self, action: str) -> bool:
+        """Says whether the action leaves something that cannot be crossed."""
+        return action in self._rulebook.rules and self._leaves(action) not in ("", *self.costs)
+
     def cleared(self, material: str) -> str:
         """Returns what is underfoot once the material has been crossed."""
         for _ in range(_MOST_CLEARINGS):

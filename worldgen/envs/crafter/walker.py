@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Hashable, Set
 
 from worldgen.envs.crafter.memory import AROUND, Memory
-from worldgen.envs.crafter.routes import Route, Routes
+from worldgen.envs.crafter.routes import WAYS, Route, Routes
 from worldgen.envs.crafter.scouting import scout
 from worldgen.envs.crafter.terrain import Terrain
 from worldgen.envs.crafter.threats import Threats
@@ -11,6 +11,7 @@ from worldgen.envs.crafter.view import Cell, distance
 from worldgen.envs.crafter.words import STATIONS, TERRAIN
 from worldgen.envs.rulebook import Rulebook
 
+_ROOM_ENOUGH = 30  # cells
 _LAST_CELLS = 5  # of a route, which are searched afresh at each step, since a nearer target may have shown
 
 
@@ -33,22 +34,27 @@ class Walker:
             return
         self._kept, self._taken = self._taken if self._looked_at == memory.steps - 1 else {}, {}
         self._looked_at, self.threats = memory.steps, Threats(memory, rulebook)
-        self.routes = Routes(memory, self.terrain, self.threats.risks())
+        self.routes = Routes(memory, self.terrain, self.threats.risks(self.terrain.walkable))
 
     def cells_of(self, kind: str) -> Set[Cell]:
         memory = self.memory
         if kind in TERRAIN:
-            return memory.cells[kind] - memory.creatures.keys()
+            fences = {cell + way for cell, it in memory.creatures.items() if it == "plant" for way in WAYS}
+            return memory.cells[kind] - memory.creatures.keys() - fences
         return {cell for cell, its_kind in memory.creatures.items() if its_kind == kind}
 
     def workplaces(self) -> dict[Cell, set[str]]:
         """Returns the cells that are next to a station, with the stations."""
-        memory, found = self.memory, dict[Cell, set[str]]()
-        for station in STATIONS:
-            for cell in (at + offset for at in memory.cells[station] for offset in AROUND):
-                if memory.ground.get(cell) in self.terrain.costs:
-                    found.setdefault(cell, set()).add(station)
-        return found
+        memory = self.memory
+        cells = (at + offset for station in STATIONS for at in memory.cells[station] for offset in AROUND)
+        found = {cell: memory.stations_by(cell) for cell in cells if memory.ground.get(cell) in self.terrain.costs}
+        return {cell: stations for cell, stations in found.items() if stations}
+
+    def ways_out(self) -> set[Cell]:
+        """Returns the cells within two steps whose blocking would shut the player in."""
+        here = self.memory.position
+        close = {here + one + other for one in WAYS for other in (0, *WAYS)} - {here}
+        return {cell for cell in close if self._is_shut_in_by(cell)}
 
     def to_face(self, purpose: Hashable, targets: Container[Cell]) -> Route | None:
         kept = self._rest_of(purpose, _LAST_CELLS)
@@ -62,6 +68,18 @@ class Walker:
         purpose, prior = ("explore", kind), self.rulebook.knowledge.priors.get(kind, {})
         route = self._take(purpose, self._rest_of(purpose, 1) or scout(self.memory, self.routes, prior))
         return self.routes.command(route) if route else None
+
+    def _is_shut_in_by(self, blocked: Cell) -> bool:
+        ground, crossable = self.memory.ground, self.terrain.costs
+        if ground.get(blocked) not in crossable:
+            return False
+        room, pending = {blocked, self.memory.position}, [self.memory.position]
+        while pending and len(room) < _ROOM_ENOUGH:
+            cell = pending.pop()
+            beside = {cell + way for way in WAYS if ground.get(cell + way) in crossable} - room
+            room |= beside
+            pending += beside
+        return not pending
 
     def _take(self, purpose: Hashable, route: Route | None) -> Route | None:
         if route:

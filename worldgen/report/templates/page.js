@@ -17,6 +17,7 @@ function beliefAt(steps, index) {
   const parts = new Map();
   steps.slice(0, index + 1).forEach((step, at) => {
     for (const [part, changes] of Object.entries(step.belief ?? {})) {
+      if (part === "map" || part === "position") continue;
       if (!parts.has(part)) parts.set(part, new Map());
       for (const [statement, held] of Object.entries(changes)) {
         if (held) parts.get(part).set(statement, at === index && at > 0 ? "added" : "");
@@ -34,6 +35,35 @@ function beliefAt(steps, index) {
   });
 }
 
+// Each statement of the map is "x y tile". A tile's colour comes from the order in which the tiles were met.
+function mapAt(steps, index) {
+  const cells = new Map(), colours = new Map(), size = 6;
+  let position = "";
+  for (const { belief = {} } of steps.slice(0, index + 1)) {
+    for (const [x, y, tile] of Object.keys(belief.map ?? {}).map((statement) => statement.split(" "))) {
+      cells.set(`${x} ${y}`, { x: Number(x), y: Number(y), tile });
+      const count = colours.size;
+      if (!colours.has(tile)) colours.set(tile, `hsl(${110 + count * 137.5} 55% ${[62, 40, 80][count % 3]}%)`);
+    }
+    position = Object.keys(belief.position ?? {}).find((cell) => belief.position[cell]) ?? position;
+  }
+  if (!cells.size) return [];
+  const [xs, ys] = ["x", "y"].map((axis) => [...cells.values()].map((cell) => cell[axis]));
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  const canvas = document.createElement("canvas");
+  [canvas.width, canvas.height] = [Math.max(...xs) - left + 1, Math.max(...ys) - top + 1].map((n) => n * size);
+  const pen = canvas.getContext("2d");
+  for (const [key, { x, y, tile }] of cells) {
+    pen.fillStyle = key === position ? "red" : colours.get(tile);
+    pen.fillRect((x - left) * size, (y - top) * size, size, size);
+  }
+  const legend = element("p", "");
+  for (const [name, colour] of [["agent", "red"], ...colours]) {
+    legend.append(Object.assign(element("span", "■\u00a0"), { style: `color: ${colour}` }), `${name} `);
+  }
+  return [canvas, legend];
+}
+
 function showStep(episode, index) {
   const step = episode.steps[index] ?? { observation: episode.last_observation };
   const marks = ["refused", "excused", "overruled"].filter((mark) => step[mark]);
@@ -47,6 +77,7 @@ function showStep(episode, index) {
     [element("code", step.command), ...marks.map((mark) => element("mark", mark, "failed")),
       ...(step.reward ? [` reward ${step.reward}`] : [])]);
   fill("plan", (step.plan ?? []).map((command) => element("li", command)));
+  fill("map", mapAt(episode.steps, index));
   fill("belief", step.command === undefined ? [] : beliefAt(episode.steps, index));
 }
 
@@ -66,6 +97,8 @@ function startViewer() {
     if (!episode) return;
     const outcome = episode.won ? element("mark", "won", "passed") : element("mark", "lost", "failed");
     byId("outcome").replaceChildren(outcome, " ", element("b", episode.game), " ", episode.reason);
+    fill("achievements", Object.entries(episode.achievements ?? {}).flatMap(([name, unlocked]) =>
+      [element("mark", name, unlocked ? "passed" : "failed"), " "]));
     slider.max = episode.steps.length;
     goTo(0);
   }

@@ -1,0 +1,71 @@
+"""Plays Mars's changed worlds before and after learning, and grades the learned rules.
+
+PYTHONPATH=MARS python benchmarks/crafter/mars_worlds.py MARS [WORLD...] [--limit N] [--split train]
+"""
+
+import argparse
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from measures import LEARNING_STEPS, play, rewards, with_margin
+from true_rules import believed_rules, true_rules
+
+from worldgen import AlignSettings, align_environment
+from worldgen.world import shipped_world
+
+WORLDS = ["terr", "npc", "ach", "terr_npc", "terr_ach", "npc_ach", "terr_npc_ach"]
+
+
+def grade(data: Path, learned: Path, unexercised: list[str]) -> Counter:
+    """A rule was exercised if its action worked in training. It is `changed` if Crafter's is another."""
+    believed, ordinary = believed_rules(learned), believed_rules(shipped_world("crafter").folder)
+    counts = Counter()
+    for key, true in true_rules(data).items():
+        if key[0] in unexercised:
+            counts["unexercised"] += 1
+            continue
+        is_right, is_changed = believed[key] == true, ordinary[key] != true
+        counts.update(exercised=1, right=is_right, changed=is_changed, changed_right=is_right and is_changed)
+        if not is_right:
+            print(f"  wrong: {' '.join(key)} is {true}, and was learned as {believed[key]}")
+    return counts
+
+
+def describe(counts: Counter) -> str:
+    return (
+        f"rules right: {counts['right']:d} of {counts['exercised']} exercised, "
+        f"{counts['changed_right']:d} of the {counts['changed']:d} that differ from Crafter's; "
+        f"{counts['unexercised']} not exercised"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("mars", type=Path, metavar="MARS", help="a clone of XiaojuanTang/Mars")
+    parser.add_argument("worlds", nargs="*", default=[f"world_{name}" for name in WORLDS], metavar="WORLD")
+    parser.add_argument("--limit", type=int, default=20)
+    parser.add_argument("--split", default="test", help="the seeds to score on; tune on train")
+    args = parser.parse_args()
+    all_before, all_after, all_counts = [], [], Counter()
+    for world in args.worlds:
+        data = args.mars / "final_world" / world
+        scored = {"data": data, "split": args.split, "limit": args.limit}
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            alignment = align_environment(
+                "mars", folder / "world", AlignSettings(data=data, steps=LEARNING_STEPS)
+            )
+            counts = grade(data, folder / "world", alignment.unexercised)
+            after = rewards(play("mars", folder / "after", world=folder / "world", **scored))
+            before = rewards(play("mars", folder / "before", **scored))
+        print(
+            f"{world}: before {with_margin(before)}, after {with_margin(after)}; {describe(counts)}",
+            flush=True,
+        )
+        all_before, all_after, all_counts = all_before + before, all_after + after, all_counts + counts
+    print(f"all: before {with_margin(all_before)}, after {with_margin(all_after)}; {describe(all_counts)}")
+
+
+if __name__ == "__main__":
+    main()
