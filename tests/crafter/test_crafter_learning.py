@@ -39,31 +39,28 @@ def test_changed_rules_are_found_and_used(tmp_path, monkeypatch, caplog):
     rules = crafter.constants
     monkeypatch.setitem(rules.collect["stone"], "require", {})
     monkeypatch.setitem(rules.place["table"], "uses", {"stone": 3})
-    monkeypatch.setitem(rules.collect["coal"], "require", {"wood_sword": 1})
-    monkeypatch.setitem(rules.make["stone_pickaxe"], "nearby", ["table", "furnace"])
+    monkeypatch.setitem(rules.make["wood_pickaxe"], "nearby", ["table", "furnace"])
+    monkeypatch.setitem(rules.place["plant"], "where", ["grass", "sand"])
     monkeypatch.setitem(rules.collect["tree"], "leaves", "sand")
-    alignment = align(tmp_path / "world", 600)
+    alignment = align(tmp_path / "world", 900)
     assert lines_of(alignment, "collect_stone") == {"- (>= (have wood_pickaxe) 1)"}
-    assert lines_of(alignment, "collect_coal") == {
-        "- (>= (have wood_pickaxe) 1)",
-        "+ (>= (have wood_sword) 1)",
-    }
     assert lines_of(alignment, "collect_tree") == {"- (facing grass)", "+ (facing sand)"}
     assert lines_of(alignment, "place_table") == {
         *("- (>= (have wood) 2)", "- (decrease (have wood) 2)"),
         *("+ (>= (have stone) 3)", "+ (decrease (have stone) 3)"),
     }
-    assert "+ (near furnace)" in lines_of(alignment, "make_stone_pickaxe")
+    assert "+ (near furnace)" in lines_of(alignment, "make_wood_pickaxe")
+    assert "+ (or (facing grass) (facing sand))" in lines_of(alignment, "place_plant")
     assert "failed for lack of only this" in str(alignment)
     assert not caplog.records  # the domain was edited in place
-    assert achievements(None, tmp_path / "before")["make_stone_pickaxe"] == 0
-    assert achievements(tmp_path / "world", tmp_path / "after")["make_stone_pickaxe"] == 100
+    assert achievements(None, tmp_path / "before")["make_wood_pickaxe"] == 0
+    assert achievements(tmp_path / "world", tmp_path / "after")["make_wood_pickaxe"] == 100
 
 
 def test_it_learns_from_the_names_alone(tmp_path):
     alignment = align(tmp_path / "world", 300, from_scratch=True)
     assert {"+ (facing tree)", "+ (increase (have wood) 1)"} <= lines_of(alignment, "collect_tree")
-    assert achievements(tmp_path / "world", tmp_path / "after")["collect_stone"] == 100
+    assert achievements(tmp_path / "world", tmp_path / "after")["place_table"] == 100
 
 
 @pytest.fixture

@@ -33,10 +33,10 @@ class Skills(Protocol):
     def reflex(self) -> str | None:
         """Returns the command for a danger that cannot wait."""
 
-    def command(self, plan: Sequence[str], stations: Set[Atom] | None) -> str | None:
+    def command(self, plan: Sequence[str], trial: Set[Atom] | None) -> str | None:
         """Returns the next command toward the plan's first action, or None if there is no way.
 
-        An experiment names the `stations`, which are lasting positional facts, in place of the rule's.
+        An experiment gives the positional facts of its `trial`, in place of those that the rule asks for.
         """
 
     def wait(self) -> str:

@@ -25,7 +25,7 @@ class Intention(NamedTuple):
     goal: Formula
     plan: tuple[str, ...]  # of actions
     steps: float  # an estimate
-    stations: frozenset[Atom] | None = None  # for an experiment: the lasting positional facts to try it with
+    trial: frozenset[Atom] | None = None  # for an experiment: the positional facts to try it with
 
 
 class Agenda:

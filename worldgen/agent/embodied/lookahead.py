@@ -95,7 +95,7 @@ class EmbodiedLookahead(Lookahead):
                 self.intention, self._due = self.choose(), self._steps + _PLAN_STEPS
             if (intention := self.intention) is None:
                 break
-            command = self.skills.command(intention.plan, intention.stations)
+            command = self.skills.command(intention.plan, intention.trial)
             step = self._adapter.step_for(command) if command else None
             if command and not (step and self._objection(step)):
                 self.agenda.pursued = intention.goal

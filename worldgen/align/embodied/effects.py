@@ -34,9 +34,7 @@ def fit_effects(
     given: Action, stated: Mapping[str, float], attempts: Sequence[Attempt], body: Body
 ) -> Chances:
     """`stated` holds the given chances. Conditional effects and computed amounts are kept as they are."""
-    old: Chances = {
-        effect: stated.get(write_effect(effect), 1) for effect in effects_of(given)
-    }
+    old: Chances = {effect: stated.get(write_effect(effect), 1) for effect in effects_of(given)}
     fitted: Chances = {}
     seen = {Effect(fact, fact in one.facts_after) for one in attempts for fact in one.facts ^ one.facts_after}
     for effect in dict.fromkeys([*given.effects, *sorted(seen)]):

@@ -85,6 +85,10 @@ class EmbodiedExplorer:
                 if worth := self._about(name).worth(rulebook.scene.values, stations or frozenset()):
                     steps = 1 + agenda.reach[min(stations)].steps if stations else agenda.steps_to(name)
                     yield Intention(Atom("tried", (name,)), (name,), steps, stations), worth
+            if target is None:
+                for fact, worth in self._about(name).other_places(rulebook.scene.values, agenda.reach):
+                    steps = 1 + agenda.reach[fact].steps
+                    yield Intention(Atom("tried", (name,)), (name,), steps, frozenset({fact})), worth
 
     def _stations_to_try(self, name: str) -> list[frozenset[Atom] | None]:
         """Returns all the stations at hand, and then each alone; None for an action that needs none."""

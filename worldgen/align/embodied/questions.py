@@ -4,7 +4,7 @@ A precondition is taken to ask for enough of some things. So a try must work if 
 had in common, and must fail if it has no more than a failure had. Any other try is a question.
 """
 
-from collections.abc import Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from typing import TypeAlias
 
 from worldgen.align.embodied.learner import EmbodiedLearner
@@ -33,7 +33,11 @@ class Questions:
         self._body, self._stations = learner.body, learner.stations()
         self._rule, given = learner.rule(name), learner.rule(name, learner.first)
         self._successes = attempts_of(learner.trials[name], worked=True)
-        self._failures = [self._stock(one) for one in attempts_of(learner.trials[name], worked=False)]
+        self._places = next((one for one in self._rule.position if one.isdisjoint(self._stations)), None)
+        self._all_failures = attempts_of(learner.trials[name], worked=False)
+        self._failures = [
+            self._stock(one) for one in self._all_failures if not self._places or self._places & one.facts
+        ]
         self._is_given = bool(given.adds or given.changes)
         self._is_recipe = not has_target and (bool(given.costs(self._body)) or not self._is_given)
         self._tries = _UNLUCKY_TRIES if max(self._rule.adds.values(), default=1) < LIKELY else 1
@@ -63,9 +67,20 @@ class Questions:
             return 0
         had = {thing: min(stock.get(thing, 0), amount) for thing, amount in self._common.items()}
         if had != self._common:
-            is_affordable = all(values[term] >= cost for term, cost in self._rule.costs(self._body).items())
-            return _OPEN_CONDITION * (is_affordable and self._is_new(had))
+            return _OPEN_CONDITION * (self._can_pay(values) and self._is_new(had))
         return 0 if self._rule.costs(self._body) else self._worth_of_repeating(values)
+
+    def other_places(self, values: Stock, reach: Iterable[Atom]) -> Iterator[tuple[Atom, float]]:
+        """Yields the positional facts with which it might work too, as on other ground, each with its worth."""
+        if not (self._places and self._successes and self._can_pay(values)):
+            return
+        tried = self._places.union(*(one.facts for one in self._all_failures if self._can_pay(one.values)))
+        for fact in reach:
+            if fact.name == min(self._places).name and fact not in tried:
+                yield fact, _LONG_SHOT
+
+    def _can_pay(self, values: Stock) -> bool:
+        return all(values[term] >= cost for term, cost in self._rule.costs(self._body).items())
 
     def _worth_of_repeating(self, values: Stock) -> float:
         """Repeats show the chances, and what the action does to a vital sign that was full before."""

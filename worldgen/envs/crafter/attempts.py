@@ -85,8 +85,6 @@ class Transition(NamedTuple):
                 gained.add(facing(born))
             if now != was:
                 gained.add(facing(now))
-        elif verb == "place" and ahead in self.before.creatures:
-            return  # the cell was taken, which says nothing of the recipe
         elif verb == "place" and any(self._gain(name) < 0 for name in RESOURCES):
             gained = {Atom("placed", (kind,)), facing(kind), *([near(kind)] if kind in STATIONS else [])}
         elif verb == "make" and self._gain(kind) > 0:
@@ -94,12 +92,12 @@ class Transition(NamedTuple):
         elif verb == "kill":
             if _count(self.after, kind, ahead) and not self.has_unlocked():
                 return  # the fight goes on
+            if Atom("killed", (kind,)) not in self.facts and not self.has_unlocked():
+                return  # a first kill is rewarded, so the creature has only vanished
             gained = {Atom("killed", (kind,))}
         elif verb == "eat":
             gained = {Atom("eaten", (kind,)), facing(kind)}
-        is_gone = (
-            verb == "kill" or (verb in ("place", "eat") and gained) or (verb == "collect" and now != was)
-        )
+        is_gone = now != was if verb == "collect" else verb != "make" and bool(gained)
         after = (self.facts - {facing(was)} if is_gone else self.facts) | gained
         yield self._attempt(action, bool(gained) or self._gain("food") > 0, self.facts, after)
 

@@ -50,13 +50,13 @@ class Safety:
         return command
 
     def sleep(self) -> str | None:
+        """Sleeps in the open only if there is no shelter to be had."""
         if self._may_sleep_here():
             return "sleep"
-        amounts, is_calm = self._memory.view.amounts, self._memory.steps >= self._calm_from
-        may_risk_it = (is_calm and amounts["health"] >= CAPACITY - 1) or not (
-            amounts["energy"] or self._walker.threats
-        )
-        return self.hide() or ("sleep" if may_risk_it else None)
+        amounts = self._memory.view.amounts
+        is_low_risk = self._memory.steps >= self._calm_from and amounts["health"] >= CAPACITY - 1
+        is_overdue = amounts["energy"] == 0 and not self._walker.threats
+        return self.hide() or ("sleep" if is_low_risk or is_overdue else None)
 
     def steps_to_sleep(self) -> float:
         return _SLEEP_STEPS + (0 if self._may_sleep_here() else self._choose_site(Shelters(self._walker))[1])

@@ -47,7 +47,9 @@ class Walker:
         """Returns the cells that are next to a station, with the stations."""
         memory = self.memory
         cells = (at + offset for station in STATIONS for at in memory.cells[station] for offset in AROUND)
-        found = {cell: memory.stations_by(cell) for cell in cells if memory.ground.get(cell) in self.terrain.costs}
+        found = {
+            cell: memory.stations_by(cell) for cell in cells if memory.ground.get(cell) in self.terrain.costs
+        }
         return {cell: stations for cell, stations in found.items() if stations}
 
     def ways_out(self) -> set[Cell]:
