@@ -1,6 +1,6 @@
-"""Plays Mars's changed worlds before and after learning, and grades the learned rules.
+"""Plays Mars's changed worlds after learning each, and grades the learned rules.
 
-PYTHONPATH=MARS python benchmarks/crafter/mars_worlds.py MARS [WORLD...] [--limit N] [--split train]
+PYTHONPATH=MARS python benchmarks/crafter/mars_worlds.py MARS [WORLD...] [--before] [--limit N]
 """
 
 import argparse
@@ -33,6 +33,8 @@ def grade(data: Path, learned: Path, unexercised: list[str]) -> Counter:
 
 
 def describe(counts: Counter) -> str:
+    if not counts:
+        return ""
     return (
         f"rules right: {counts['right']:d} of {counts['exercised']} exercised, "
         f"{counts['changed_right']:d} of the {counts['changed']:d} that differ from Crafter's; "
@@ -46,25 +48,24 @@ def main() -> None:
     parser.add_argument("worlds", nargs="*", default=[f"world_{name}" for name in WORLDS], metavar="WORLD")
     parser.add_argument("--limit", type=int, default=20)
     parser.add_argument("--split", default="test", help="the seeds to score on; tune on train")
+    parser.add_argument(
+        "--before", action="store_true", help="play with the shipped world, and learn nothing"
+    )
     args = parser.parse_args()
-    all_before, all_after, all_counts = [], [], Counter()
+    all_rewards, all_counts = [], Counter()
     for world in args.worlds:
-        data = args.mars / "final_world" / world
-        scored = {"data": data, "split": args.split, "limit": args.limit}
-        with tempfile.TemporaryDirectory() as name:
-            folder = Path(name)
-            alignment = align_environment(
-                "mars", folder / "world", AlignSettings(data=data, steps=LEARNING_STEPS)
+        data, learned, counts = args.mars / "final_world" / world, None, Counter()
+        with tempfile.TemporaryDirectory() as folder:
+            if not args.before:
+                learned = Path(folder, "world")
+                alignment = align_environment("mars", learned, AlignSettings(data=data, steps=LEARNING_STEPS))
+                counts = grade(data, learned, alignment.unexercised)
+            episodes = play(
+                "mars", Path(folder, "run"), data=data, world=learned, split=args.split, limit=args.limit
             )
-            counts = grade(data, folder / "world", alignment.unexercised)
-            after = rewards(play("mars", folder / "after", world=folder / "world", **scored))
-            before = rewards(play("mars", folder / "before", **scored))
-        print(
-            f"{world}: before {with_margin(before)}, after {with_margin(after)}; {describe(counts)}",
-            flush=True,
-        )
-        all_before, all_after, all_counts = all_before + before, all_after + after, all_counts + counts
-    print(f"all: before {with_margin(all_before)}, after {with_margin(all_after)}; {describe(all_counts)}")
+        print(f"{world}: reward {with_margin(rewards(episodes))}", describe(counts), flush=True)
+        all_rewards, all_counts = all_rewards + rewards(episodes), all_counts + counts
+    print(f"all: reward {with_margin(all_rewards)}", describe(all_counts))
 
 
 if __name__ == "__main__":

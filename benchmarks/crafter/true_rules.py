@@ -22,7 +22,7 @@ def true_rules(folder: Path) -> dict[tuple[str, str], object]:
     world = YAML(typ="safe").load(folder / "world.yaml")
     rules = dict(_collecting(world))
     for material in TERRAIN:
-        effect = world["walkable_effect"][material]
+        effect = world["walkable_effect"].get(material, {"dieable": False, "walk_health": 0})
         rules[f"enter_{material}", "works"] = material in world["walkable"]
         if material in world["walkable"]:
             rules[f"enter_{material}", "vitals"] = _vitals(-9 if effect["dieable"] else effect["walk_health"])

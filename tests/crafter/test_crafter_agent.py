@@ -5,6 +5,7 @@ import pytest
 import worldgen
 from arenas import Arena, edited_world
 from scripted_server import ScriptedServer
+from worldgen.errors import InputError
 from worldgen.runs import open_run
 from worldgen.runs.events import Episode
 
@@ -80,6 +81,14 @@ def test_an_action_that_keeps_failing_is_set_aside(play, tmp_path):
     episode = play(Arena("i@.....T ........", 30), world=world)
     assert sum(step.action == "(collect_iron)" for step in episode.steps) == 3
     assert episode.achievements["collect_wood"]
+
+
+def test_a_world_that_does_not_fit_is_named(play, tmp_path, caplog):
+    with pytest.raises(InputError, match=r"collect_tree changes \(have tree\), which the game never shows"):
+        play(Arena(), world=edited_world(tmp_path / "a", "(increase (have wood)", "(increase (have tree)"))
+    more = edited_world(tmp_path / "b", "(increase (have sapling) 1)", "(increase (have sapling) 2)")
+    play(Arena(max_steps=1), "more", world=more)
+    assert "(increase (have sapling) 1), which is no effect of collect_grass" in caplog.text
 
 
 @pytest.mark.parametrize(

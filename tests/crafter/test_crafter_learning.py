@@ -8,7 +8,7 @@ from worldgen.agent.rules import load_rules
 from worldgen.align.embodied.learner import EmbodiedLearner
 from worldgen.align.embodied.trials import Trial
 from worldgen.envs.adapter import Attempt
-from worldgen.envs.crafter.words import ACHIEVEMENTS, AMOUNTS, BODY, VOCABULARY, facing, have
+from worldgen.envs.crafter.words import ACHIEVEMENTS, AMOUNTS, BODY, VOCABULARY, facing, have, near
 from worldgen.world import open_world, shipped_world
 from worldgen_planner import write_formula
 
@@ -39,17 +39,15 @@ def test_changed_rules_are_found_and_used(tmp_path, monkeypatch, caplog):
     rules = crafter.constants
     monkeypatch.setitem(rules.collect["stone"], "require", {})
     monkeypatch.setitem(rules.place["table"], "uses", {"stone": 3})
-    monkeypatch.setitem(rules.make["wood_pickaxe"], "nearby", ["table", "furnace"])
     monkeypatch.setitem(rules.place["plant"], "where", ["grass", "sand"])
     monkeypatch.setitem(rules.collect["tree"], "leaves", "sand")
-    alignment = align(tmp_path / "world", 900)
+    alignment = align(tmp_path / "world", 450)
     assert lines_of(alignment, "collect_stone") == {"- (>= (have wood_pickaxe) 1)"}
     assert lines_of(alignment, "collect_tree") == {"- (facing grass)", "+ (facing sand)"}
     assert lines_of(alignment, "place_table") == {
         *("- (>= (have wood) 2)", "- (decrease (have wood) 2)"),
         *("+ (>= (have stone) 3)", "+ (decrease (have stone) 3)"),
     }
-    assert "+ (near furnace)" in lines_of(alignment, "make_wood_pickaxe")
     assert "+ (or (facing grass) (facing sand))" in lines_of(alignment, "place_plant")
     assert "failed for lack of only this" in str(alignment)
     assert not caplog.records  # the domain was edited in place
@@ -95,6 +93,16 @@ def test_bad_luck_a_full_store_and_drift_change_nothing(learner):
         collect(learner, "water", {"drink": 9}, {})
         collect(learner, "water", {}, {"drink": 1, "food": -(count == 0), "health": int(count == 7)})
     assert learner.rules == learner.first
+
+
+def test_a_station_is_blamed_before_whatever_else_was_held(learner):
+    for stations, stone, worked in [(["table"], 0, False), (["table", "furnace"], 2, True)]:
+        values = dict.fromkeys(map(have, AMOUNTS), 0) | {have("wood"): 3, have("stone"): stone}
+        after = values | {have("wood"): 2, have("wood_sword"): 1} if worked else values
+        facts = frozenset({*map(near, stations), *ACHIEVEMENTS})
+        learner.add(Trial(Attempt("make_wood_sword", worked, facts, values, facts, after), "test"))
+    precondition = learner.rules.domain.actions["make_wood_sword"].precondition
+    assert write_formula(precondition) == "(and (near table) (>= (have wood) 1) (near furnace))"
 
 
 def test_a_drink_that_harms_is_learned(learner):

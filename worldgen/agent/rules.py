@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from worldgen.envs.adapter import Vocabulary
+from worldgen.envs.rulebook import effects_of
 from worldgen.errors import InputError, planner_errors
 from worldgen.findings import Finding
 from worldgen.world import Knowledge, World
 from worldgen_planner import Domain, parse_domain
 from worldgen_planner.model import TOTAL_COST, Variable, terms
 from worldgen_planner.numeric import conditions, terms_read
+from worldgen_planner.writer import write_effect
 
 _logger = logging.getLogger(__name__)
 
@@ -50,7 +52,12 @@ def load_rules(world: World, vocabulary: Vocabulary) -> Rules:
         functions={**functions, **domain.functions},
         borrowed=domain.borrowed - borrowed.keys(),
     )
-    return Rules(completed, world.knowledge())
+    knowledge = world.knowledge()
+    for name, chances in knowledge.chances.items():
+        effects = map(write_effect, effects_of(domain.actions[name])) if name in domain.actions else ()
+        for text in sorted(chances.keys() - set(effects)):
+            _logger.warning("%s gives a chance for %s, which is no effect of %s", world.folder, text, name)
+    return Rules(completed, knowledge)
 
 
 def _mismatches(domain: Domain, vocabulary: Vocabulary) -> Iterator[tuple[str, str, str]]:

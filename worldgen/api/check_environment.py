@@ -21,6 +21,7 @@ from worldgen.findings import Finding
 from worldgen_planner import Interpreter, State, Step
 
 _TASKS = 6
+_EMBODIED_STEPS = 200  # of an episode, which could go on for thousands
 
 
 @planner_errors()
@@ -54,10 +55,13 @@ def check_environment(
 def _findings(environment: BaseEnvironment, split: str, agent: Agent | None) -> Iterator[Finding]:
     predict = partial(_predict, agent.rules, agent.adapter.vocabulary) if agent else None
     conformance = Conformance(environment, predict)
+    most_steps = (
+        min(_EMBODIED_STEPS, environment.max_steps) if agent and agent.adapter.vocabulary.body else None
+    )
     for task in across_types(environment.tasks(split))[:_TASKS]:
         yield from conformance.check_at_random(task)
         if agent:
-            planned = play_episode(agent, environment, task).steps
+            planned = play_episode(agent, environment, task, most_steps).steps
             yield from conformance.check(task, [step.command for step in planned])
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from worldgen.envs.adapter import Body, Scene, state_of
+from worldgen.errors import InputError
 from worldgen.world import Knowledge
 from worldgen_planner import Atom, Domain, Interpreter, Problem
 from worldgen_planner.model import TRUE, Action, Effect, Formula, Junction, Number, Update, all_of, conjuncts
@@ -49,6 +50,9 @@ class Rulebook:
             for name, action in domain.actions.items()
             if action.effects or action.updates
         }
+        for name, rule in self.rules.items():
+            if unknown := rule.changes.keys() - self.scene.values.keys():
+                raise InputError(f"the world's {name} changes {min(unknown)}, which the game never shows")
         self._interpreter = Interpreter(domain, Problem("scene", domain.name, {}, frozenset(), TRUE))
         self._terms = {name: list(terms_read(rule.condition)) for name, rule in self.rules.items()}
         self._verdicts: dict[object, bool] = {}

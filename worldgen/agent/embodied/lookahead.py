@@ -14,7 +14,7 @@ from worldgen.envs.adapter import Adapter, Aim, Attempt, Body, snapshot, state_o
 from worldgen.envs.rulebook import Rulebook
 from worldgen.envs.skills import SkilledAdapter
 from worldgen_planner import Atom, Interpreter, Problem, why_refused
-from worldgen_planner.model import TRUE
+from worldgen_planner.model import FALSE, TRUE, conjuncts
 
 _PLAN_STEPS = 8  # after which a plan is made again, since the walk has shown more
 _BARRED_STEPS = 100  # after surprises
@@ -71,7 +71,8 @@ class EmbodiedLookahead(Lookahead):
         step, domain = self._adapter.step_for(command), self.rulebook.domain
         if (danger := self.skills.danger(command)) or step is None or command == self.plan()[0]:
             return danger
-        if step.name not in self.rulebook.rules:
+        rule = self.rulebook.rules.get(step.name)
+        if rule is None or FALSE in conjuncts(rule.condition):
             return f"{step.name} never works"
         state = state_of(self.belief.scene)
         interpreter = Interpreter(domain, Problem("scene", domain.name, {}, state, TRUE))
