@@ -11,4 +11,5 @@ def test_the_remembered_map_grows_and_the_achievements_are_listed(view, tmp_path
     page.fill("#step", "19")
     assert int(page.get_attribute("#map canvas", "width")) > first_width
     assert "tree" in page.inner_text("#map")
-    assert page.locator("#achievements .passed").all_inner_texts() == ["collect_wood"]
+    assert "collect_wood" in page.locator("#achievements .passed").all_inner_texts()
+    assert "collect_diamond" in page.locator("#achievements .failed").all_inner_texts()

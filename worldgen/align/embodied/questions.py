@@ -71,7 +71,7 @@ class Questions:
         return 0 if self._rule.costs(self._body) else self._worth_of_repeating(values)
 
     def other_places(self, values: Stock, reach: Iterable[Atom]) -> Iterator[tuple[Atom, float]]:
-        """Yields the positional facts with which it might work too, as on other ground, each with its worth."""
+        """Yields the positional facts with which it might work too, each with its worth."""
         if not (self._places and self._successes and self._can_pay(values)):
             return
         tried = self._places.union(*(one.facts for one in self._all_failures if self._can_pay(one.values)))
