@@ -6,14 +6,11 @@ python benchmarks/crafter/changed_recipes.py [SEED...] [--limit N] [--before]   
 import argparse
 import copy
 import random
-import tempfile
 from pathlib import Path
 
-from measures import LEARNING_STEPS, play, rewards, with_margin
+from measures import learn, play, rewards, with_margin
 
 from crafter import constants
-from worldgen import AlignSettings, align_environment
-from worldgen.envs.crafter.environment import CrafterEnvironment
 
 CHANGES = 7
 ORDINARY = copy.deepcopy({"collect": constants.collect, "place": constants.place, "make": constants.make})
@@ -62,21 +59,20 @@ def is_open(rules: dict) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("seeds", nargs="*", type=int, default=[0, 1, 2], metavar="SEED")
+    parser.add_argument("seeds", nargs="*", type=int, default=[0, 1], metavar="SEED")
     parser.add_argument("--limit", type=int)
-    parser.add_argument("--before", action="store_true", help="also play before learning")
+    parser.add_argument("--before", action="store_true", help="play with the shipped world instead")
+    parser.add_argument("--out", type=Path, default=Path("runs/recipes"), help="what it holds is reused")
     args = parser.parse_args()
     for seed in args.seeds:
         vars(constants).update(changed_rules(seed))
-        with tempfile.TemporaryDirectory() as name:
-            folder, line = Path(name), f"rules {seed}:"
-            if args.before:
-                line += (
-                    f" before {with_margin(rewards(play('crafter', folder / 'before', limit=args.limit)))},"
-                )
-            align_environment(CrafterEnvironment(), folder / "world", AlignSettings(steps=LEARNING_STEPS))
-            after = play("crafter", folder / "after", world=folder / "world", limit=args.limit)
-        print(f"{line} reward {with_margin(rewards(after))} after learning", flush=True)
+        folder = args.out / str(seed)
+        if args.before:
+            episodes = play("crafter", folder / "before", limit=args.limit)
+        else:
+            learn("crafter", folder / "world")
+            episodes = play("crafter", folder / "after", world=folder / "world", limit=args.limit)
+        print(f"rules {seed}: reward {with_margin(rewards(episodes))}", flush=True)
 
 
 if __name__ == "__main__":

@@ -4,14 +4,12 @@ PYTHONPATH=MARS python benchmarks/crafter/mars_worlds.py MARS [WORLD...] [--befo
 """
 
 import argparse
-import tempfile
 from collections import Counter
 from pathlib import Path
 
-from measures import LEARNING_STEPS, play, rewards, with_margin
+from measures import learn, play, rewards, with_margin
 from true_rules import believed_rules, true_rules
 
-from worldgen import AlignSettings, align_environment
 from worldgen.world import shipped_world
 
 WORLDS = ["terr", "npc", "ach", "terr_npc", "terr_ach", "npc_ach", "terr_npc_ach"]
@@ -51,18 +49,16 @@ def main() -> None:
     parser.add_argument(
         "--before", action="store_true", help="play with the shipped world, and learn nothing"
     )
+    parser.add_argument("--out", type=Path, default=Path("runs/mars"), help="what it holds already is reused")
     args = parser.parse_args()
     all_rewards, all_counts = [], Counter()
     for world in args.worlds:
         data, learned, counts = args.mars / "final_world" / world, None, Counter()
-        with tempfile.TemporaryDirectory() as folder:
-            if not args.before:
-                learned = Path(folder, "world")
-                alignment = align_environment("mars", learned, AlignSettings(data=data, steps=LEARNING_STEPS))
-                counts = grade(data, learned, alignment.unexercised)
-            episodes = play(
-                "mars", Path(folder, "run"), data=data, world=learned, split=args.split, limit=args.limit
-            )
+        if not args.before:
+            learned = args.out / world / "world"
+            counts = grade(data, learned, learn("mars", learned, data=data).unexercised)
+        run = args.out / world / f"{args.split}-{'before' if args.before else 'after'}"
+        episodes = play("mars", run, data=data, world=learned, split=args.split, limit=args.limit)
         print(f"{world}: reward {with_margin(rewards(episodes))}", describe(counts), flush=True)
         all_rewards, all_counts = all_rewards + rewards(episodes), all_counts + counts
     print(f"all: reward {with_margin(all_rewards)}", describe(all_counts))

@@ -3,8 +3,9 @@
 import random
 from pathlib import Path
 
-from worldgen import PlaySettings, play_environment
+from worldgen import AlignSettings, PlaySettings, align_environment, play_environment
 from worldgen.agent.achievements import geometric_score, success_rates
+from worldgen.align.changes import ALIGNMENT_FILE, Alignment
 from worldgen.report.intervals import mean
 from worldgen.runs import open_run
 from worldgen.runs.events import Episode
@@ -17,6 +18,13 @@ def play(environment, out: Path, **settings) -> list[Episode]:
     if score.skipped:
         raise SystemExit(f"some games were skipped: {score.skipped}")
     return list(open_run(out).events(Episode))
+
+
+def learn(environment, out: Path, **settings) -> Alignment:
+    """Reads the result back, if an earlier call has finished it."""
+    if (out / ALIGNMENT_FILE).exists():
+        return Alignment.model_validate_json((out / ALIGNMENT_FILE).read_text())
+    return align_environment(environment, out, AlignSettings(steps=LEARNING_STEPS, **settings))
 
 
 def rewards(episodes: list[Episode]) -> list[float]:
