@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from worldgen.agent.achievements import geometric_score, success_rates
 from worldgen.agent.credit import author_of, is_won_unaided
 from worldgen.runs import Run
 from worldgen.runs.events import Episode, ModelCall, Record, Skipped
@@ -46,6 +47,8 @@ class Score(Tally):
     unscored_tokens: int = 0  # paid for in episodes that were stopped, and not used again
     can_win: bool = True  # False where only the return counts, so that `won` says nothing
     compact: bool = False  # the model was shown the agent's summary, and so did not have to remember
+    achievements: dict[str, float] = {}  # where the game has them: the percentage of episodes with each
+    score: float | None = None  # their geometric mean, from 0 to 100
 
     @property
     def credit(self) -> str:
@@ -85,6 +88,7 @@ def score(run: Run, games: Container[str] | None = None) -> Score:
     stopped: dict[str, list[ModelCall]] = defaultdict(list)
     lost: dict[str, str] = {}
     skipped: dict[str, str] = {}
+    unlocked: list[dict[str, bool]] = []
     for event in run.events(Record):
         if isinstance(event, Skipped) and (games is None or event.item in games):
             skipped[event.item] = event.reason
@@ -96,6 +100,7 @@ def score(run: Run, games: Container[str] | None = None) -> Score:
                 stopped[event.game] = not_among(stopped[event.game], event.calls)
             sums[event.task_type].update(_counts(event), steps=counted_steps(run, event))
             returns[event.task_type] += episode_return(event)
+            unlocked.append(event.achievements)
             if not event.won:
                 lost[event.game] = event.reason
     return Score(
@@ -107,6 +112,8 @@ def score(run: Run, games: Container[str] | None = None) -> Score:
         skipped=skipped,
         run=run.folder,
         unscored_tokens=sum(call.tokens for calls in stopped.values() for call in calls),
+        achievements=(rates := success_rates(unlocked)),
+        score=geometric_score(rates),
     )
 
 

@@ -4,7 +4,7 @@ The agent sees only the text, so its logged plans rest on nothing that these pro
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from worldgen.agent.dialogue import exchanges
 from worldgen.export.example import Exchange, Exported, LeftOut
@@ -12,6 +12,7 @@ from worldgen.export.played import STAND_IN, Played
 from worldgen.runs.events import Decision
 
 _STEPS_TOLD = 3
+_UNLOCKING_REWARD = 0.5
 
 
 @dataclass(frozen=True)
@@ -33,14 +34,19 @@ class Labels:
 
 
 def policy(played: Played, labels: Labels) -> Iterator[Exported]:
-    if played.can_win and not played.episode.won:
+    steps = played.episode.steps
+    if any(played.episode.achievements.values()):
+        # What follows the last achievement led to nothing. These plans count actions, and not steps.
+        last = max((at for at, step in enumerate(steps) if step.reward > _UNLOCKING_REWARD), default=-1)
+        steps, labels = steps[: last + 1], replace(labels, progress=False)
+    elif played.can_win and not played.episode.won:
         yield LeftOut("episodes that were lost")
         return
-    if played.episode.steps and played.episode.steps[0].summary:
-        yield from _summarised(played, labels)
+    if steps and steps[0].summary:
+        yield from _summarised(played, steps, labels)
         return
     turns = []
-    for at, step in enumerate(played.episode.steps):
+    for at, step in enumerate(steps):
         label = None if played.is_mistake(at) else labels.of(step.command, step)
         turns.append(Exchange(step.observation, label or step.command, label))
     while turns and turns[-1].label is None:
@@ -48,9 +54,8 @@ def policy(played: Played, labels: Labels) -> Iterator[Exported]:
     yield played.example(turns) if turns else LeftOut("episodes with no sound step")
 
 
-def _summarised(played: Played, labels: Labels) -> Iterator[Exported]:
+def _summarised(played: Played, steps: Sequence[Decision], labels: Labels) -> Iterator[Exported]:
     """Under a compact prompt, each step is a dialogue of its own."""
-    steps = played.episode.steps
     for at, step in enumerate(steps):
         if not played.is_mistake(at):
             yield played.example(_asking(steps, at, labels.of(step.command, step)))

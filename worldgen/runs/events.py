@@ -157,6 +157,7 @@ class Episode(Record):
     total_reward: float | None = None
     random_return: float | None = None  # what random actions earn in the same task
     group: str = ""  # shared with the games that are near copies of this one
+    achievements: dict[str, bool] = {}  # by the game's own record, where it keeps one
 
     @property
     def calls(self) -> list[ModelCall]:
