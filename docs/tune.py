@@ -130,7 +130,7 @@ def parse_arguments(arguments: list[str] | None = None) -> argparse.Namespace:
     parser.add_argument("data", type=Path, help="from `worldgen export --format prompt-completion`")
     parser.add_argument("out", type=Path, help="the tuned model's folder")
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct", help="a name or a folder")
-    parser.add_argument("--tokens", type=int, default=500_000, help="the most tokens to read")
+    parser.add_argument("--tokens", type=int, default=220_000, help="the most tokens to read")
     parser.add_argument("--layers", type=int, default=20, help="how many of the top layers to tune")
     parser.add_argument("--learning-rate", type=float, default=3e-4)
     parser.add_argument("--save-steps", type=int, default=25, help="the steps between checkpoints")
