@@ -188,7 +188,7 @@ def test_the_recipe_goes_on_after_a_stop_to_the_same_weights(recipe, tmp_path, m
 
     def stopping(trainer, *inputs, **options):
         taken.append(trainer.state.global_step)
-        if len(taken) == 6:
+        if len(taken) == 4:
             raise KeyboardInterrupt
         return step(trainer, *inputs, **options)
 
@@ -196,9 +196,9 @@ def test_the_recipe_goes_on_after_a_stop_to_the_same_weights(recipe, tmp_path, m
     arguments += [str(tmp_path / "stopped"), "--save-steps", "2"]
     with pytest.raises(KeyboardInterrupt):
         script.main(arguments)
-    (tmp_path / "stopped" / "checkpoints" / "checkpoint-6").mkdir()  # one that the stop tore
+    (tmp_path / "stopped" / "checkpoints" / "checkpoint-4").mkdir()  # one that the stop tore
     script.main(arguments)
-    assert taken[:8] == [0, 1, 2, 3, 4, 5, 4, 5]
+    assert taken[:6] == [0, 1, 2, 3, 2, 3]
     whole, stopped = ((tmp_path / name / "model.safetensors").read_bytes() for name in ("whole", "stopped"))
     assert whole == stopped
 

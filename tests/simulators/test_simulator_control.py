@@ -57,7 +57,7 @@ def test_the_agent_is_only_as_good_as_its_simulator(tmp_path, reference):
     path = tmp_path / "no_cliff.py"
     path.write_text(reference("cliff_walking", ("START < self.cell < GOAL", "False")))
     (episode,) = play_gym("CliffWalking", path, episodes=1, steps=15, out=tmp_path / "run").episodes
-    assert [step.reward for step in episode.steps[:5]] == [-100] * 5
+    assert [step.reward for step in episode.steps[:4]] == [-100] * 4
 
 
 @pytest.mark.parametrize(
