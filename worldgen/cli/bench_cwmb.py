@@ -11,7 +11,7 @@ import json
 from collections.abc import Sequence
 from statistics import fmean
 
-from worldgen.cli.flags import add_json_flag, add_sandbox_flag, positive
+from worldgen.cli.flags import add_budget_flag, add_json_flag, add_sandbox_flag, positive
 from worldgen.cli.model_flags import add_model_flags, model_settings
 from worldgen.cli.progress import progress_line
 
@@ -24,13 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--worlds", metavar="DIR", help="score the worlds in this folder, and generate none")
     add("--episodes", type=positive, default=3, metavar="N", help="for each return (default: 3)")
     add("--steps", type=positive, default=200, metavar="N", help="the most in an episode (default: 200)")
-    add(
-        "--budget",
-        type=positive,
-        default=4000,
-        metavar="N",
-        help="simulated steps a decision (default: 4000)",
-    )
+    add_budget_flag(parser)
     add_sandbox_flag(parser)
     add("--out", default="cwmb-results", metavar="DIR", help="default: cwmb-results")
     add_json_flag(parser)

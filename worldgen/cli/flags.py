@@ -40,3 +40,13 @@ def above_zero(text: str) -> float:
     except ValueError:
         pass
     raise argparse.ArgumentTypeError(f"{text!r} is not a number above 0")
+
+
+def add_budget_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--budget",
+        type=positive,
+        default=4000,
+        metavar="N",
+        help="simulated steps a decision (default: 4000)",
+    )

@@ -7,7 +7,7 @@ import argparse
 import json
 
 from worldgen.cli.agent_flags import add_play_flags, play_settings, required_world
-from worldgen.cli.flags import positive
+from worldgen.cli.flags import add_budget_flag, positive
 from worldgen.cli.play import about_the_model
 from worldgen.cli.progress import progress_line
 
@@ -35,13 +35,7 @@ def add_control_flags(parser: argparse.ArgumentParser, episodes: int) -> None:
         help=f"episodes (default: {episodes})",
     )
     add("--steps", type=positive, metavar="N", help="end an episode after this many")
-    add(
-        "--budget",
-        type=positive,
-        default=4000,
-        metavar="N",
-        help="simulated steps a decision (default: 4000)",
-    )
+    add_budget_flag(parser)
     add_play_flags(parser)
 
 

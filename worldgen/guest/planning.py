@@ -35,7 +35,7 @@ def prepare(space: list[Any] | None, starts: list[Any], horizon: int, discount: 
         discount,
     )
     _decider = Decider(problem, budget)
-    return [_decider.method, _decider.reason, model.steps, problem.typical_reward]
+    return [_decider.method, _decider.reason, problem.typical_reward]
 
 
 def begin() -> None:

@@ -31,7 +31,6 @@ class ControlTask(NamedTuple):
 class Preparation(NamedTuple):
     method: str
     reason: str
-    steps: int  # that were simulated for it
     typical_reward: float  # the mean size of one step's, in random play
 
 

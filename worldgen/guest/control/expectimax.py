@@ -7,7 +7,7 @@ layers, since the fitted value's error would favour the actions that were search
 from collections.abc import Sequence
 from typing import Any
 
-from .fitted_value import FittedValue, backed_up
+from .fitted_value import FittedValue, backed_up, successors
 from .model import State
 from .survey import Outcome, Problem
 
@@ -53,7 +53,7 @@ class Expectimax:
         self, root: list[Outcome], left: int, limit: int, width: int
     ) -> tuple[list[list[State]], list[State]]:
         """Returns the layers below the root that the budget lets it expand, and the leaves below those."""
-        problem, layers, leaves = self._problem, list[list[State]](), _following(root)
+        problem, layers, leaves = self._problem, list[list[State]](), successors(root)
         scenarios = problem.luck.scenarios[:_DEEPER_DRAWS]
         if len(self._kept) > _MOST_KEPT:
             self.begin()
@@ -66,9 +66,5 @@ class Expectimax:
                 break
             self._kept |= {state: problem.outcomes(state, problem.actions(state), scenarios) for state in new}
             layers.append(leaves)
-            leaves = _following([outcome for state in leaves for outcome in self._kept[state]])
+            leaves = successors([outcome for state in leaves for outcome in self._kept[state]])
         return layers, leaves
-
-
-def _following(outcomes: Sequence[Outcome]) -> list[State]:
-    return list(dict.fromkeys(state for outcome in outcomes for state in outcome.chances))

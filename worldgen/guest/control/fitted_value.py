@@ -24,7 +24,7 @@ class FittedValue:
     """The expected return from a state, linear in its features, with weights for each count of steps left."""
 
     def __init__(self, problem: Problem, expanded: dict[State, list[Outcome]]) -> None:
-        self._problem, self.states = problem, len(expanded)
+        self._problem = problem
         self._weights: list[Any] = []
         if expanded:
             self._fit(SampledModel(expanded, problem.discount))
@@ -36,7 +36,7 @@ class FittedValue:
 
     def worths(self, outcomes: Sequence[Outcome], left: int) -> list[float]:
         """Returns each action's expected return, with this value after its step."""
-        states = list(dict.fromkeys(state for outcome in outcomes for state in outcome.chances))
+        states = successors(outcomes)
         later = dict(zip(states, self.of(states, left - 1).tolist(), strict=True))
         return [backed_up(outcome, later, left, self._problem.discount) for outcome in outcomes]
 
@@ -72,6 +72,10 @@ class FittedValue:
         for _ in range(min(self._problem.horizon - 2, _MOST_ITERATIONS)):
             worths = model.rewards + model.discount * (following @ self._weights[-1])
             self._weights.append(regression @ model.best(worths))
+
+
+def successors(outcomes: Sequence[Outcome]) -> list[State]:
+    return list(dict.fromkeys(state for outcome in outcomes for state in outcome.chances))
 
 
 def backed_up(outcome: Outcome, later: dict[State, float], left: int, discount: float) -> float:

@@ -20,7 +20,6 @@ class SampledModel:
         self.index = {state: number for number, state in enumerate(expanded)}  # the frontier comes last
         rows = [outcomes or _DEAD_END for outcomes in expanded.values()]
         pairs = [outcome for outcomes in rows for outcome in outcomes]
-        self.actions = [outcome.action for outcome in pairs]
         self.first_pair = np.cumsum([0, *map(len, rows)])
         self.rewards = np.array([outcome.reward for outcome in pairs])
         self.final_rewards = np.array([outcome.final_reward for outcome in pairs])
