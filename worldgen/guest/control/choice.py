@@ -9,6 +9,7 @@ from .cross_entropy import CrossEntropy
 from .dynamic_programming import solve
 from .expectimax import Expectimax
 from .fitted_value import fit_value
+from .model import State
 from .scenarios import MOST_DRAWS
 from .survey import Method, Problem
 
@@ -33,6 +34,7 @@ class Decider:
 
     def begin(self) -> None:
         self._method.begin()
+        self._latest: dict[tuple[State, int], list[tuple[Any, float]]] = {}
 
     def act(self, state: Any, steps_left: int | None = None) -> Any:
         return max(self.values(state, steps_left), key=lambda pair: pair[1])[0]
@@ -40,9 +42,10 @@ class Decider:
     def values(self, state: Any, steps_left: int | None, also: Sequence[Any] = ()) -> list[tuple[Any, float]]:
         """Takes plain data. Returns some actions, the best and `also` among them, with expected returns."""
         problem = self.problem
-        if found := self._method.values(
-            problem.model.pack(state), problem.steps_left(state, steps_left), also
-        ):
+        asked = problem.model.pack(state), problem.steps_left(state, steps_left)
+        if asked not in self._latest or not problem.is_listed:  # a search over a list values all its actions
+            self._latest = {asked: self._method.values(*asked, also)}
+        if found := self._latest[asked]:
             return found
         raise InterfaceError(f"legal_actions lists nothing in the state {state!r:.300}")
 

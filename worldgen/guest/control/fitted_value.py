@@ -68,10 +68,13 @@ class FittedValue:
             following[pairs] += np.add.reduceat(weighted, starts)
         ridge = _RIDGE * len(here) * np.diag(np.arange(here.shape[1]) > 0)
         regression = np.linalg.solve(here.T @ here + ridge, here.T)
-        self._weights = [regression @ model.best(model.final_rewards)]
+        targets = model.best(model.final_rewards)
+        self._weights = [regression @ targets]
         for _ in range(min(self._problem.horizon - 2, _MOST_ITERATIONS)):
-            worths = model.rewards + model.discount * (following @ self._weights[-1])
-            self._weights.append(regression @ model.best(worths))
+            # The fit overshoots here and there. Taking the best action would feed on that, without bound.
+            later = np.clip(following @ self._weights[-1], min(0, targets.min()), max(0, targets.max()))
+            targets = model.best(model.rewards + model.discount * later)
+            self._weights.append(regression @ targets)
 
 
 def successors(outcomes: Sequence[Outcome]) -> list[State]:

@@ -53,6 +53,7 @@ class Problem:
         self.typical_reward = fmean(abs(step[2]) for step in steps)
         self.has_shaped_rewards = len({reward for _, _, reward, after in steps if after}) > 1
         self.timeless = lru_cache(2**17)(self._timeless)
+        self.visited = [state for state, *_ in steps[::10]]  # a sample, which shows the fields of a state
         seen = {self.timeless(after) for *_, after in moves}
         leaves = (leaf for state in seen for _, leaf in fields(model.unpack(state)))
         has_fractions = any(isinstance(leaf, float) and not leaf.is_integer() for leaf in leaves)
