@@ -33,6 +33,7 @@ class _ControlledLookahead(Lookahead):
         super().__init__(belief, adapter)
         self.observation = ""
         self.has_regrets = isinstance(controller, ValuingController)
+        self.advice = "choose_by_return" if self.has_regrets else self.advice
         self._controller = controller
         self._commands: list[str] = []
         self._plan: list[str] | None = None  # for the present step

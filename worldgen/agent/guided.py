@@ -77,8 +77,9 @@ class MpcPolicy:
         vetoes = {command: reason for command in proposals if (reason := lookahead.veto(command))}
         choice = first = proposals[0] if proposals else ""
         if (options or vetoes) and plan[:1] != [first]:
-            template = "choose_by_return" if lookahead.has_regrets else "choose"
-            text = PROMPTS.render(template, options=options, vetoes=vetoes, suggestion=suggestion)
+            text = PROMPTS.render(
+                lookahead.advice, options=options, vetoes=vetoes, suggestion=suggestion, toward=plan[1:]
+            )
             choice = conversation.command(text)
         author = _author(choice, first, "" if choice in proposals else suggestion)
         if (command := choice or idle) not in costs:

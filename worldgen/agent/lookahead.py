@@ -36,6 +36,7 @@ class Lookahead:
     """Serves one episode. Nothing is searched until it is asked for."""
 
     has_regrets = False  # True where commands are compared by what they earn, and not by their steps to go
+    advice = "choose"  # the prompt that tells a model how its proposals compare
 
     def __init__(
         self, belief: Belief, adapter: Adapter, rule_checker: RuleChecker | None = None, seed: int = 0

@@ -25,6 +25,8 @@ _SURPRISES = 3  # in a row, that bar an action; one may be a vital sign's drift
 class EmbodiedLookahead(Lookahead):
     """Is never stuck: with nothing to do, it stays alive until the game ends."""
 
+    advice = "choose_by_aim"
+
     def __init__(self, belief: Belief, adapter: Adapter, body: Body, checker: RuleChecker | None) -> None:
         super().__init__(belief, adapter, checker)
         self.rulebook = Rulebook(belief.domain, belief.knowledge, body, belief.scene)
