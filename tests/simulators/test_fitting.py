@@ -251,3 +251,15 @@ def test_a_bad_declaration_is_a_finding_with_its_cause(box, declaration, cause):
 def test_other_comments_and_strings_declare_nothing():
     source = "K = 4  # the shelves fit 1 to 5 boxes\nJ = 1  # fit the curve\nS = '# fit: 0 to 2'\n"
     assert declared_parameters(source) == ([], [])
+
+
+def test_a_slow_simulator_is_fitted_on_less_and_says_so(box):
+    slow = LINEAR + "\nquick = Environment.step\ndef step(self, a):\n"
+    slow += "    for _ in range(60_000): pass\n    return quick(self, a)\nEnvironment.step = step\n"
+    transitions = split_transitions(
+        measured(records(lambda x, a, _: (0.9 * x + 0.3 * a, 0, False)), lambda x: round(x, 2))
+    )
+    _, fit = fit_parameters(box, slow, *transitions)
+    assert fit.cut_short
+    assert [item.value for item in fit.parameters] == pytest.approx([0.9, 0.3], rel=0.05)
+    assert not fit_parameters(box, LINEAR, *transitions)[1].cut_short

@@ -14,7 +14,7 @@ from worldgen.bench.kept import kept
 from worldgen.checks.game import check_game
 from worldgen.errors import InputError, how_to_install
 from worldgen.files import Location, read_text
-from worldgen.generate.generation import write_world
+from worldgen.generate.generation import ROUNDS, write_world
 from worldgen.llm import ModelSettings
 from worldgen.sandboxing import start_sandbox
 from worldgen.world.folder import World, WorldKind
@@ -46,6 +46,7 @@ def bench_cwmb(
     episodes: int = 3,
     steps: int = 200,
     budget: int = 4000,
+    rounds: int = ROUNDS,
     sandbox: str | None = None,
     progress: _Progress = lambda news: None,
 ) -> "list[CwmbResult]":
@@ -72,7 +73,7 @@ def bench_cwmb(
         progress(f"[{number}/{len(names)}] {name}")
         folder = Path(worlds or out, cwmb.folder_name(name))
         if not worlds:
-            _generate("simulator", None, name, folder, model, sandbox, progress)
+            _generate("simulator", None, name, folder, model, sandbox, progress, rounds)
         source = _source(folder, "simulator")
         with real.make(name) as env, start_sandbox(sandbox) as opened:
             score = partial(cwmb.score_simulator, env, source, opened, sizes)
@@ -124,11 +125,18 @@ def _generate(
     model: ModelSettings | str | None,
     sandbox: str | None,
     progress: _Progress,
+    rounds: int = ROUNDS,
 ) -> None:
     settings = ModelSettings.given(model)
     with open_kind(kind, spec, None, gym, sandbox) as (chosen, text):
         write_world(
-            text, chosen, folder, settings, evaluation=True, progress=lambda news: progress(f"  {news}")
+            text,
+            chosen,
+            folder,
+            settings,
+            rounds=rounds,
+            evaluation=True,
+            progress=lambda news: progress(f"  {news}"),
         )
 
 

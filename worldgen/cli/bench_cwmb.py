@@ -24,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--worlds", metavar="DIR", help="score the worlds in this folder, and generate none")
     add("--episodes", type=positive, default=3, metavar="N", help="for each return (default: 3)")
     add("--steps", type=positive, default=200, metavar="N", help="the most in an episode (default: 200)")
+    add("--rounds", type=positive, default=5, metavar="N", help="the most drafts of each (default: 5)")
     add_budget_flag(parser)
     add_sandbox_flag(parser)
     add("--out", default="cwmb-results", metavar="DIR", help="default: cwmb-results")
@@ -43,6 +44,7 @@ def run(args: argparse.Namespace) -> int:
             episodes=args.episodes,
             steps=args.steps,
             budget=args.budget,
+            rounds=args.rounds,
             sandbox=args.sandbox,
             progress=progress,
         )

@@ -28,6 +28,7 @@ _Position = Annotated[float, Field(ge=0, le=1)]
 
 class _Reply(BaseModel):
     is_random: bool
+    cut_short: bool
     estimates: list[tuple[_Position, tuple[_Position, _Position], list[bool]]]
 
 
@@ -68,6 +69,7 @@ def fit_parameters(
     return fitted, ParameterFit(
         method="simulated moments" if reply.is_random else "least squares",
         parameters=results,
+        cut_short=reply.cut_short,
         transitions=len(shown),
         held_out=len(held_out),
         held_out_error=_errors(sandbox, fitted, held_out, draws),

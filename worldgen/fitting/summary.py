@@ -8,6 +8,9 @@ _FIELDS_SHOWN = 8
 def fit_lines(fit: ParameterFit) -> list[str]:
     lines = [f"fitted by {fit.method} to {fit.transitions} transitions:"]
     lines += [f"  {item.name} = {item.value:.6g}: {certainty(item)}" for item in fit.parameters]
+    lines += [
+        "the limit on work cut the fit short; a faster step or fewer parameters would help"
+    ] * fit.cut_short
     if not fit.held_out:
         return [*lines, "no transition was held out, so the error is not known"]
     if not fit.held_out_error:

@@ -30,6 +30,9 @@ class Started(Record):
     kind: Literal["generate", "specs", "align", "play"]
     evaluation: bool = False  # from a scored split or a benchmark, so not for training
     settings: dict[str, Any] = {}
+    files: dict[str, str] = {}  # a hash of each that was read, by its path
+    world: str = ""  # the path of the one that `play` planned in
+    planned: int | None = None  # the games that `play` set out to play
 
 
 class ModelCall(Record):
@@ -89,6 +92,7 @@ class ParameterFit(Record):
     held_out: int
     held_out_error: dict[str, float]  # the root mean square, by field
     error_before: dict[str, float]  # the same, with the first guesses
+    cut_short: bool = False  # the limit on work ended the search
 
 
 class Verdict(Record):
@@ -127,6 +131,8 @@ class Decision(Record):
     regrets: dict[str, float | None] = {}  # in a simulator, their expected shortfall from the best return
     vetoes: dict[str, str] = {}  # the proposals that the world expected to fail, with the reason
     overruled: bool = False
+    model_command: str = ""  # the one that was overruled
+    why_overruled: str = ""
     calls: list[ModelCall] = []
     unusable_replies: int = 0  # of the calls, those in which no command was found
     action: str = ""  # the ground action that the command was read as, such as "(go-to desk-1)"
@@ -158,6 +164,8 @@ class Episode(Record):
     random_return: float | None = None  # what random actions earn in the same task
     group: str = ""  # shared with the games that are near copies of this one
     achievements: dict[str, bool] = {}  # by the game's own record, where it keeps one
+    digest: str = ""  # of what the task was made from
+    planned: int | None = None  # the games that were to be played, if a resumed run has changed that
 
     @property
     def calls(self) -> list[ModelCall]:

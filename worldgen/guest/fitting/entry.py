@@ -21,4 +21,5 @@ def fit(source: str, declared: list[list[Any]], transitions: list[list[Any]]) ->
         point, intervals, tied = (fit_random if is_random else fit_least_squares)(model)
         model.require_a_step(point)
     np.fill_diagonal(tied, False)
-    return {"is_random": is_random, "estimates": list(zip(point, intervals, tied, strict=True))}
+    estimates = list(zip(point, intervals, tied, strict=True))
+    return {"is_random": is_random, "cut_short": model.was_cut_short, "estimates": estimates}

@@ -18,14 +18,17 @@ _AS_GOOD = DEVIATIONS**2 / 2  # a rise in cost that the data cannot tell from no
 def fit_least_squares(model: Model) -> Estimate:
     """Finds the basin, and then estimates the noise and the parameters by turns."""
     point = search(model)
+    model.begin_phase()
     for _ in range(_ROUNDS):
         objective = weighted_objective(model, point)
         start, point = point, local_minimum(objective, point)
-        if objective.cost(start) - objective.cost(point) < _SETTLED:
+        if objective.cost(start) - objective.cost(point) < _SETTLED or model.is_spent():
             break
     covariance, is_smooth = curvature_covariance(objective, point)
     _, intervals, tied = from_covariance(point, covariance)
     for index in np.flatnonzero(~is_smooth).tolist():
+        if model.is_spent():
+            break  # the interval stays the whole range
         point = _off_the_edge(objective, point, index)
         intervals[index] = objective.plateau(point, index, _AS_GOOD)
     for rival in integer_neighbours(objective, point):

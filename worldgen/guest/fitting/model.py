@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,8 @@ from .parameters import Parameter, with_values
 _MOST_ROWS, _LEAST_ROWS = 2000, 30
 _MOST_NUMBERS = 4_000_000  # in the covariances of all rows
 _HANG_SECONDS = 30  # of CPU time, for one pass over the transitions
+_WORK = 40_000_000  # lines of the simulator that one phase of a fit may run
+_LEAST_PASSES = 400  # over the transitions, for which a slow simulator gets fewer of them
 _PROBED_ROWS, _PROBES = 200, 4
 
 
@@ -32,10 +34,20 @@ class Model:
         self.columns = Columns(self.states, [item[2:] for item in transitions])
         self.declared = np.array([item.position_of(item.value) for item in parameters])
         self.is_integer = np.array([item.is_integer for item in parameters])
-        most = np.clip(_MOST_NUMBERS // len(self.columns.names) ** 2, _LEAST_ROWS, _MOST_ROWS)
-        self.rows = np.random.default_rng(0).permutation(len(transitions))[
-            :most
-        ]  # any first few are a sample
+        self.steps_left, self.was_cut_short = 0, False
+        order = np.random.default_rng(0).permutation(len(transitions))  # any first few are a sample
+        self._allowance = _WORK // max(1, self._lines_a_step(order[:3]))
+        most = min(_MOST_NUMBERS // len(self.columns.names) ** 2, self._allowance // _LEAST_PASSES)
+        self.rows = order[: np.clip(most, _LEAST_ROWS, _MOST_ROWS)]
+        self.begin_phase()
+
+    def begin_phase(self) -> None:
+        self.steps_left = self._allowance
+
+    def is_spent(self) -> bool:
+        """Ask only before work that is then left out."""
+        self.was_cut_short |= self.steps_left <= 0
+        return self.steps_left <= 0
 
     def values(self, point: Array) -> list[float]:
         return [item.value_at(float(at)) for item, at in zip(self.parameters, point, strict=True)]
@@ -68,6 +80,26 @@ class Model:
         if not any(self._outcomes(point, self.rows)):
             outcome_of(self._load(point), self.states[0], self._actions[0])
 
+    def _lines_a_step(self, rows: Array) -> int:
+        """Measures the simulator's slowness in a way that a busy machine does not change."""
+        lines = 0
+
+        def count(frame: FrameType, *_: object) -> Any:
+            nonlocal lines
+            if frame.f_globals.get("__name__") != "simulator":
+                return None
+            lines += 1
+            return count
+
+        sys.settrace(count)
+        try:
+            self._outcomes(self.declared, rows[:0])
+            loading = lines
+            self._outcomes(self.declared, rows)
+        finally:
+            sys.settrace(None)
+        return (lines - 2 * loading) // len(rows)
+
     def _load(self, point: Array) -> Simulator:
         """The whole module runs again, so constants that are derived from a parameter follow it."""
         module = sys.modules["simulator"] = ModuleType("simulator")
@@ -80,6 +112,7 @@ class Model:
         self, point: Array, rows: Array, seeds: Array = None, states: Any = None
     ) -> list[dict[str, Any]]:
         outcomes: list[dict[str, Any]] = [{} for _ in rows]
+        self.steps_left -= len(rows)
         try:
             with cpu_limit(_HANG_SECONDS), suppress(Exception):
                 simulator = self._load(point)

@@ -12,7 +12,7 @@ from .scan import moved, plateau
 CAUCHY = 2.4  # deviations. At this scale the loss is 95% efficient if the noise is normal
 STEP = 1e-3  # of a difference quotient. It is wide enough for a simulator that returns float32
 _FAILED = 1e12  # the residual where the simulator raises or gives NaN
-_EVALUATIONS = 30
+_LEAST_EVALUATIONS, _MOST_EVALUATIONS = 3, 30
 
 
 class Objective:
@@ -49,7 +49,8 @@ class Objective:
 
     def descend(self, point: Array) -> Array:
         """Moves the parameters that act smoothly to the nearest minimum."""
-        first = self.jacobian(point)
+        before, first = self.model.steps_left, self.jacobian(point)
+        affordable = self.model.steps_left // max(1, before - self.model.steps_left)
         if not (free := first.any(axis=0)).any():
             return point
         # The first trust region is as large as the start is far from 0, so positions are shifted by 1.
@@ -70,7 +71,7 @@ class Objective:
             f_scale=CAUCHY,
             ftol=1e-5,
             xtol=1e-9,
-            max_nfev=_EVALUATIONS,
+            max_nfev=int(np.clip(affordable, _LEAST_EVALUATIONS, _MOST_EVALUATIONS)),
         )
         return min(point, moved(point, free, found.x - 1), key=self.cost)
 

@@ -29,10 +29,12 @@ def search(model: Model) -> Array:
         best = [end for end in ends if objective.cost(end) <= 1.01 * least + _EXACT]
         if least < _EXACT:
             return best[0]
-        if len(best) == _AGREEING:
+        if len(best) == _AGREEING or model.is_spent():
             break
     scanned = best[0]
     for index in range(len(scanned)):  # the starts may all have missed a narrow basin, as of a frequency
+        if model.is_spent():
+            return scanned
         scanned = scan(objective.cost, scanned, index)
     return local_minimum(objective, scanned)
 
@@ -42,13 +44,15 @@ def local_minimum(objective: Objective, point: Array) -> Array:
     for _ in range(_SWEEPS):
         point = descended = objective.descend(point)
         for index in np.flatnonzero(~objective.jacobian(point).any(axis=0)).tolist():
+            if objective.model.is_spent():
+                return point
             point = scan(objective.cost, point, index)
         for _ in range(_INTEGER_STEPS):
             neighbour = min([point, *integer_neighbours(objective, point)], key=objective.cost)
             if objective.cost(neighbour) >= objective.cost(point) - _EXACT:
                 break
             point = neighbour
-        if np.array_equal(point, descended):
+        if np.array_equal(point, descended) or objective.model.is_spent():
             break
     return point
 
