@@ -1,52 +1,57 @@
-"""Reads a text file however an editor saved it."""
+"""Reads a text file however an editor saved it. Every line then ends with a newline alone."""
 
 import codecs
+import json
 import os
+from typing import Any
 
 from worldgen_planner.diagnostics import Diagnostic, PddlError
 
 MAX_FILE_BYTES = 64 * 2**20
 
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",  # before UTF-16, whose mark it begins with
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_Path = str | os.PathLike[str]
+_LOOK_LIKE_ASCII = ("hz", "utf-7")  # so that `~{` or `+A` in a spec stays as it is
 
 
-def read_text(path: str | os.PathLike[str]) -> str:
-    """Decodes UTF-8, UTF-16, UTF-32 or Latin-1, and ends every line with a newline alone."""
+def read_text(path: _Path) -> str:
+    """Takes any usual encoding."""
+    import chardet  # slow to load
 
-    def refusal(code: str, message: str) -> PddlError:
-        return PddlError([Diagnostic("error", code, message, os.fspath(path))])
+    data = _read(path)
+    found = chardet.detect(data, max_bytes=MAX_FILE_BYTES, exclude_encodings=_LOOK_LIKE_ASCII)
+    return _checked(data.decode(found["encoding"] or "utf-8", "replace"), path)
 
+
+def read_pddl(path: _Path) -> str:
+    """Takes Unicode or Latin-1. It starts faster, and a name reads the same in a domain and its problem."""
+    data = _read(path)
+    return _checked(data.decode(json.detect_encoding(data), "worldgen.latin-1"), path)
+
+
+def _as_latin_1(error: Any) -> tuple[str, int]:
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("worldgen.latin-1", _as_latin_1)
+
+
+def _read(path: _Path) -> bytes:
     try:
         with open(path, "rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
-        raise refusal("unreadable-file", f"cannot read this file: {error.strerror}") from None
+        raise _refusal("unreadable-file", f"cannot read this file: {error.strerror}", path) from None
     if len(data) > MAX_FILE_BYTES:
-        raise refusal("file-too-large", f"the file is larger than the limit of {MAX_FILE_BYTES >> 20} MB")
-    text = _decode(data)
+        message = f"the file is larger than the limit of {MAX_FILE_BYTES >> 20} MB"
+        raise _refusal("file-too-large", message, path)
+    return data
+
+
+def _checked(text: str, path: _Path) -> str:
     if "\0" in text:
-        raise refusal("binary-file", "this is not a text file")
+        raise _refusal("binary-file", "this is not a text file", path)
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _decode(data: bytes) -> str:
-    try:
-        return data.decode(_likely_encoding(data))
-    except UnicodeDecodeError:
-        # What Windows calls Latin-1, which differs in its quotes and dashes.
-        return data.decode("cp1252", errors="replace")
-
-
-def _likely_encoding(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    even, odd = data[:400:2].count(0), data[1:400:2].count(0)
-    if max(even, odd) > len(data[:400]) // 4 and min(even, odd) == 0:
-        return "utf-16-be" if even else "utf-16-le"
-    return "utf-8"
+def _refusal(code: str, message: str, path: _Path) -> PddlError:
+    return PddlError([Diagnostic("error", code, message, os.fspath(path))])

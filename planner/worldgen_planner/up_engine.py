@@ -83,8 +83,9 @@ class WorldgenEngine(Engine, OneshotPlannerMixin):  # type: ignore[misc]
     def _solve(
         self, problem: Any, heuristic: Any = None, timeout: Any = None, output_stream: Any = None
     ) -> Any:
-        if heuristic is not None:
-            warnings.warn("worldgen uses its own heuristics", stacklevel=3)
+        _warn_of_unused(heuristic=heuristic, output_stream=output_stream)
+        if _has_false_goal(problem):
+            return self._no_plan(Status.UNSOLVABLE_PROVEN, "the goal is false")
         writer = PDDLWriter(problem)
         try:
             solution = solve(*_task(writer), optimal=self.OPTIMAL, limits=Limits(timeout))
@@ -132,6 +133,10 @@ class AnytimeWorldgenEngine(WorldgenEngine, AnytimePlannerMixin):  # type: ignor
 
     def _get_solutions(self, problem: Any, timeout: Any = None, output_stream: Any = None) -> Iterator[Any]:
         """Yields each plan as an intermediate result, and then the best again with what is known of it."""
+        _warn_of_unused(output_stream=output_stream)
+        if _has_false_goal(problem):
+            yield self._no_plan(Status.UNSOLVABLE_PROVEN, "the goal is false")
+            return
         writer, best, status = PDDLWriter(problem), None, Status.SOLVED_OPTIMALLY
         try:
             for best in improve(*_task(writer), limits=Limits(timeout)):
@@ -143,6 +148,17 @@ class AnytimeWorldgenEngine(WorldgenEngine, AnytimePlannerMixin):  # type: ignor
                 yield self._failure(error)
         if best is not None:
             yield self._result(writer, best, status)
+
+
+def _warn_of_unused(**arguments: object) -> None:
+    for name, value in arguments.items():
+        if value is not None:
+            warnings.warn(f"worldgen does not use the {name} that it is given", stacklevel=4)
+
+
+def _has_false_goal(problem: Any) -> bool:
+    """unified-planning cannot write one as PDDL."""
+    return any(goal.simplify().is_false() for goal in problem.goals)
 
 
 def _task(writer: Any) -> tuple[Domain, Problem]:

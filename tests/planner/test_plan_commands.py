@@ -180,6 +180,23 @@ def test_unified_planning_solves_with_our_engine(ipc):
         assert list(validator.validate(task, result.plan).metric_evaluations.values()) == [cheapest]
 
 
+def test_our_engine_takes_a_false_goal_and_a_computed_cost_and_warns_of_a_stream():
+    register()
+    problem, far = up.Problem("Trip"), up.Fluent("far", up.IntType())
+    problem.add_fluent(far, default_initial_value=3)
+    go = up.InstantaneousAction("go")
+    go.add_effect(there := problem.add_fluent("there", default_initial_value=False), True)
+    problem.add_action(go)
+    problem.add_goal(there)
+    problem.add_quality_metric(up.MinimizeActionCosts({go: far() * 2 + 1}))
+    with up.OneshotPlanner(name="worldgen-opt") as planner:
+        assert planner.supports(problem.kind)
+        with pytest.warns(UserWarning, match="output_stream"):
+            assert planner.solve(problem, output_stream=sys.stdout).status == Status.SOLVED_OPTIMALLY
+        problem.add_goal(up.FALSE())
+        assert planner.solve(problem).status == Status.UNSOLVABLE_PROVEN
+
+
 def test_our_engine_proves_a_problem_built_in_python_unsolvable():
     register()
     problem = up.Problem("Dark")

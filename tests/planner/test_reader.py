@@ -2,6 +2,7 @@ import json
 import os
 import random
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -155,6 +156,73 @@ def test_a_file_past_the_limit_or_binary_is_refused(tmp_path, monkeypatch):
     assert found_in(read_domain, path)[0].code == "file-too-large"
 
 
+FAST_DOWNWARD = """INFO     Running translator.
+Building causal graph
+0 implied preconditions added
+[t=0.002s, 10184 KB] Solution found!
+{}
+[t=0.002s, 10184 KB] Plan length: 2 step(s).
+Solution found.
+search exit code: 0"""
+FF = """Cueing down from goal distance:    2 into depth [1]
+                                   1            [1]
+                                   0
+ff: found legal plan as follows
+
+step    {}
+
+time spent:    0.00 seconds instantiating 2 easy, 0 hard action templates
+               0.00 seconds reachability analysis, yielding 4 facts and 2 actions
+               0.00 seconds total time"""
+
+
+@pytest.mark.parametrize("log", ["{}", FAST_DOWNWARD])
+@pytest.mark.parametrize("form", ["{}", "({})", "1: {}", "{} (1)"])
+@pytest.mark.parametrize(
+    "typo", ["wlak north south", "go north south", "walk north", "walk nort sout", "walk north.south"]
+)
+@pytest.mark.parametrize("place", [0, 1, 2])
+def test_a_mistyped_step_is_never_taken_for_a_log(log, form, typo, place):
+    steps = ["walk north south", "fill tin south"]
+    steps.insert(place, typo)
+    with suppress(PddlError):
+        text = log.format("\n".join(map(form.format, steps)))
+        assert len(parse_plan(text, CLEAN, objects={"north", "south", "tin"}).value) == 3
+
+
+def test_a_planners_own_last_step_gets_a_warning():
+    (warning,) = parse_plan("(walk north south)\n(reach-goal)", CLEAN).diagnostics
+    assert (warning.code, warning.line) == ("added-step", 2)
+
+
+def test_a_negated_head_of_a_rule_is_named():
+    with pytest.raises(PddlError, match="the head of a rule cannot be negated"):
+        parse_domain("(define (domain d) (:predicates (p) (q)) (:derived (not (p)) (q)))")
+
+
+@pytest.mark.parametrize(
+    ("text", "codec"),
+    [
+        ("仓库里的机器人把货物从货架运到打包台。每个机器人一次只能搬一个箱子。", "gbk"),
+        ("倉庫のロボットは棚から荷物を運びます。一度に一つの箱しか持てません。", "shift_jis"),
+        ("Робот переносит коробки из склада. Он несёт только одну коробку.", "cp1251"),
+        ("Le café est “chaud”, et la crème coûte 2 €.", "cp1252"),
+        ("Le café est chaud.", "utf-16"),
+        ("A set is written ~{ab~}, and a bonus +AGE- too.", "ascii"),
+        ("A word. " * 30_000 + "é", "utf-8"),
+    ],
+    ids=lambda value: value[:9],
+)
+def test_a_spec_in_any_usual_encoding_is_read_rightly(text, codec, tmp_path):
+    (tmp_path / "spec.md").write_bytes(text.encode(codec))
+    assert encoding.read_text(tmp_path / "spec.md") == text
+
+
+def test_a_name_in_latin_1_is_that_in_unicode(tmp_path):
+    (tmp_path / "d.pddl").write_bytes("(define (domain café) (:predicates (crème)))".encode("latin-1"))
+    assert [*read_domain(tmp_path / "d.pddl").value.predicates] == ["crème"]
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -164,6 +232,13 @@ def test_a_file_past_the_limit_or_binary_is_refused(tmp_path, monkeypatch):
         "```\nstep 0: walk north south\n- fill(tin, south)\n```",
         "(walk north south) (fill tin south)",
         "Plan (2 steps):\nStep 1:(walk north south)\nStep 2:(fill tin south)",
+        "walk north south (1)\nfill tin south (2.5)",
+        "0.0003:   (WALK NORTH SOUTH) [D:1.00; C:1.00]\n1.0005:   (FILL TIN SOUTH) [D:1.00; C:1.00]",
+        "Found Plan:\n0.0: (walk north south)\n1.0: -----waiting---- [2.0]\n"
+        "2.0: (fill tin south)\nPlan-Length:2",
+        FAST_DOWNWARD.format("walk north south (1)\nfill tin south (1)"),
+        FF.format("0: WALK NORTH SOUTH\n  1: FILL TIN SOUTH"),
+        FF.format("0: WALK NORTH SOUTH\n  1: FILL TIN SOUTH\n  2: REACH-GOAL"),
         "Walk plan\n1.000:(fill tin south) [1.000]\n0.000:(walk north south) [1.000]",
     ],
 )

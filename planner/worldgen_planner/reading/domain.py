@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 
 from worldgen_planner.diagnostics import Level, did_you_mean
-from worldgen_planner.encoding import read_text
+from worldgen_planner.encoding import read_pddl
 from worldgen_planner.model import ROOT_TYPE, TOTAL_COST, TRUE, Action, Axiom, Domain, Variable
 from worldgen_planner.reading.costs import with_action_costs
 from worldgen_planner.reading.effects import EffectReader
@@ -23,7 +23,7 @@ _NUMBER_TYPES = {"int", "integer", "float", "real", "numeric"}
 
 
 def read_domain(path: str | os.PathLike[str]) -> Reading[Domain]:
-    return parse_domain(read_text(path), os.fspath(path))
+    return parse_domain(read_pddl(path), os.fspath(path))
 
 
 def parse_domain(text: str, file: str = "domain.pddl") -> Reading[Domain]:
@@ -110,6 +110,10 @@ def _axioms(formulas: FormulaReader, groups: Sequence[Group]) -> tuple[Axiom, ..
     for group in groups:
         if len(group) != 3 or not isinstance(head := group[1], Group) or not head.head:
             source.error("bad-declaration", group, "expected (:derived (name ?x - type) CONDITION)")
+            continue
+        if head.head == "not":
+            hint = "derive the opposite under a name of its own, and negate that where it is used"
+            source.error("bad-declaration", head, "the head of a rule cannot be negated", hint)
             continue
         formulas.owner = name = str(head.head)
         parameters = read_variables(source, head[1:], formulas.domain.types, distinct=True)

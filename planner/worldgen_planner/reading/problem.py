@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from worldgen_planner.arithmetic import entry, millionths
 from worldgen_planner.diagnostics import did_you_mean
-from worldgen_planner.encoding import read_text
+from worldgen_planner.encoding import read_pddl
 from worldgen_planner.model import (
     EQUALS,
     TOTAL_COST,
@@ -30,7 +30,7 @@ _KEYWORDS = (":domain", ":requirements", ":objects", ":init", ":goal", ":metric"
 
 
 def read_problem(path: str | os.PathLike[str], domain: Domain) -> Reading[Problem]:
-    return parse_problem(read_text(path), domain, os.fspath(path))
+    return parse_problem(read_pddl(path), domain, os.fspath(path))
 
 
 def parse_problem(text: str, domain: Domain, file: str = "problem.pddl") -> Reading[Problem]:
