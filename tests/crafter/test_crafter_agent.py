@@ -93,13 +93,23 @@ def test_a_world_that_does_not_fit_is_named(play, tmp_path, caplog):
 
 @pytest.mark.parametrize(
     ("reply", "reason"),
-    [("move_right", "stepping on lava would kill you"), ("make_wood_sword", "(near table)")],
+    [("move_right", "stepping on lava would kill you"), ("make_wood_sword", "a table in one of the eight")],
 )
 def test_guarded_vetoes_by_the_world(play, reply, reason):
     with ScriptedServer(reply, "move_up") as server:
         step = play(Arena(MOAT, 1), policy="guarded", model=server.settings()).steps[0]
     assert reason in step.vetoes[reply]
     assert step.command == "move_up"
+
+
+def test_a_model_is_told_in_words_what_a_command_lacks_and_what_the_plan_is_for(play):
+    with ScriptedServer("place_table\nmove_up", "move_up") as server:
+        step = play(Arena("T.@..", 1), policy="mpc", model=server.settings()).steps[0]
+    assert step.calls[-1].messages[-1].content.splitlines()[1:4] == [
+        '- move_left: the planner\'s choice, on its way to the achievement "wood collected", by `do` at tree',
+        "- move_up: possible, and not fatal",
+        '- Not "place_table": it needs grass or sand or path in front of you and 2 wood, but you have 0 wood',
+    ]
 
 
 @pytest.mark.parametrize(("policy", "survives"), [("llm", False), ("mpc", True)])

@@ -1,5 +1,7 @@
 """The policies that ask a language model: alone, behind the world's veto, or with its lookahead."""
 
+from typing import Any
+
 from worldgen.agent.conversation import Advisor, Conversation
 from worldgen.agent.dialogue import PROMPTS
 from worldgen.agent.lookahead import Stuck
@@ -38,18 +40,17 @@ class GuardedPolicy:
         self._advisor, self._suggest = advisor, suggest
 
     def choose(self, situation: Situation) -> Decision:
-        conversation = Conversation(self._advisor, situation)
+        conversation, lookahead = Conversation(self._advisor, situation), situation.lookahead
         text, plan = conversation.opening, _plan(situation)
         suggestion = plan[0] if plan and self._suggest else ""
         vetoes: dict[str, str] = {}
         for _ in range(GUARDED_TRIES):
             command = conversation.command(text)
-            if not command or not (reason := situation.lookahead.veto(command)):
+            if not command or not (reason := lookahead.veto(command)):
                 break
             vetoes[command] = reason
-            text = PROMPTS.render(
-                "veto", reason=reason, suggestion=suggestion, earns_less=situation.lookahead.has_regrets
-            )
+            about = {"earns_less": lookahead.has_regrets, "aim": lookahead.aim()}
+            text = PROMPTS.render("veto", reason=reason, suggestion=suggestion, **about)
         else:
             command = ""
         author = _author(command, "" if vetoes else command, suggestion)
@@ -78,20 +79,18 @@ class MpcPolicy:
         choice = first = proposals[0] if proposals else ""
         if (options or vetoes) and plan[:1] != [first]:
             text = PROMPTS.render(
-                lookahead.advice, options=options, vetoes=vetoes, suggestion=suggestion, toward=plan[1:]
+                lookahead.advice, options=options, vetoes=vetoes, suggestion=suggestion, aim=lookahead.aim()
             )
             choice = conversation.command(text)
         author = _author(choice, first, "" if choice in proposals else suggestion)
         if (command := choice or idle) not in costs:
             costs = cost_of([*costs, command])
             vetoes |= {command: reason} if (reason := lookahead.veto(command)) else {}
-        overruled = self._overrule and bool(plan) and not _is_acceptable(command, plan[0], costs, situation)
-        if overruled:
+        how: dict[str, Any] = {"regrets" if lookahead.has_regrets else "candidates": costs}
+        if self._overrule and plan and (why := _objection(command, plan[0], costs, situation)):
+            how |= {"overruled": True, "model_command": choice, "why_overruled": vetoes.get(command, why)}
             command, author = plan[0], "planner"
-        compared = {"regrets" if lookahead.has_regrets else "candidates": costs}
-        return conversation.decision(
-            command, author=author, plan=plan, vetoes=vetoes, overruled=overruled, **compared
-        )
+        return conversation.decision(command, author=author, plan=plan, vetoes=vetoes, **how)
 
 
 def _author(command: str, first_answer: str, suggestion: str) -> Author:
@@ -103,16 +102,18 @@ def _author(command: str, first_answer: str, suggestion: str) -> Author:
     return "planner" if command == suggestion else "model with help"
 
 
-def _is_acceptable(command: str, best: str, costs: dict[str, float | None], situation: Situation) -> bool:
-    """Says whether the model's command may stand in place of the planner's `best`."""
+def _objection(command: str, best: str, costs: dict[str, float | None], situation: Situation) -> str:
+    """Returns why the model's command may not stand in place of the planner's `best`, or nothing."""
     if command == best:
-        return True
+        return ""
     if (cost := costs[command]) is None:
-        return False
+        return "the planner sees no way on from it"
     if situation.lookahead.has_regrets:
-        return True  # a large one is vetoed, and so has no cost
+        return ""  # a large one is vetoed, and so has no cost
+    if (longer := cost - (costs[best] or cost)) >= FAR_WORSE:
+        return f"it takes about {longer:.2g} steps more"
     departures = sum(step.plan[:1] != [step.command] for step in situation.history)
-    return departures < DEPARTURES and cost - (costs[best] or cost) < FAR_WORSE
+    return f"the model has left the plan {departures} times already" if departures >= DEPARTURES else ""
 
 
 def _plan(situation: Situation) -> list[str]:

@@ -152,6 +152,10 @@ class Lookahead:
                 costs[command] = round(1 + fmean(known), 1)
         return costs
 
+    def aim(self) -> str:
+        """Returns what the plan's first command is for, in words, where the task does not say so."""
+        return ""
+
     def regrets(self, commands: Sequence[str]) -> dict[str, float | None]:
         """Returns how much less than the best each command is expected to earn, where `has_regrets`."""
         return dict.fromkeys(commands)

@@ -53,3 +53,6 @@ class SkilledAdapter(Protocol):
     """What the adapter of a vocabulary with a body has, besides the members of every adapter."""
 
     def skills(self, rulebook: Rulebook) -> Skills: ...
+
+    def in_words(self, text: str) -> str:
+        """Rewrites the PDDL in a text for a model, in the game's own words."""

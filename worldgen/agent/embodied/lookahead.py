@@ -13,7 +13,7 @@ from worldgen.agent.rules import Rules
 from worldgen.envs.adapter import Adapter, Aim, Attempt, Body, snapshot, state_of
 from worldgen.envs.rulebook import Rulebook
 from worldgen.envs.skills import SkilledAdapter
-from worldgen_planner import Atom, Interpreter, Problem, why_refused
+from worldgen_planner import Atom, Interpreter, Problem, why_refused, write_formula
 from worldgen_planner.model import FALSE, TRUE, conjuncts
 
 _PLAN_STEPS = 8  # after which a plan is made again, since the walk has shown more
@@ -30,6 +30,7 @@ class EmbodiedLookahead(Lookahead):
     def __init__(self, belief: Belief, adapter: Adapter, body: Body, checker: RuleChecker | None) -> None:
         super().__init__(belief, adapter, checker)
         self.rulebook = Rulebook(belief.domain, belief.knowledge, body, belief.scene)
+        self._in_words = cast(SkilledAdapter, adapter).in_words
         self.skills = cast(SkilledAdapter, adapter).skills(self.rulebook)
         self.agenda = Agenda(self.rulebook, self.skills)
         self.choose: Callable[[], Intention | None] = self._choose  # `align` puts its experiments in
@@ -78,12 +79,18 @@ class EmbodiedLookahead(Lookahead):
             return f"{step.name} never works"
         state = state_of(self.belief.scene)
         interpreter = Interpreter(domain, Problem("scene", domain.name, {}, state, TRUE))
-        return why_refused(interpreter, step, state) or self._objection(step)
+        return self._in_words(why_refused(interpreter, step, state)) or self._objection(step)
 
     def steps_to_go(self, commands: Sequence[str]) -> dict[str, float | None]:
         """Estimates the steps to the next aim. Any command but the planner's is taken to waste one."""
         best, steps = self.plan()[0], round(self.intention.steps, 1) if self.intention else 1
         return {command: None if self.veto(command) else steps + (command != best) for command in commands}
+
+    def aim(self) -> str:
+        actions = self.plan()[1:]
+        if not (actions and self.intention):
+            return "safety"
+        return self._in_words(f"{write_formula(self.intention.goal)}, by {', then '.join(actions)}")
 
     def task_aim(self) -> Aim | None:
         return Aim(self.intention.goal) if self.intention else None

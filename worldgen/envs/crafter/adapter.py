@@ -13,6 +13,8 @@ from worldgen.envs.crafter.words import (
     BODY,
     COMMANDS,
     MOVE_TOWARD,
+    PHRASES,
+    RESOURCES,
     RESTED,
     VOCABULARY,
     facing,
@@ -30,11 +32,13 @@ class CrafterAdapter:
     vocabulary = VOCABULARY
     idle_command = "noop"
     instructions = (
-        "Stay alive in an open world, and unlock as many achievements as you can: collect each resource, "
-        "drink, place each thing, make each tool, kill a cow, a zombie and a skeleton, eat a ripe plant, and "
-        "wake up rested. You stand in the middle of the 9 by 7 cells that you see. A creature at (2, -1) is "
-        "two cells to the right and one up. A move also turns you, and `do` collects, drinks, hits or eats "
-        f"what you face. The rules may not be the usual ones. Commands: {', '.join(COMMANDS)}."
+        "Stay alive in an open world, and unlock as many achievements as you can, each worth a reward of 1: "
+        f"collect each of {', '.join(RESOURCES)}; drink; place each thing; make each tool; kill a cow, a "
+        "zombie and a skeleton; eat a ripe plant; and wake up rested. You see the ground of 9 by 7 cells, "
+        "and stand on the fifth of the fourth row. A creature at (2, -1) is two cells to the right and one "
+        "up. A move turns you, and then takes you a cell on if the way is free. `do` collects, drinks, hits "
+        "or eats what you face, and may have to be repeated. The rules may not be the usual ones. "
+        f"Commands: {', '.join(COMMANDS)}."
     )
 
     def observe(self, observation: str, command: str | None) -> Scene:
@@ -56,6 +60,11 @@ class CrafterAdapter:
 
     def skills(self, rulebook: Rulebook) -> CrafterSkills:
         return CrafterSkills(self._memory, rulebook)
+
+    def in_words(self, text: str) -> str:
+        for pattern, phrase in PHRASES.items():
+            text = re.sub(pattern, phrase, text)
+        return text
 
     def command_for(self, step: Step) -> str:
         """Writes the last command of the step. The skills give those that lead up to it."""

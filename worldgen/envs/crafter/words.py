@@ -1,6 +1,8 @@
 """The names of Crafter's things, commands and achievements, and the vocabulary that is made of them."""
 
+from collections.abc import Callable
 from functools import cache
+from re import Match
 
 from worldgen.envs.adapter import Body, Vocabulary
 from worldgen.envs.crafter.view import CAPACITY, DIRECTIONS, VITALS
@@ -39,6 +41,21 @@ ACHIEVEMENTS = (
     Atom("eaten", ("plant",)),
     RESTED,
 )
+
+PHRASES: dict[
+    str, str | Callable[[Match[str]], str]
+] = {  # for a model, in place of PDDL and the actions' names
+    r"\(or (\(facing .*?\))\)": lambda found: found[1].replace(") (facing ", " or "),
+    r"\) \(": ") and (",
+    r"\(>= \(have (\w+)\) (\d+)\)": r"\2 \1",
+    r"\(> \(have (\w+)\) \d+\)": r"more \1",
+    r"\(have (\w+)\) is (\d+)": r"you have \2 \1",
+    r"\(near (\w+)\)": r"a \1 in one of the eight cells around you",
+    r"\(facing ([\w ]+)\)": r"\1 in front of you",
+    r"\((collected|placed|made|killed|eaten) (\w+)\)": r'the achievement "\2 \1"',
+    r"\(rested\)": "waking up rested",
+    r"\bcollect_(\w+)": r"`do` at \1",
+}
 
 
 @cache
