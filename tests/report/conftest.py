@@ -23,7 +23,7 @@ def view(browser, tmp_path):
     page, trouble = browser.new_page(offline=True), []
     page.on("pageerror", trouble.append)
     page.on("console", lambda message: trouble.append(message.text))
-    page.on("request", lambda request: request.url.endswith("report.html") or trouble.append(request.url))
+    page.on("request", lambda request: "report.html" in request.url or trouble.append(request.url))
 
     def open_report(*runs, **options):
         page.goto(worldgen.write_report(runs, tmp_path / "report.html", **options).as_uri())

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from worldgen.checks.pddl.suite import load_suite
 from worldgen.files import read_text
 from worldgen.findings import Finding
+from worldgen.report.overview import revised_world
 from worldgen.report.picture import Picture, picture
 from worldgen.runs import Run
 from worldgen.runs.events import Assumption, Brief, Draft, ModelCall, Verdict
@@ -17,9 +18,9 @@ from worldgen.world import World, world_of
 from worldgen_planner import PddlError, parse_domain
 
 
-class Revision(NamedTuple):
+class Version(NamedTuple):
     draft: Draft
-    diff: list[str]  # against the draft before; empty for the first
+    diff: list[str]  # against the draft before, or the world that is being revised
 
 
 class TestCase(NamedTuple):
@@ -31,38 +32,61 @@ class TestCase(NamedTuple):
 
 class Story(NamedTuple):
     spec: str
+    request: str  # of a revision
     assumptions: list[Assumption]
-    revisions: list[Revision]
+    versions: list[Version]
     verdict: Verdict | None  # None while the run is unfinished
+    outdated: str  # "revised" or "edited", if the world has been since
     tests: list[TestCase]
     picture: Picture | None
     cost: dict[tuple[str, str], Counter[str]]  # by role and model
 
 
 def story(run: Run) -> Story:
-    world, drafts, verdict = world_of(run), list(run.events(Draft)), next(run.events(Verdict), None)
+    world, drafts, verdict = _world(run), list(run.events(Draft)), next(run.events(Verdict), None)
     kept = next((draft for draft in drafts if verdict and draft.number == verdict.draft), None)
+    kind = run.started.settings.get("kind", "pddl")
+    earlier = World(run.folder.parent / "before").path_of(kind)
     return Story(
         read_text(world.spec_path) if world and world.spec_path.exists() else "",
+        str(run.started.settings.get("request", "")),
         [
             *(item for brief in run.events(Brief) for item in brief.assumptions),
             *(verdict.assumed if verdict else ()),
         ],
-        _revisions(drafts),
+        _versions(drafts, read_text(earlier) if revised_world(run) and earlier.exists() else ""),
         verdict,
+        _why_outdated(run, world, verdict),
         _tests(world, drafts, verdict) if verdict else [],
-        _picture(kept.text) if kept and run.started.settings.get("kind") == "pddl" else None,
+        _picture(kept.text) if kept and kind == "pddl" else None,
         _cost(run.events(ModelCall)),
     )
 
 
-def _revisions(drafts: list[Draft]) -> list[Revision]:
-    revisions, before = [], ""
+def _world(run: Run) -> World | None:
+    """Returns the world as the run left it. If it was revised since, the next revision has kept that."""
+    if not (home := revised_world(run) or world_of(run)):
+        return None
+    number = int(run.folder.parent.name) if revised_world(run) else 0
+    later = [folder for folder in home.revisions if int(folder.name) > number]
+    return World(later[0] / "before") if later else home
+
+
+def _why_outdated(run: Run, world: World | None, verdict: Verdict | None) -> str:
+    if not (world and verdict):
+        return ""
+    if world not in (revised_world(run), world_of(run)):
+        return "revised"
+    return "edited" if verdict.digest and verdict.digest != world.digest() else ""
+
+
+def _versions(drafts: list[Draft], before: str) -> list[Version]:
+    versions = []
     for draft in drafts:
         lines = difflib.unified_diff(before.splitlines(), draft.text.splitlines(), lineterm="")
-        revisions.append(Revision(draft, list(lines)[2:] if before and draft.text else []))
+        versions.append(Version(draft, list(lines)[2:] if before and draft.text else []))
         before = draft.text or before
-    return revisions
+    return versions
 
 
 def _tests(world: World | None, drafts: list[Draft], verdict: Verdict) -> list[TestCase]:

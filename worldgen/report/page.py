@@ -10,17 +10,19 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from worldgen.findings import shown
 from worldgen.report.alignment import learning
-from worldgen.report.episodes import sampled
+from worldgen.report.episodes import samples
 from worldgen.report.generation import story
+from worldgen.report.overview import name_of, overview
 from worldgen.report.policy import policy_map
 from worldgen.report.scores import side_by_side
 from worldgen.runs import Run
 from worldgen.runs.events import Skipped
-from worldgen.world import world_of
+
+_SCRIPTS = ("page.js", "belief.js", "step.js", "viewer.js", "picture.js")
 
 
-def render(runs: Sequence[Run], most_episodes: int) -> str:
-    named = {str(_home(run)): run for run in runs}
+def render(runs: Sequence[Run], most_episodes: int, game: str) -> str:
+    named = {name_of(run): run for run in runs}
 
     def of_kind(*kinds: str) -> dict[str, Run]:
         return {name: run for name, run in named.items() if run.started.kind in kinds}
@@ -35,25 +37,17 @@ def render(runs: Sequence[Run], most_episodes: int) -> str:
     templates.filters["shown"] = shown
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}  # and the keys keep their order
     files = resources.files(__package__) / "templates"
-    script, style = ((files / name).read_text("utf-8") for name in ("page.js", "page.css"))
+    script = "\n".join((files / name).read_text("utf-8") for name in _SCRIPTS)
     return templates.get_template("page.jinja").render(
         version=version("worldgen"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        style=style,
+        style=(files / "page.css").read_text("utf-8"),
+        overviews={name: overview(run) for name, run in named.items()},
         scores=side_by_side(of_kind("play")),
         policies={name: drawn for name, run in of_kind("play").items() if (drawn := policy_map(run))},
         learnings={name: learning(run) for name, run in of_kind("align").items()},
-        samples={
-            name: sample
-            for name, run in of_kind("play", "align").items()
-            if (sample := sampled(run, most_episodes)).total
-        },
+        samples=samples(of_kind("play", "align"), most_episodes, game),
         stories={name: story(run) for name, run in of_kind("generate").items()},
         skipped={name: list(run.events(Skipped)) for name, run in of_kind("specs").items()},
     )
-
-
-def _home(run: Run) -> object:
-    """A run inside a world goes by the world's name."""
-    return world.folder if (world := world_of(run)) else run.folder

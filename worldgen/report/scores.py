@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from worldgen.agent.score import Score, can_win, counted_steps, episode_return, score
 from worldgen.report.intervals import Mean, mean, wilson
+from worldgen.report.overview import Terms, about, terms
 from worldgen.report.pairs import Pairing, pairings
 from worldgen.runs import Run
 from worldgen.runs.events import Episode
 
 ALL = "all tasks"
-
-_SETTINGS_SHOWN = ("environment", "split", "policy", "model", "goals", "engine")
 
 
 class Cell(NamedTuple):
@@ -31,6 +30,8 @@ class Column(NamedTuple):
     totals: Score
     reasons: list[tuple[str, int]]  # for losing, the commonest first
     method: str  # of planning in a simulator, with the reason
+    terms: Terms
+    counts_the_limit: bool  # as the steps of an episode that was lost
 
 
 class ScoreTable(NamedTuple):
@@ -60,9 +61,6 @@ def _column(name: str, run: Run) -> Column:
         returns = mean(rewards) if has_rewards else None, mean(chance) if len(chance) == len(rows) else None
         cells[task] = Cell(len(rows), won, wilson(won, len(rows)), steps, *returns)
     settings, totals = run.started.settings, score(run)
-    shown = [str(settings[key]) for key in _SETTINGS_SHOWN if settings.get(key)]
-    shown += [f"--no-{name}" for name in ("overrule", "suggest") if settings.get(name) is False]
-    shown += ["--compact"] * totals.compact
-    about = ", ".join(shown + ["own prompt"] * bool(settings.get("prompt")))
     method = f"{settings['method']}, since {settings['why']}" if "method" in settings else ""
-    return Column(name, about, cells, totals, Counter(totals.lost.values()).most_common(), method)
+    reasons = Counter(totals.lost.values()).most_common()
+    return Column(name, about(run), cells, totals, reasons, method, terms(run), "max_steps" in settings)
