@@ -4,6 +4,10 @@ WORLDGEN_CHECKED=1 builds them with every array access checked, for tests.
 """
 
 import os
+import shlex
+import subprocess
+import sys
+import sysconfig
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -24,6 +28,26 @@ DATA = [
 ]
 OPTIMISATION = [] if "-O" in os.environ.get("CXXFLAGS", "") else ["-O2"]
 FLAGS = ["-O1", "-D_GLIBCXX_ASSERTIONS", "-UNDEBUG"] if CHECKED else OPTIMISATION
+NEEDS_A_COMPILER = """worldgen's planner needs a C++20 compiler and Python's headers, and `{}` fails.
+  Debian, Ubuntu: apt install g++ python3-dev     Fedora: dnf install gcc-c++ python3-devel
+  macOS: xcode-select --install                   Another compiler: set CXX
+{}"""
+
+
+def require_compiler():
+    compiler = os.environ.get("CXX") or sysconfig.get_config_var("CXX") or "c++"
+    flags = ["-std=c++20", "-fsyntax-only", f"-I{sysconfig.get_path('include')}", "-xc++", "-"]
+    source = "#include <Python.h>\n#include <bit>\nint bits = std::popcount(1u);"
+    try:
+        tried = subprocess.run([*shlex.split(compiler), *flags], input=source, capture_output=True, text=True)
+    except OSError as error:
+        sys.exit(NEEDS_A_COMPILER.format(compiler, error))
+    if tried.returncode:
+        sys.exit(NEEDS_A_COMPILER.format(compiler, tried.stderr[:300]))
+
+
+if {"bdist_wheel", "editable_wheel", "build", "build_ext"} & set(sys.argv):
+    require_compiler()
 
 kernels = [
     Extension(

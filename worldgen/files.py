@@ -1,9 +1,15 @@
 """Reading users' files, and writing ours so that nothing is lost."""
 
+import fcntl
+import hashlib
 import logging
 import os
+import secrets
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeAlias, TypeVar
+from typing import BinaryIO, TypeAlias, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -43,10 +49,63 @@ def write_whole(path: Path, text: str, line_ends_of: Path | None = None) -> None
     It gets Windows' line ends if the file `line_ends_of` has them, since reading a file drops them.
     """
     newline = "\r\n" if line_ends_of and b"\r\n" in line_ends_of.read_bytes() else None
-    partial = path.with_name(f".{path.name}.partial")
+    with replacing(path) as partial:
+        partial.write_text(text, encoding="utf-8", errors="replace", newline=newline)
+
+
+def write_new(path: Path, text: str) -> None:
+    """Refuses to replace a file, even one that another command has only just written."""
+    with claimed(path, wait=True):
+        if os.path.lexists(path):
+            raise InputError(f"{path} already exists; remove it or choose another name")
+        write_whole(path, text)
+
+
+def copy_whole(source: Path, path: Path) -> None:
+    with replacing(path) as partial:
+        shutil.copyfile(source, partial)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yields a temporary path that no other writer has. What is written there then takes the file's place."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial.write_text(text, encoding="utf-8", errors="replace", newline=newline)
-    partial.replace(path)
+    partial = path.with_name(f".{path.name[:200]}.{secrets.token_hex(4)}.partial")
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def claimed(path: Path, wait: bool = False) -> Iterator[None]:
+    """Keeps other commands from writing the path meanwhile."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    marker = path.with_name(f".{path.name[:200]}.lock")
+    while True:
+        with marker.open("ab") as file:
+            lock(file, f"another process is writing {path}", wait)
+            if os.fstat(file.fileno()).st_nlink:  # or the holder before us has removed it meanwhile
+                try:
+                    yield
+                finally:
+                    marker.unlink(missing_ok=True)
+                return
+
+
+def lock(file: BinaryIO, refusal: str, wait: bool = False) -> None:
+    """The system lifts the lock when the file is closed or the process ends, however it ends."""
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+    except BlockingIOError:
+        raise InputError(refusal) from None
+
+
+def digests(paths: Iterable[Location]) -> dict[str, str]:
+    """A hash of each file's content, by its path, to tell later whether it has changed."""
+    files = [Path(path) for path in paths if Path(path).is_file()]
+    return {str(path): hashlib.sha256(path.read_bytes()).hexdigest()[:16] for path in files}
 
 
 def new_folder(path: Path) -> Path:

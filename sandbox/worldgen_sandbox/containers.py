@@ -56,7 +56,7 @@ class Docker:
             network_mode="none",
             ipc_mode="none",
             read_only=True,
-            tmpfs={WORK_FOLDER: f"size={limits.disk_megabytes}m,uid={USER_ID},gid={USER_ID}"},
+            tmpfs={WORK_FOLDER: f"size={limits.disk_megabytes}m,mode=1777"},  # Podman takes no uid=
             cap_drop=["ALL"],
             security_opt=["no-new-privileges"],
             mem_limit=memory,

@@ -5,6 +5,7 @@ import pytest
 from scripted_server import ScriptedServer
 from worldgen.api.play import play_pddl
 from worldgen.cli import main
+from worldgen.errors import InputError
 from worldgen.runs import open_run
 from worldgen.runs.events import Episode
 from worldgen.world import shipped_world
@@ -108,3 +109,23 @@ def test_doubting_a_world_with_numbers_does_not_go_round_in_a_circle(tmp_path):
     )
     (episode,) = open_run(score.run).events(Episode)
     assert not episode.won and len(episode.steps) < 80
+
+
+@pytest.mark.parametrize("name", ["trip.pddl", "true.pddl", "w/domain.pddl"])
+def test_a_run_is_not_resumed_once_a_file_that_it_read_has_changed(tmp_path, roads, name):
+    play_pddl(*roads, out=tmp_path / "run")
+    log, path = (tmp_path / "run/events.jsonl").read_bytes(), tmp_path / name
+    path.write_text(path.read_text().replace("(road pass town)", "").replace("(at ?b))", "(at ?b) (at ?a))"))
+    with pytest.raises(InputError, match=f"{name} has changed"):
+        play_pddl(*roads, out=tmp_path / "run")
+    assert (tmp_path / "run/events.jsonl").read_bytes() == log
+
+
+def test_a_problem_that_was_added_later_is_watched_too(tmp_path, roads):
+    domain, problems, world = roads
+    play_pddl(*roads, out=tmp_path / "run")
+    (second := tmp_path / "second.pddl").write_text(TRIP)
+    assert play_pddl(domain, [*problems, second], world, out=tmp_path / "run").won == 2
+    second.write_text(TRIP.replace("(road pass town)", ""))
+    with pytest.raises(InputError, match=r"second\.pddl has changed"):
+        play_pddl(domain, [*problems, second], world, out=tmp_path / "run")

@@ -172,3 +172,10 @@ def test_a_failed_search_is_a_warning(answer, caplog):
     with site(search=answer) as searxng:
         assert web.Web([searxng.url]).search(searxng.url, "rain") == []
     assert "the search at" in caplog.text
+
+
+@pytest.mark.parametrize(("status", "cause"), [(403, "search.formats"), (429, "limiter")])
+def test_a_refused_search_names_the_setting(status, cause, caplog):
+    with site(search=page("no", status=status)) as searxng:
+        web.Web([searxng.url]).search(searxng.url, "rain")
+    assert [word for word in ("search.formats", "limiter") if word in caplog.text] == [cause]

@@ -132,3 +132,8 @@ def test_sentences_end_at_stops_and_at_the_ends_of_blocks():
     assert list(uncovered_amounts("Take 1,500 g at 20% for 3 days.", ["1500 0.2"])) == [
         ("3", "Take 1,500 g at 20% for 3 days.")
     ]
+
+
+def test_numbers_are_not_put_into_a_drawn_map_or_a_signed_amount():
+    text = "The map:\n\n+---+\n|R: |\n| :G|\n+---+\n\n**Reward** is\n-0.5 a step."
+    assert numbered(text) == "[1] " + text.replace("**Reward", "[2] **Reward")

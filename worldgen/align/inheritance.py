@@ -15,7 +15,7 @@ from worldgen.checks.pddl.replay import check_traces
 from worldgen.checks.pddl.suite import PYTHON_FOLDER, SUITE_FILE, Suite, load_suite, save_suite
 from worldgen.checks.pddl.traces import TRACES_FILE
 from worldgen.errors import InputError
-from worldgen.files import read_text, write_whole
+from worldgen.files import copy_whole, read_text, write_whole
 from worldgen.findings import has_errors
 from worldgen.sandboxing import start_sandbox
 from worldgen.world import World
@@ -39,8 +39,7 @@ def copy_tests(first: World, target: World) -> None:
         for path in sorted(first.folder.glob(pattern)):
             copy = target.folder / path.relative_to(first.folder)
             if path.is_file() and path.suffix != ".pyc" and (is_half_moved or not copy.exists()):
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(path, copy.with_name(f".{copy.name}.partial")).replace(copy)
+                copy_whole(path, copy)
 
 
 def move_outdated(world: World, old: Domain, sandbox: str | None) -> list[str]:

@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,7 +14,7 @@ from worldgen.align.learner import Learner
 from worldgen.align.proposals import RuleBook
 from worldgen.checks.pddl import check_domain
 from worldgen.errors import WorldgenError
-from worldgen.files import read_text, set_aside, write_whole
+from worldgen.files import copy_whole, digests, read_text, set_aside, write_whole
 from worldgen.runs import Run
 from worldgen.runs.events import Started
 from worldgen.runs.log import LOG_NAME
@@ -45,17 +44,20 @@ def open_output_world(
     target = World(out)
     if (out / ALIGNMENT_FILE).exists() or not (target.run_folder / LOG_NAME).exists():
         create_world(out, spec)  # refuses a folder that holds anything
-    with started_or_resumed(
-        target.run_folder, Started(kind="align", settings={**settings, "world": digest})
-    ) as run:
+    files = digests([given.domain_path, given.knowledge_path] if given else [file] if file else [])
+    started = Started(kind="align", settings={**settings, "world": digest}, files=files)
+    with started_or_resumed(target.run_folder, started) as run:
         run.clear()
         if target.domain_path.exists() and read_text(target.domain_path) != text:
             set_aside(target.domain_path)
         write_whole(target.domain_path, text)
-        if knowledge != target.knowledge():
+        for path in (target.knowledge_path, out / WORDING_FILE):  # a stopped run's, and perhaps edited
+            if path.exists():
+                set_aside(path)
+        if knowledge != Knowledge():
             target.save_knowledge(knowledge)
         if given and (given.folder / WORDING_FILE).exists():
-            shutil.copyfile(given.folder / WORDING_FILE, out / WORDING_FILE)
+            copy_whole(given.folder / WORDING_FILE, out / WORDING_FILE)
         if given and given.kind == "pddl":
             copy_tests(given, target)
         yield target, run

@@ -18,7 +18,7 @@ from worldgen.align.training import PlayBudget, Training
 from worldgen.api.agent import client_for, world_for
 from worldgen.api.align_embodied import align_embodied
 from worldgen.api.episodes import text_settings
-from worldgen.api.plan import domain_file
+from worldgen.api.task_files import domain_file
 from worldgen.batch import Progress
 from worldgen.checks.pddl.traces import read_traces
 from worldgen.envs.adapter import Vocabulary

@@ -2,7 +2,7 @@
 
 import logging
 
-from worldgen.api.plan import domain_file
+from worldgen.api.task_files import domain_file
 from worldgen.checks.pddl.compare import Comparison, compare_domains
 from worldgen.errors import InputError, planner_errors
 from worldgen.files import Location

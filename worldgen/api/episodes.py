@@ -5,25 +5,25 @@ import re
 from collections.abc import Callable, Mapping
 from itertools import count
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from worldgen.agent.score import Score, can_win, score
+from worldgen.api.inputs import require_same_task, task_digest
 from worldgen.batch import Failed, Pool, Progress, run_batch
-from worldgen.envs.environment import BaseEnvironment
+from worldgen.envs.environment import BaseEnvironment, Task
 from worldgen.errors import InputError, WorldgenError
 from worldgen.runs import open_run
 from worldgen.runs.events import Episode, ModelCall, Record, Skipped, Started
 from worldgen.runs.ledger import Ledger
 from worldgen.runs.writing import differences, started_or_resumed
 
-_Game = TypeVar("_Game")
 _logger = logging.getLogger(__name__)
 
 
 def play_into_run(
     pool: Pool,
-    player: Callable[[tuple[_Game, list[ModelCall]]], Episode],
-    games: Mapping[str, _Game],
+    player: Callable[[tuple[Task, list[ModelCall]]], Episode],
+    games: Mapping[str, Task],
     started: Started,
     out: Path,
     progress: Callable[[Progress], None] = lambda progress: None,
@@ -37,8 +37,8 @@ def play_into_run(
         ledger.settle_all(run)
         waiting = {name: (game, list[ModelCall]()) for name, game in games.items()}
         for event in run.events(Record):
-            if isinstance(event, Episode):
-                waiting.pop(event.game, None)
+            if isinstance(event, Episode) and event.game in waiting:
+                require_same_task(event, waiting.pop(event.game)[0], out)
             elif isinstance(event, ModelCall) and event.game in waiting:
                 waiting[event.game][1].append(event)
         if not waiting:
@@ -50,7 +50,8 @@ def play_into_run(
                 run.append(Skipped(item=name, reason=result.reason))
                 progress(tracker.advance(f"skipped {name}: {result.reason}", failed=True))
             else:
-                run.append(result)
+                planned = started.planned if started.planned != run.started.planned else None
+                run.append(result.model_copy(update={"digest": task_digest(games[name]), "planned": planned}))
                 ledger.settle(run, name, result.calls)
                 news = f"won in {len(result.steps)} steps" if result.won else f"lost: {result.reason}"
                 news = f"{news}; " * can_win(run) + f"return {result.total_reward:g}"

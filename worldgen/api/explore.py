@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from worldgen.api.plan import domain_file
+from worldgen.api.task_files import domain_file
 from worldgen.checks.pddl.fragments import MalformedTest, read_start
 from worldgen.checks.pddl.logic import has_costs
 from worldgen.checks.pddl.suite import Scenario, Unit, load_suite

@@ -12,14 +12,14 @@ from worldgen.api.older_runs import upgraded
 from worldgen.api.stored_runs import find_runs
 from worldgen.batch import Progress
 from worldgen.errors import InputError
-from worldgen.export.card import DataCard, card_path, describe
+from worldgen.export.card import DataCard, card_path, describe, is_sealed, sealed
 from worldgen.export.dataset import validation_path, write_dataset
 from worldgen.export.drafts import rating
 from worldgen.export.episodes import Labels
 from worldgen.export.example import Exported
 from worldgen.export.formats import FormatName, dataset_info
 from worldgen.export.views import Selection, ViewName, examples
-from worldgen.files import Location, read_text, write_whole
+from worldgen.files import Location, claimed, read_text, write_whole
 from worldgen.runs import Run
 from worldgen.runs.events import Episode
 from worldgen.runs.log import LOG_NAME
@@ -65,11 +65,12 @@ def export_runs(
         raise InputError(f"a prompt is for the policy, corrections and preference views, not {view}")
     opened = [upgraded(run) for run in find_runs(runs)]
     out = Path(out)
-    outputs = _outputs(out, overwrite)
+    _outputs(out, overwrite)
     if format == "sharegpt" and out.suffix not in (".json", ".jsonl"):
         raise InputError(f"LLaMA-Factory reads a file by its extension; name it {out.with_suffix('.jsonl')}")
     index_path = out.with_name("dataset_info.json")
-    index = _read_index(index_path) if format == "sharegpt" or overwrite else {}
+    if format == "sharegpt" or overwrite:
+        _read_index(index_path)  # a faulty one is refused before anything is written
 
     texts = _prompt_for(opened, prompt) if prompt else None
     labels = Labels(reasoning, progress_labels)
@@ -81,35 +82,36 @@ def export_runs(
             yield outcome
             progress(tracker.advance("examples"))
 
-    written = write_dataset(outcomes(), out, format, validation, max_length)
-    card = DataCard(
-        **written._asdict(),
-        rows=sum(written.files.values()),
-        sources={run.folder: describe(run) for run in opened},
-        settings={
-            "view": view or "repair and policy",
-            "format": format,
-            "reasoning": reasoning,
-            "progress_labels": progress_labels,
-            "validation": validation,
-            "max_length": max_length,
-            "include_evaluation": include_evaluation,
-            "include_unverified": include_unverified,
-            "prompt": prompt and str(prompt),
-            "balance": balance,
-        },
-        ratings=Counter(rating(run) for run in opened if run.started.kind == "generate"),
-        path=card_path(out) if written.files else None,
-    )
-    if card.path:
-        write_whole(card.path, card.markdown())
-        for stale in outputs - {*card.files, card.path}:  # an earlier split would overlap this one
-            stale.unlink(missing_ok=True)
-        entries = {name: entry for name, entry in index.items() if name not in {at.stem for at in outputs}}
-        if format == "sharegpt":
-            entries |= {path.stem: dataset_info(path.name, view == "preference") for path in card.files}
-        if entries != index:
-            write_whole(index_path, json.dumps(entries, indent=2, ensure_ascii=False) + "\n")
+    settings = {
+        "view": view or "repair and policy",
+        "format": format,
+        "reasoning": reasoning,
+        "progress_labels": progress_labels,
+        "validation": validation,
+        "max_length": max_length,
+        "include_evaluation": include_evaluation,
+        "include_unverified": include_unverified,
+        "prompt": prompt and str(prompt),
+        "balance": balance,
+    }
+    with claimed(out), claimed(card_path(out)):
+        outputs = _outputs(out, overwrite)
+        written = write_dataset(outcomes(), out, format, validation, max_length)
+        card = DataCard(
+            **written._asdict(),
+            rows=sum(written.files.values()),
+            sources={run.folder: describe(run) for run in opened},
+            settings=settings,
+            ratings=Counter(rating(run) for run in opened if run.started.kind == "generate"),
+            path=card_path(out) if written.files else None,
+        )
+        if card.path:
+            write_whole(card.path, sealed(card.markdown()))
+            for stale in outputs - {*card.files, card.path}:  # an earlier split would overlap this one
+                stale.unlink(missing_ok=True)
+            entries = {path.stem: dataset_info(path.name, view == "preference") for path in card.files}
+            if format == "sharegpt" or overwrite:
+                _update_index(index_path, outputs, entries if format == "sharegpt" else {})
     return card
 
 
@@ -134,14 +136,24 @@ def _outputs(out: Path, overwrite: bool) -> set[Path]:
     if out.name == LOG_NAME or (out.exists() and not out.is_file()):
         raise InputError(f"{out} cannot be the output; name a file such as sft.jsonl")
     outputs = {out, validation_path(out), card_path(out)}
-    # A card alone is no reason to refuse: removing the data is the usual way to make room.
-    if not overwrite and (taken := [path for path in (out, validation_path(out)) if path.exists()]):
+    # A card of ours that nobody has edited may go: removing the data is the usual way to make room.
+    taken = [path for path in (out, validation_path(out), card_path(out)) if path.exists()]
+    if not overwrite and taken and (taken != [card_path(out)] or not is_sealed(taken[0])):
         raise InputError(f"{taken[0]} already exists; choose another name, or pass --overwrite")
     return outputs
 
 
+def _update_index(path: Path, outputs: set[Path], entries: dict[str, Any]) -> None:
+    """The entries of other data sets are kept, though another export may be adding its own."""
+    with claimed(path, wait=True):
+        index, names = _read_index(path), {output.stem for output in outputs}
+        if (
+            updated := {name: entry for name, entry in index.items() if name not in names} | entries
+        ) != index:
+            write_whole(path, json.dumps(updated, indent=2, ensure_ascii=False) + "\n")
+
+
 def _read_index(path: Path) -> dict[str, Any]:
-    """The entries of other data sets are kept."""
     try:
         index = json.loads(read_text(path)) if path.exists() else {}
     except ValueError as error:

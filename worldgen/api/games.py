@@ -14,7 +14,7 @@ from worldgen.envs.alfworld.engines import open_game
 from worldgen.envs.alfworld.finding import find_games
 from worldgen.envs.alfworld.generator.writing import WORDINGS, WordingName, write_game
 from worldgen.errors import InputError
-from worldgen.files import Location, new_folder
+from worldgen.files import Location, claimed, new_folder
 
 __all__ = ["download_games", "find_games", "make_games", "open_game"]
 
@@ -50,9 +50,10 @@ def make_games(
         raise InputError(f"the number of games must be from 1 to {MAX_GAMES:,}, not {count}")
     if wording not in WORDINGS:
         raise InputError(f"there is no wording called {wording!r}; choose {' or '.join(WORDINGS)}")
-    folder = new_folder(Path(out, GAMES_FOLDER, split_name(split)))
     games, tracker = [], Progress(count, 0)
-    for index in range(count):
-        games.append(write_game(folder, seed, index, wording))
-        progress(tracker.advance(games[-1].name))
+    with claimed(folder := Path(out, GAMES_FOLDER, split_name(split))):
+        new_folder(folder)
+        for index in range(count):
+            games.append(write_game(folder, seed, index, wording))
+            progress(tracker.advance(games[-1].name))
     return games

@@ -13,10 +13,11 @@ from worldgen.api.kinds import open_kind
 from worldgen.api.verify import verify
 from worldgen.checks.pddl import spec_signatures
 from worldgen.errors import InputError, planner_errors
-from worldgen.files import Location, read_text
+from worldgen.files import Location, digests, read_text
 from worldgen.generate.generation import ROUNDS, Generation, write_world
 from worldgen.generate.problems import problem_for
 from worldgen.generate.research import open_sources
+from worldgen.generate.research.documents import files_at
 from worldgen.llm import Client, ModelSettings
 from worldgen.world import open_world
 from worldgen_planner import parse_domain
@@ -78,6 +79,7 @@ def generate_world(
                 "docs": len(docs),
                 "web": bool(web),
             },
+            files=digests([*filter(None, [recorded]), *(file for at in docs for file in files_at(Path(at)))]),
             progress=progress,
         )
     return checked_again(result, sandbox)

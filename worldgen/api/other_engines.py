@@ -10,7 +10,8 @@ from unified_planning.io import PDDLReader
 from unified_planning.plans import PlanKind
 
 import worldgen_planner
-from worldgen.api.plan import Location, PlanResult, load_task
+from worldgen.api.plan_result import PlanResult
+from worldgen.api.task_files import Location, load_task
 from worldgen.errors import InputError, LimitError
 from worldgen.files import read_text
 from worldgen_planner import Atom, PddlError, Step, write_domain, write_problem

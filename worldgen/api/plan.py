@@ -1,55 +1,21 @@
 """Solving a PDDL problem, and checking a plan."""
 
-import os
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from itertools import chain
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import worldgen_planner
+from worldgen.api.plan_result import PlanResult
+from worldgen.api.task_files import Location, domain_file, load_task
 from worldgen.errors import InputError, planner_errors
-from worldgen.findings import Finding, from_diagnostics
-from worldgen_planner import Domain, LimitExceeded, Limits, Problem, Solution, Step, Validation
-from worldgen_planner.model import Number
-from worldgen_planner.tuples import unpacks_first
-from worldgen_planner.writer import write_number
+from worldgen.findings import from_diagnostics
+from worldgen_planner import LimitExceeded, Limits, Solution, Validation
 
 if TYPE_CHECKING:
     from worldgen.llm import ModelSettings
 
-Location: TypeAlias = str | os.PathLike[str]  # as in worldgen.files, which is slower to import
 WARNINGS_SHOWN = 10
-_ENDINGS = {
-    "proof": "it is proved that no plan is better",
-    "time": "the time limit ended the search, so a better plan may exist",
-    "interrupt": "Ctrl-C ended the search, so a better plan may exist",
-    "memory": "the memory limit ended the search, so a better plan may exist",
-    "overflow": "a number overflowed in the search, so a better plan may exist",
-}
-
-
-@unpacks_first(6)
-class PlanResult(NamedTuple):
-    """A plan, or the reason that there is none. As text, it is in the IPC's plan format."""
-
-    steps: tuple[Step, ...] | None  # None when it is proved that there is no plan
-    cost: Number = 0  # or the value of the metric
-    reason: str = ""  # why there is no plan
-    warnings: tuple[Finding, ...] = ()
-    schedule: tuple[tuple[float, float], ...] = ()  # each step's start and duration, in a temporal plan
-    statistics: Mapping[str, float] = {}  # sizes, and the CPU time of each phase
-    has_metric: bool = False
-    ended_by: str = ""  # with `improve`: "proof", "time", "interrupt", "memory" or "overflow"
-
-    def __str__(self) -> str:
-        if self.steps is None:
-            return f"no plan exists: {self.reason}"
-        lines = [str(step) for step in self.steps]
-        for index, (start, duration) in enumerate(self.schedule):
-            lines[index] = f"{start:.3f}: {lines[index]} [{duration:.3f}]"
-        if self.ended_by:
-            lines.append(f"; {_ENDINGS[self.ended_by]}")
-        return "\n".join([*lines, f"; cost = {write_number(self.cost)}"])
 
 
 @planner_errors()
@@ -126,13 +92,13 @@ def plan_task(
     from tempfile import TemporaryDirectory
 
     from worldgen.api.generate import problem_from_words
-    from worldgen.files import write_whole
+    from worldgen.files import write_new
 
     if out and Path(out).exists():
         raise InputError(f"{out} already exists; remove it or choose another name")
     text = problem_from_words(world, task, model=model)
     with TemporaryDirectory() as folder:
-        write_whole(problem := Path(out or Path(folder, "task.pddl")), text)
+        write_new(problem := Path(out or Path(folder, "task.pddl")), text)
         return text, plan(world, problem, **options)
 
 
@@ -146,25 +112,3 @@ def validate(domain: Location, problem: Location, plan: Location) -> Validation:
     for warning in (*from_diagnostics(steps.diagnostics, strict=False), *warnings)[:WARNINGS_SHOWN]:
         logging.getLogger(__name__).warning("%s", warning)
     return worldgen_planner.validate(rules, task, steps.value)
-
-
-def load_task(domain: Location, problem: Location) -> tuple[tuple[Domain, Problem], tuple[Finding, ...]]:
-    first = worldgen_planner.read_domain(domain_file(domain))
-    second = worldgen_planner.read_problem(problem, first.value)
-    warnings = from_diagnostics(first.diagnostics + second.diagnostics, strict=False)
-    return (first.value, second.value), tuple(warnings)
-
-
-def domain_file(domain: Location) -> Location:
-    """A world can stand for its domain."""
-    if os.fspath(domain).lower().endswith(".py"):
-        raise InputError(f"{domain} is Python, and this needs a PDDL domain")
-    if not os.path.isdir(domain):
-        return domain
-    from pathlib import Path
-
-    from worldgen.world import open_world
-
-    world = open_world(Path(domain))
-    world.source("pddl")  # refuses a world of another kind
-    return world.domain_path

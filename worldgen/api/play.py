@@ -13,7 +13,8 @@ from worldgen.agent.loop import Agent, Policy
 from worldgen.agent.score import Score
 from worldgen.api.agent import AgentSettings, PolicyName
 from worldgen.api.episodes import default_folder, play_into_run, text_settings
-from worldgen.api.plan import domain_file
+from worldgen.api.inputs import files_read
+from worldgen.api.task_files import domain_file
 from worldgen.batch import Progress, open_pool, with_shared_budget
 from worldgen.envs.environment import BaseEnvironment, Environment, Task, across_types
 from worldgen.envs.registry import load_environment, shipped_environment
@@ -63,7 +64,12 @@ def play_environment(
         recorded |= text_settings(opened) | opened.settings(split)
         recorded |= {"max_steps": settings.max_steps} if settings.max_steps else {}
         started = Started(
-            kind="play", evaluation=any(task.evaluation for task in tasks.values()), settings=recorded
+            kind="play",
+            evaluation=any(task.evaluation for task in tasks.values()),
+            settings=recorded,
+            files=files_read(opened, settings),
+            world=str(settings.world or opened.world or ""),
+            planned=len(tasks),
         )
         folder = Path(
             settings.out or default_folder(opened.run_name(recorded["policy"], split), tasks, started)

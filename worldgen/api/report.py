@@ -5,7 +5,7 @@ from pathlib import Path
 
 from worldgen.api.stored_runs import find_runs
 from worldgen.errors import InputError
-from worldgen.files import Location, unused_path, write_whole
+from worldgen.files import Location, unused_path, write_new, write_whole
 from worldgen.report.page import render
 
 MAX_RUNS = 1000
@@ -16,13 +16,14 @@ def write_report(
     out: Location | None = None,
     *,
     episodes: int = 1000,
+    game: str = "",
     overwrite: bool = False,
 ) -> Path:
     """Writes one HTML file that works offline, and returns its path: `out`, or else a new report.html.
 
     Each of `runs` is a run, a world that holds one, or a folder of those. The scores cover every episode, and
-    at most `episodes` of each run can be stepped through. Raises InputError for bad input, and for an `out`
-    that exists.
+    at most `episodes` of each run can be stepped through: those whose names hold the text `game`. Raises
+    InputError for bad input, and for an `out` that exists.
     """
     path = Path(out) if out else Path("report.html") if overwrite else unused_path(Path("report.html"))
     if path.is_dir() or path.suffix.lower() not in (".html", ".htm"):
@@ -33,5 +34,5 @@ def write_report(
         raise InputError(f"the number of episodes to show must be at least 1, not {episodes}")
     if len(found := find_runs(runs)) > MAX_RUNS:
         raise InputError(f"a report holds at most {MAX_RUNS:,} runs, and these are {len(found):,}")
-    write_whole(path, render(found, episodes))
+    (write_whole if overwrite else write_new)(path, render(found, episodes, game))
     return path

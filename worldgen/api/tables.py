@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from worldgen.api.plan import domain_file
+from worldgen.api.task_files import domain_file
 from worldgen.errors import InputError, planner_errors
-from worldgen.files import Location, read_text, set_aside, unused_path, write_whole
+from worldgen.files import Location, read_text, set_aside, unused_path, write_new
 from worldgen.findings import Finding
 from worldgen.tables.building import build_problem
 from worldgen.tables.checking import check_problem
@@ -116,7 +116,7 @@ def problem_from_tables(
             findings.append(Finding("warning", "saved-mapping", _ADVICE, str(path)))
         raise InputError("\n".join(map(str, findings)), findings) from None
     if out:
-        write_whole(Path(out), text)
+        write_new(Path(out), text)
     return TableProblem(text, path, saved.task, (*encoding_warnings(sheets), *warnings), calls, tokens)
 
 

@@ -19,13 +19,17 @@ except ImportError:
 
 _Shared = TypeVar("_Shared")
 _CONNECT_SECONDS = 5
+_logger = logging.getLogger(__name__)
 
 
 class _Cluster:
     def __init__(self, workers: int | None) -> None:
         self.capacity = workers or int(ray.cluster_resources().get("CPU", 0))
-        if not ray.cluster_resources().get("CPU"):
-            raise InputError("the Ray cluster has no CPUs to work on")
+        if not self.capacity:
+            raise InputError("the Ray cluster has no CPUs now; if it scales up, ask for some with --workers")
+        if self.capacity > (present := ray.cluster_resources().get("CPU", 0)):
+            # The autoscaler adds nodes for queued work, and a batch queues as much as its capacity.
+            _logger.warning("the Ray cluster has %g CPUs, and is asked for %d", present, self.capacity)
         self._work = ray.remote(max_retries=0, scheduling_strategy="SPREAD")(_work)  # we do the retrying
 
     def share(self, kind: Callable[..., _Shared], *arguments: object) -> _Shared:

@@ -103,7 +103,7 @@ def run(args: argparse.Namespace) -> int:
 def _environment(args: argparse.Namespace, given: dict[str, Any]) -> "str | Environment":
     """Also gives `pddl` its default number of steps."""
     from worldgen.api.align import DEFAULT_PDDL_STEPS
-    from worldgen.api.plan import domain_file
+    from worldgen.api.task_files import domain_file
     from worldgen.envs.registry import shipped_environment
 
     if args.subject.partition(":")[0] in ("game", "gym"):

@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from worldgen.api.plan import domain_file
+    from worldgen.api.task_files import domain_file
     from worldgen.envs.registry import shipped_environment
 
     required_world(args)

@@ -105,6 +105,10 @@ class BaseEnvironment(ABC):
         """Returns what a run records of the environment. A run is resumed only with the same."""
         return {"environment": self.name, "split": split}
 
+    def files(self) -> list[Location]:
+        """Returns the files that the games are made from, beside any that is a task's `data`."""
+        return []
+
     def run_name(self, policy: str, split: str) -> str:
         """Returns the name of a run's folder, where the user gives none."""
         return f"{policy}-{split}"

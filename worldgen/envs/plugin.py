@@ -1,6 +1,7 @@
 """Wraps a user's environment, so that a fault in it is reported as theirs, with its file and line."""
 
 import math
+import sys
 import sysconfig
 import traceback
 from collections import Counter
@@ -14,6 +15,7 @@ from worldgen.envs.adapter import Adapter, Scene, Vocabulary, idle_command, snap
 from worldgen.envs.environment import BaseEnvironment, Feedback, Game, Task
 from worldgen.envs.scene_faults import scene_faults, vocabulary_faults
 from worldgen.errors import InputError, WorldgenError
+from worldgen.files import Location
 from worldgen.findings import Finding
 from worldgen_planner import Atom, Step
 from worldgen_planner import __file__ as planner_file
@@ -90,6 +92,10 @@ class PluginEnvironment(_Wrapper, BaseEnvironment):
 
     def adapter(self) -> Adapter:
         return _PluginAdapter(self._call("adapter", object), self.name)
+
+    def files(self) -> list[Location]:
+        file = getattr(sys.modules.get(type(self._inner).__module__), "__file__", None)
+        return [file] if file else []
 
 
 class _PluginGame(_Wrapper):

@@ -1,5 +1,6 @@
 """The data card: what an export holds, where it came from and what was left out."""
 
+import hashlib
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -84,3 +85,13 @@ def describe(run: Run) -> str:
 def _code(name: object) -> str:
     """A name from a user or a server stays text in Markdown."""
     return "`" + " ".join(str(name).replace("`", "'").split()) + "`"
+
+
+def sealed(text: str) -> str:
+    """Ends the card with a hash of itself, by which a later export knows that it is nobody's own work."""
+    return f"{text}\n<!-- {hashlib.sha256(text.encode(errors='replace')).hexdigest()[:16]} -->\n"
+
+
+def is_sealed(path: Path) -> bool:
+    text = path.read_text("utf-8", "replace")
+    return text == sealed(text.rpartition("\n<!--")[0])

@@ -80,6 +80,7 @@ def _is_new(line: bytes, seen: sqlite3.Connection) -> bool:
 
 
 def _open_partial(path: Path, stack: ExitStack) -> BinaryIO:
+    """The caller has claimed the output, so the name can be fixed, and what a kill leaves is used again."""
     partial = path.with_name(f".{path.name}.partial")
     path.parent.mkdir(parents=True, exist_ok=True)
     stack.callback(partial.unlink, missing_ok=True)

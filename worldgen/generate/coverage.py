@@ -3,11 +3,13 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 
-_MARK = r"[ \t>]*(?:[-*+|#\u2022\u2013]|\d+[.)])"  # that begins an item of a list, or a row of a table
+_MARK = (
+    r"[ \t>]*(?:[-*+](?=\s)|[|#\u2022\u2013]|\d+[.)])"  # that begins an item of a list, or a row of a table
+)
 _BLOCK = re.compile(rf"^(?:{_MARK})?[ \t]*(\S.*(?:\n(?!{_MARK}|[ \t]*$).*)*)", re.M)
 _SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s+[A-Z`(\"\u201c]|\s*\Z)|[\u3002\uff01\uff1f]|\Z)", re.S)
 _HEADING = re.compile(r"^#.*", re.M)
-_WORD = re.compile(r"[^\W\d_]")
+_WORD = re.compile(r"[^\W\d_]{2}|[^\W\d_].*\d")  # which a row of a drawn map lacks
 _AMOUNT = re.compile(r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?")
 _COVERS = re.compile(r"^\W{0,6}COVERS\b(.*):([\d,\s\[\]]*?)\W{0,3}$", re.M)
 _BACKGROUND = re.compile(r"^\W{0,6}BACKGROUND\b(.*)", re.M)

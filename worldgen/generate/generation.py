@@ -51,10 +51,11 @@ def write_world(
     rounds: int = ROUNDS,
     evaluation: bool = False,
     inputs: Mapping[str, object] = {},
+    files: Mapping[str, str] = {},
     progress: Callable[[str], None] = lambda news: None,
     change: Change | None = None,
 ) -> Generation:
-    """Starts, resumes or only reports, by what `out` holds. A run resumes only with the same `inputs`."""
+    """Starts, resumes or only reports, by what `out` holds. It resumes only with the same inputs."""
     client = Client(model)
     world = World(out, kind.name)
     identity = {"kind": kind.name, "spec": hashlib.sha256(spec.encode()).hexdigest(), **inputs}
@@ -64,7 +65,7 @@ def write_world(
         create_world(out, spec, kind.name)
         if (knowledge := knowledge_in_spec(spec)).facts or knowledge.priors:
             world.save_knowledge(knowledge)
-    started = Started(kind="generate", evaluation=evaluation, settings=identity)
+    started = Started(kind="generate", evaluation=evaluation, settings=identity, files=dict(files))
     _refuse_another_spec(world, started)
     with started_or_resumed(world.run_folder, started) as run:
         if next(run.events(Verdict), None):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from worldgen.checks.pddl import Comparison, check_domain, compare_domains
 from worldgen.errors import InputError
-from worldgen.files import read_text, unused_path
+from worldgen.files import claimed, read_text, unused_path
 from worldgen.generate.change import OVERRULING, Change, diff, with_request
 from worldgen.generate.coverage import sentences
 from worldgen.generate.execution import failed_tests
@@ -55,7 +55,7 @@ def revise(
         workshop,
         model,
         rounds=rounds,
-        inputs={"revises": digest},
+        inputs={"revises": digest, "request": request},
         progress=progress,
         change=change,
     )
@@ -63,13 +63,15 @@ def revise(
     earlier = None
     if not result.passed:
         home = workshop.rename(unused_path(out.with_name(f"{out.name}-failed-revision")))
-    elif world.digest() != digest:
-        raise InputError(
-            f"{world.folder} was edited meanwhile, and is left alone; the revision is in {workshop}"
-        )
     else:
-        _keep_knowledge(world, result.world, spec)
-        home, earlier = out, adopt(world, result.world, out, kind, result.verdict.contradicted)
+        with claimed(out.absolute(), wait=True):
+            if world.digest() != digest or (out.resolve() != world.folder.resolve() and any(out.glob("*"))):
+                raise InputError(
+                    f"{out if out.exists() else world.folder} was edited meanwhile, and is left alone; "
+                    f"the revision is in {workshop}"
+                )
+            _keep_knowledge(world, result.world, spec)
+            home, earlier = out, adopt(world, result.world, out, kind, result.verdict.contradicted)
         shutil.rmtree(workshop)
         if kind.name == "pddl":
             _name_broken_problems(World(out), change.before)
@@ -106,7 +108,7 @@ def _keep_knowledge(world: World, revised: World, spec: str) -> None:
     if world.knowledge() == earlier and wanted != earlier:
         revised.save_knowledge(wanted)
         return
-    (revised.folder / "knowledge.json").unlink(missing_ok=True)
+    revised.knowledge_path.unlink(missing_ok=True)
     if wanted not in (earlier, world.knowledge()):
         _logger.warning("knowledge.json was edited or learned, so the spec's new Knowledge was not put in it")
 

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from worldgen.checks.pddl.suite import SUITE_FILE
+from worldgen.files import copy_whole
 from worldgen.generate.kind import Kind
 from worldgen.runs import Run, open_run
 from worldgen.runs.log import LOG_NAME
@@ -68,6 +69,4 @@ def _restore(earlier: World, target: World) -> None:
 
 def _copy(paths: Sequence[Path], source: World, target: World) -> None:
     for path in paths:
-        copy = target.folder / path.relative_to(source.folder)
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(path, copy.with_name(f".{copy.name}.partial")).replace(copy)
+        copy_whole(path, target.folder / path.relative_to(source.folder))

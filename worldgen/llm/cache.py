@@ -2,13 +2,12 @@
 
 import hashlib
 import json
-import os
-import threading
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from worldgen.files import write_whole
 from worldgen.runs.events import ModelCall
 
 
@@ -28,7 +27,5 @@ class ReplyCache:
         call = serve()
         if call.unfinished:  # asked again, it may be whole
             return call
-        partial = path.with_suffix(f".{os.getpid()}-{threading.get_ident()}")  # two may write one entry
-        partial.write_text(call.model_dump_json(), encoding="utf-8")
-        partial.replace(path)
+        write_whole(path, call.model_dump_json())
         return call

@@ -1,13 +1,11 @@
 """Opens a run to write to: a new one, or one that was stopped."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
 
 from worldgen.errors import InputError
-from worldgen.files import new_folder
+from worldgen.files import lock, new_folder
 from worldgen.runs.events import Started
 from worldgen.runs.log import LOG_NAME, Run, open_run
 
@@ -18,7 +16,7 @@ def started_or_resumed(folder: Path, started: Started) -> Iterator[Run]:
     if not (folder / LOG_NAME).is_file():
         new_folder(folder)
     with (folder / LOG_NAME).open("ab+") as log:
-        _lock(log, folder)
+        lock(log, f"another process is working on the run in {folder}")
         log.seek(0)
         if not (first := log.readline()).endswith(b"\n") and b'{"event":"started"'.startswith(first[:18]):
             log.truncate(0)  # nothing but a torn first line
@@ -32,19 +30,10 @@ def started_or_resumed(folder: Path, started: Started) -> Iterator[Run]:
 
 
 def differences(old: Started, new: Started) -> list[str]:
-    """The names of the settings that differ. One that an older release did not record does not count."""
+    """Names the files, or else the settings, that differ. One that was not recorded does not count."""
     if old.kind != new.kind:
         return [f"it is a run of {old.kind}"]
+    if edited := [path for path, digest in new.files.items() if old.files.get(path, digest) != digest]:
+        return [f"{path} has changed" for path in edited[:5]]
     settings = new.model_dump(mode="json")["settings"]
     return [name for name, value in settings.items() if old.settings.get(name, value) != value]
-
-
-def _lock(log: BinaryIO, folder: Path) -> None:
-    """The system lifts the lock when the process ends, however it ends."""
-    if sys.platform != "win32":
-        import fcntl
-
-        try:
-            fcntl.flock(log, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError(f"another process is working on the run in {folder}") from None

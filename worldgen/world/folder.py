@@ -51,6 +51,10 @@ class World:
         return self.path_of("pddl")
 
     @property
+    def knowledge_path(self) -> Path:
+        return self.folder / "knowledge.json"
+
+    @property
     def tests_folder(self) -> Path:
         return self.folder / "tests"
 
@@ -93,16 +97,19 @@ class World:
         write_whole(self.folder / "world.json", manifest.model_dump_json(exclude_none=True) + "\n")
 
     def knowledge(self) -> Knowledge:
-        path = self.folder / "knowledge.json"
-        return read_record(Knowledge, path) if path.exists() else Knowledge()
+        return read_record(Knowledge, self.knowledge_path) if self.knowledge_path.exists() else Knowledge()
 
     def save_knowledge(self, knowledge: Knowledge) -> None:
         text = json.dumps(knowledge.model_dump(), indent=1, sort_keys=True, ensure_ascii=False)
-        write_whole(self.folder / "knowledge.json", text + "\n")
+        write_whole(self.knowledge_path, text + "\n")
 
 
 def create_world(folder: Path, spec: str, kind: WorldKind = "pddl") -> World:
     world = World(new_folder(folder), kind)
+    try:
+        world.spec_path.touch(exist_ok=False)  # of two commands that both found the folder empty, one fails
+    except FileExistsError:
+        raise InputError(f"another process is writing {folder}") from None
     write_whole(world.spec_path, spec)
     world.save_tolerance(None)
     return world

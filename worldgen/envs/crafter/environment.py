@@ -93,6 +93,9 @@ class MarsEnvironment(CrafterEnvironment):
         digest = sha256(read_text(self._file).encode()).hexdigest()[:16]
         return {**super().settings(split), "data": str(self._file.parent.resolve()), "rules": digest}
 
+    def files(self) -> list[Location]:
+        return [self._file]
+
     @cached_property
     def _file(self) -> Path:
         if self._data is None:

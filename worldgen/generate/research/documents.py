@@ -58,14 +58,20 @@ def pdf_text(content: bytes) -> str:
     return "\n\n".join(pages)
 
 
+def files_at(path: Path) -> list[Path]:
+    """Returns the file itself, or the documents in a folder."""
+    if not path.is_dir():
+        return [path]
+    visible = (file for file in path.rglob("*") if not any(p[0] == "." for p in file.relative_to(path).parts))
+    return sorted(file for file in visible if file.suffix.lower() in _SUFFIXES and file.is_file())
+
+
 def _documents_at(path: Path) -> Iterator[Document]:
     """A file that was named has to be readable. One bad file in a folder is only skipped."""
     if not path.is_dir():
         yield _read(path)
         return
-    visible = (file for file in path.rglob("*") if not any(p[0] == "." for p in file.relative_to(path).parts))
-    files = sorted(file for file in visible if file.suffix.lower() in _SUFFIXES and file.is_file())
-    if not files:
+    if not (files := files_at(path)):
         raise InputError(f"{path} holds no documents ({' '.join(_SUFFIXES)})")
     for file in files:
         try:

@@ -21,9 +21,19 @@ FETCH_SECONDS = 15.0
 PAGES_A_QUERY = 3
 _REDIRECTS = 4
 _FAILURES = (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError, LookupError, RecursionError)
+_ADVICE = {
+    403: "SearXNG needs json among its search.formats",
+    429: "SearXNG's limiter turns programs away: put this machine on its pass_ip list, or set limiter: false",
+}
 
 _Result = TypeVar("_Result")
 _logger = logging.getLogger(__name__)
+
+
+class _Refused(ValueError):
+    def __init__(self, status: int) -> None:
+        super().__init__(f"the server answered {status}")
+        self.status = status
 
 
 class Web:
@@ -44,11 +54,8 @@ class Web:
         try:
             return _wait_for(self._search(searxng, query))
         except (*_FAILURES, TypeError, AttributeError) as error:
-            _logger.warning(
-                "the search at %s failed (%s); SearXNG needs json among its search.formats",
-                _shown(searxng),
-                _cause(error),
-            )
+            advice = _ADVICE.get(getattr(error, "status", 0), "is that a SearXNG server?")
+            _logger.warning("the search at %s failed (%s); %s", _shown(searxng), _cause(error), advice)
             return []
 
     async def _search(self, searxng: str, query: str) -> list[Document]:
@@ -112,7 +119,7 @@ class Web:
 
 async def _body(response: httpx.Response) -> bytes:
     if not response.is_success:
-        raise ValueError(f"the server answered {response.status_code}")
+        raise _Refused(response.status_code)
     if response.headers.get("content-encoding", "identity") != "identity":
         raise ValueError("it came compressed")
     body = bytearray()
