@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-GUIDE = Path(__file__).parents[1] / "docs" / "environments.md"
+GUIDE = Path(__file__).parents[1] / "docs" / "tutorial-environment.md"
 
 
 def saved_files(page):

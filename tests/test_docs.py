@@ -16,7 +16,7 @@ from worldgen.cli import parse
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-TUTORIAL = ROOT / "docs" / "tutorial.md"  # each step needs the one before, so test_tutorial.py replays it
+TUTORIALS = sorted(ROOT.glob("docs/tutorial-*.md"))  # which test_tutorials.py runs
 NEEDS_A_MODEL = r"worldgen generate|--model|model=|--task|OPENAI"
 NEEDS_THE_OUTSIDE = r"pip |make |--download|--ray|benchmarks/|tw-make"
 
@@ -51,7 +51,7 @@ def test_links_and_commands_exist(page):
 
 @pytest.mark.parametrize(
     "page",
-    [page for page in PAGES if page != TUTORIAL and any(can_run(*one) for one in examples(page))],
+    [page for page in PAGES if page not in TUTORIALS and any(can_run(*one) for one in examples(page))],
     ids=lambda page: page.name,
 )
 def test_examples_run(page, tmp_path):

@@ -10,14 +10,11 @@ from types import SimpleNamespace
 import pytest
 
 from scripted_team import LIGHTS_FROM_AFAR, RIGHT, UNREADABLE
+from tiny_model import PLAIN, tiny
 from worldgen.api.export import export_runs
 
 datasets = pytest.importorskip("datasets", reason="needs the train extra")
 
-PLAIN = (
-    "{% for m in messages %}<{{ m.role }}>{{ m.content }}<end>{% endfor %}"
-    "{% if add_generation_prompt %}<assistant>{% endif %}"
-)
 TAGGED = PLAIN.replace(
     "{{ m.content }}<end>",
     "{% if m.role == 'assistant' %}{% generation %}{{ m.content }}<end>{% endgeneration %}"
@@ -40,21 +37,6 @@ def load(repaired, blundered, tmp_path, monkeypatch):
         return loaded
 
     return exported
-
-
-def tiny(dataset, template):
-    from tokenizers import ByteLevelBPETokenizer
-    from transformers import LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast, set_seed
-
-    pieces = ByteLevelBPETokenizer()
-    special = ["<end>", "<pad>", "<system>", "<user>", "<assistant>"]
-    pieces.train_from_iterator(map(str, dataset), vocab_size=800, special_tokens=special, show_progress=False)
-    tokenizer = PreTrainedTokenizerFast(
-        tokenizer_object=pieces._tokenizer, eos_token="<end>", pad_token="<pad>", chat_template=template
-    )
-    set_seed(0)
-    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 1}
-    return LlamaForCausalLM(LlamaConfig(vocab_size=len(tokenizer), **sizes)), tokenizer
 
 
 def settings(folder):
