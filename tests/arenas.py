@@ -8,7 +8,7 @@ import pytest
 from worldgen.envs.crafter.environment import CrafterEnvironment
 from worldgen.world import shipped_world
 
-crafter = pytest.importorskip("crafter", reason="pip install 'worldgen[crafter]'")
+crafter = pytest.importorskip("crafter", reason="needs the crafter extra")
 
 GROUND = {".": "sand", ",": "grass", "T": "tree", "~": "water", "!": "lava", "#": "stone"}
 GROUND |= {"c": "coal", "i": "iron", "d": "diamond"}

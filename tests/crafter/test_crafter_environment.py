@@ -103,7 +103,7 @@ def test_no_training_seed_is_scored():
 @pytest.mark.parametrize(
     ("name", "module", "message"),
     [
-        ("crafter", None, r"pip install 'worldgen\[crafter\]'"),
+        ("crafter", None, r"pip install '.\[crafter\]'"),
         ("mars", None, "clone https://github.com/XiaojuanTang/Mars"),
         ("mars", ModuleType("mars"), "is not the game"),
     ],

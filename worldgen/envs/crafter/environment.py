@@ -13,12 +13,13 @@ from typing import Any
 from worldgen.envs.crafter.adapter import CrafterAdapter
 from worldgen.envs.crafter.game import CrafterGame, Headless
 from worldgen.envs.environment import BaseEnvironment, Task
-from worldgen.errors import InputError
+from worldgen.errors import InputError, how_to_install
 from worldgen.files import Location, read_text
 from worldgen.world import shipped_world
 
 _SEEDS = {"train": range(100), "test": range(1000, 1020)}
 _MARS_SECTIONS = ("walkable", "walkable_effect", "terrain_neighbour", "name2name", "npc_objects", "drink")
+_MARS_NEEDS = "gym pygame opencv-python-headless graphviz pyyaml"
 _GET_MARS = "clone https://github.com/XiaojuanTang/Mars, and put its folder on PYTHONPATH"
 
 
@@ -54,7 +55,7 @@ class CrafterEnvironment(BaseEnvironment):
         try:
             return import_module("crafter")
         except ImportError as error:
-            raise InputError(f"Crafter cannot be loaded ({error}); pip install 'worldgen[crafter]'") from None
+            raise InputError(f"Crafter cannot be loaded ({error}); {how_to_install('crafter')}") from None
 
 
 class MarsEnvironment(CrafterEnvironment):
@@ -111,8 +112,8 @@ class MarsEnvironment(CrafterEnvironment):
         except ImportError as error:
             if error.name == "mars":
                 raise InputError(f"Mars is not on the Python path; {_GET_MARS}") from None
-            needs = "gym pygame opencv-python-headless graphviz pyyaml 'worldgen[crafter]'"
-            raise InputError(f"Mars cannot be loaded ({error}); pip install {needs}") from None
+            needs = f"pip install {_MARS_NEEDS}, and {how_to_install('crafter')}"
+            raise InputError(f"Mars cannot be loaded ({error}); {needs}") from None
         if not hasattr(package, "Env"):
             raise InputError(f"the package called mars here is not the game; {_GET_MARS}")
         return package
