@@ -27,7 +27,8 @@ if TYPE_CHECKING:
     from worldgen.api.games import download_games, find_games, make_games, open_game
     from worldgen.api.generate import generate_world, problem_from_words
     from worldgen.api.generate_many import Worlds, generate_worlds
-    from worldgen.api.plan import PlanResult, plan, plan_task, validate
+    from worldgen.api.plan import plan, plan_task, validate
+    from worldgen.api.plan_result import PlanResult
     from worldgen.api.play import PlaySettings, play, play_environment, play_pddl
     from worldgen.api.report import write_report
     from worldgen.api.revise import revise_world
@@ -76,7 +77,8 @@ _HOMES = {
     "api.games": ("download_games", "find_games", "make_games", "open_game"),
     "api.generate": ("generate_world", "problem_from_words"),
     "api.generate_many": ("Worlds", "generate_worlds"),
-    "api.plan": ("PlanResult", "plan", "plan_task", "validate"),
+    "api.plan": ("plan", "plan_task", "validate"),
+    "api.plan_result": ("PlanResult",),
     "api.play": ("PlaySettings", "play", "play_environment", "play_pddl"),
     "api.report": ("write_report",),
     "api.revise": ("revise_world",),

@@ -10,7 +10,8 @@ Exits with 1 if no plan exists, and with 3 if a limit runs out.
 import argparse
 import sys
 
-from worldgen.api.plan import WARNINGS_SHOWN, PlanResult, plan, plan_task
+from worldgen.api.plan import WARNINGS_SHOWN, plan, plan_task
+from worldgen.api.plan_result import PlanResult
 from worldgen.cli.flags import above_zero, add_json_flag
 from worldgen.cli.progress import ticking
 from worldgen.cli.terminal import redraw

@@ -95,7 +95,7 @@ def _resembles_a_step(text: str, domain: Domain, objects: Container[str]) -> boo
         return True
     likely = [name] if name in domain.actions else get_close_matches(name, domain.actions, cutoff=0.75)
     if not likely:
-        return name == _GOAL_STEP.name
+        return str(name) == _GOAL_STEP.name
     is_plain = bool(re.fullmatch(r"[\w\s()-]+", text))
     return any(known) or (
         is_plain and any(len(domain.actions[one].parameters) == len(args) for one in likely)
