@@ -2,11 +2,15 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from unittest.mock import ANY
 
 import pytest
 
 import worldgen
-from scripted_team import RIGHT, SPEC, TeamServer, pddl
+from scripted_server import ScriptedServer
+from scripted_team import LIGHTS_FROM_AFAR, RIGHT, SPEC, TeamServer, pddl
+from worldgen.api.inputs import task_digest
 from worldgen.errors import InputError
 from worldgen.files import claimed, write_new, write_whole
 
@@ -94,3 +98,76 @@ def test_a_world_is_not_given_as_new_once_its_documents_have_changed(tmp_path):
         notes.write_text("Lanterns burn gas.")
         with pytest.raises(InputError, match=r"notes\.md has changed"):
             worldgen.generate_world(tmp_path / "spec.md", tmp_path / "world", **options)
+
+
+def test_the_card_and_the_index_entries_of_other_data_sets_stay(played, tmp_path):
+    worldgen.export_runs(played, tmp_path / "rows.jsonl")
+    with pytest.raises(InputError, match=r"rows\.card\.md already exists"):
+        worldgen.export_runs(played, tmp_path / "rows.json")
+
+    mine = {"sft": {"file_name": "mine.json"}, "new.validation": {"file_name": "held-out.json"}}
+    (index := tmp_path / "dataset_info.json").write_text(json.dumps(mine))
+    with pytest.raises(InputError, match="another data set called sft"):
+        worldgen.export_runs(played, tmp_path / "sft.jsonl", format="sharegpt")
+    worldgen.export_runs(played, tmp_path / "new.jsonl", format="sharegpt")
+    assert json.loads(index.read_text()) == {**mine, "new": ANY}
+
+
+def test_a_stopped_set_of_games_does_not_pass_for_a_whole_one(tmp_path):
+    def stop(_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        worldgen.make_games(tmp_path, 3, progress=stop)
+    with pytest.raises(InputError):
+        worldgen.find_games(tmp_path, "train")
+    made = worldgen.make_games(tmp_path, 3)
+    assert sorted(made) == sorted(worldgen.find_games(tmp_path, "train"))
+
+
+@dataclass
+class Maze:
+    walls: object
+
+
+def test_a_change_in_a_tasks_data_is_seen_however_it_is_held(tmp_path):
+    def digest(data):
+        return task_digest(worldgen.Task("maze", data=data))
+
+    kinds = [Maze({(0, 1): True}), Maze({(1, 0): True}), Maze({"a", "b"}), Maze({"a"}), Maze(1), Maze("1")]
+    assert len({*map(digest, kinds)}) == len(kinds)
+    assert digest({"a": 1, "b": object()}) == digest({"b": object(), "a": 1})
+    (file := tmp_path / "maze.txt").write_text("#.#")
+    before = digest(str(file))
+    file.write_text("###")
+    assert digest(str(file)) != before
+
+
+def test_a_run_is_not_resumed_once_the_servers_only_model_is_another(played, tmp_path):
+    settings = worldgen.PlaySettings(data=played.parent, split="train", policy="llm", limit=1, max_steps=1)
+    with ScriptedServer("look", models=("base",)) as server:
+        settings = replace(settings, model=server.settings(model=None), out=tmp_path)
+        worldgen.play_environment("alfworld", settings)
+        server.models = ("tuned",)
+        with pytest.raises(InputError, match="served_model"):
+            worldgen.play_environment("alfworld", settings)
+
+
+def test_a_short_trial_does_not_pass_for_a_full_run(tmp_path):
+    pytest.importorskip("crafter", reason="needs the crafter extra")
+    settings = worldgen.PlaySettings(limit=1, out=tmp_path)
+    worldgen.play_environment("crafter", replace(settings, max_steps=2))
+    with pytest.raises(InputError, match="step_limit"):
+        worldgen.play_environment("crafter", settings)
+
+
+def test_a_world_that_was_corrected_by_hand_is_no_label(tmp_path):
+    (tmp_path / "spec.md").write_text(SPEC)
+    with TeamServer(developer=[pddl(RIGHT)]) as server:
+        world = worldgen.generate_world(
+            tmp_path / "spec.md", tmp_path / "world", model=server.settings()
+        ).world
+    world.spec_path.write_text(f"{SPEC}\nA remark.")
+    assert worldgen.export_runs(world.folder, tmp_path / "first.jsonl").rows == 1
+    world.domain_path.write_text(LIGHTS_FROM_AFAR)
+    assert worldgen.export_runs(world.folder, tmp_path / "second.jsonl").ratings == {"edited since": 1}

@@ -13,8 +13,8 @@ from typing import BinaryIO, TypeAlias, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-import worldgen_planner
 from worldgen.errors import InputError, planner_errors
+from worldgen_planner import encoding
 
 Location: TypeAlias = str | os.PathLike[str]
 _Record = TypeVar("_Record", bound=BaseModel)
@@ -24,7 +24,13 @@ _logger = logging.getLogger(__name__)
 @planner_errors()
 def read_text(path: Location) -> str:
     """A user's text file, whatever its encoding and line ends."""
-    return worldgen_planner.read_text(path)
+    return encoding.read_text(path)
+
+
+@planner_errors()
+def read_bytes(path: Location) -> bytes:
+    """A user's file of any kind, within the same limit on size."""
+    return encoding.read_bytes(path)
 
 
 def read_record(model: type[_Record], path: Path) -> _Record:
@@ -56,9 +62,13 @@ def write_whole(path: Path, text: str, line_ends_of: Path | None = None) -> None
 def write_new(path: Path, text: str) -> None:
     """Refuses to replace a file, even one that another command has only just written."""
     with claimed(path, wait=True):
-        if os.path.lexists(path):
-            raise InputError(f"{path} already exists; remove it or choose another name")
+        require_no_file(path)
         write_whole(path, text)
+
+
+def require_no_file(path: Location) -> None:
+    if os.path.lexists(path):
+        raise InputError(f"{path} already exists; remove it or choose another name")
 
 
 def copy_whole(source: Path, path: Path) -> None:
@@ -104,16 +114,24 @@ def lock(file: BinaryIO, refusal: str, wait: bool = False) -> None:
 
 def digests(paths: Iterable[Location]) -> dict[str, str]:
     """A hash of each file's content, by its path, to tell later whether it has changed."""
-    files = [Path(path) for path in paths if Path(path).is_file()]
-    return {str(path): hashlib.sha256(path.read_bytes()).hexdigest()[:16] for path in files}
+    return {str(Path(path)): digest_of(path)[:16] for path in paths if os.path.isfile(path)}
+
+
+def digest_of(path: Location) -> str:
+    with Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def new_folder(path: Path) -> Path:
     """Makes a folder for output, unless that would overwrite something."""
-    if path.exists() and (not path.is_dir() or any(path.iterdir())):
-        raise InputError(f"{path} already exists and is not an empty folder; remove it or choose another")
+    require_empty(path)
     path.mkdir(parents=True, exist_ok=True)
     return path
+
+
+def require_empty(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} already exists and is not an empty folder; remove it or choose another")
 
 
 def set_aside(path: Path) -> None:

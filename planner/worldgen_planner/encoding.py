@@ -17,14 +17,14 @@ def read_text(path: _Path) -> str:
     """Takes any usual encoding."""
     import chardet  # slow to load
 
-    data = _read(path)
+    data = read_bytes(path)
     found = chardet.detect(data, max_bytes=MAX_FILE_BYTES, exclude_encodings=_LOOK_LIKE_ASCII)
     return _checked(data.decode(found["encoding"] or "utf-8", "replace"), path)
 
 
 def read_pddl(path: _Path) -> str:
     """Takes Unicode or Latin-1. It starts faster, and a name reads the same in a domain and its problem."""
-    data = _read(path)
+    data = read_bytes(path)
     return _checked(data.decode(json.detect_encoding(data), "worldgen.latin-1"), path)
 
 
@@ -35,7 +35,7 @@ def _as_latin_1(error: Any) -> tuple[str, int]:
 codecs.register_error("worldgen.latin-1", _as_latin_1)
 
 
-def _read(path: _Path) -> bytes:
+def read_bytes(path: _Path) -> bytes:
     try:
         with open(path, "rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)

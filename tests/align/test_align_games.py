@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 
@@ -79,10 +80,12 @@ def test_flags_of_the_other_form_are_refused(tmp_path, capsys, arguments):
 def test_the_demo_fails_learns_wins_and_can_be_run_again(tmp_path, capsys):
     out = tmp_path / "demo"
     out.mkdir()
-    (out / ".worldgen-demo").touch()
-    (out / "sft.jsonl").write_text("from an earlier demo")
+    for time, name in enumerate(["sft.jsonl", ".worldgen-demo", "report.html"]):
+        (out / name).write_text(name)
+        os.utime(out / name, (time, time))
     assert main(["demo", "--out", str(out)]) == 0
     story = capsys.readouterr().out
+    assert [path.read_text() for path in out.glob("*-earlier*")] == ["report.html"]  # edited since
     assert "(is-clean ?i)" in story
     assert "shipped world: won 36" not in story
     assert "repaired world: won 36 of 36" in story

@@ -237,6 +237,14 @@ def test_the_old_tests_go_along_and_the_outdated_ones_are_named(lamp):
     assert check(lamp[0]).passed
 
 
+def test_tests_that_were_edited_after_a_late_stop_are_kept(lamp):
+    world = align_domain(*lamp).world
+    (world / "alignment.json").unlink()
+    (world / "tests.json").write_text("mine")
+    assert align_domain(*lamp).failing_tests == OUTDATED
+    assert (world / "outdated-earlier/not-moved/tests.json").read_text() == "mine"
+
+
 @pytest.mark.skipif(not shutil.which("bwrap"), reason="needs bubblewrap")
 def test_an_outdated_python_test_is_moved(lamp):
     add_python_test(lamp[0])

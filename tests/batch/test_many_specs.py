@@ -96,3 +96,17 @@ def test_a_folder_with_no_spec_is_refused(generate, tmp_path):
         code, result = generate(server, tmp_path)
     assert (code, server.paths) == (2, [])
     assert "holds no spec" in result["error"]
+
+
+def test_a_batch_removes_nothing_of_the_users_and_keeps_models_apart(generate, specs, tmp_path):
+    notes = tmp_path / "out" / "worlds" / "zoo" / "notes.txt"
+    with TeamServer(developer=[pddl(RIGHT)]) as server:
+        generate(server, specs)
+        (specs / "zoo.md").write_text(SPEC)
+        notes.parent.mkdir()
+        notes.write_text("mine")
+        assert [*generate(server, specs)[1]["skipped"]] == ["zoo"]
+        assert notes.read_text() == "mine"
+        code, result = generate(server, specs, "--model", "another")
+    assert code == 2
+    assert "holds a world by scripted" in result["error"]

@@ -117,6 +117,28 @@ def test_an_interruption_while_the_files_are_replaced_is_undone(world, revise, m
     assert contents(world) == before
 
 
+def test_a_kill_while_the_files_are_replaced_is_noticed_and_the_same_command_finishes(
+    world, revise, monkeypatch
+):
+    copy = versions.copy_whole
+
+    def die(source, target):
+        if ".revision-" in str(source) and source.name == "tests.json":
+            raise KeyboardInterrupt
+        copy(source, target)
+
+    with monkeypatch.context() as killed, pytest.raises(KeyboardInterrupt):
+        killed.setattr(versions, "copy_whole", die)
+        killed.setattr(versions.ExitStack, "callback", lambda *_, **__: None)  # a kill runs no handler
+        revise()
+    with pytest.raises(worldgen.InputError, match="half revised"):
+        worldgen.check(world)
+    result, server = revise()
+    assert (result.passed, server.requests) == (True, [])
+    assert (result.earlier / "domain.pddl").read_text() == OWNED
+    assert worldgen.check(world).passed
+
+
 def test_an_edit_to_the_world_during_the_revision_is_not_overwritten(world, revise):
     def edits_meanwhile(request):
         (world / "domain.pddl").write_text(RIGHT)

@@ -84,3 +84,10 @@ def test_the_benchmarks_own_file_is_read_and_drawn_from_by_seed(shared_data):
     assert (len(few), len(more)) == (5, 12)
     assert few < more
     assert few != others
+
+
+def test_an_edited_item_does_not_keep_its_old_scores(bench, tmp_path):
+    assert bench(other=[pddl(RIGHT)], developer=[pddl(RIGHT)])[0] == 0
+    file = tmp_path / "our_benchmark.json"
+    file.write_text(file.read_text().replace("Item 7", "Item seven"))
+    assert bench()[0] == 2

@@ -1,6 +1,7 @@
 """What a reader asks of the page, in headless Chromium."""
 
 from pathlib import Path
+from tempfile import mkdtemp
 
 import pytest
 
@@ -8,6 +9,7 @@ import worldgen
 from scripted_server import ScriptedServer
 from scripted_team import LIGHT, RIGHT, SPEC, WALK, TeamServer, edit, pddl, units
 from worldgen.report import episodes
+from worldgen.report.pairs import pairings
 from worldgen.runs import open_run, start_run
 from worldgen.runs.events import Episode, Started, Step
 
@@ -51,6 +53,19 @@ def test_a_disagreement_is_found_by_keyboard_and_has_an_address(view, guided):
     page.select_option("#only", "overruled")
     assert page.locator("#episode option").count() == 1
     assert page.locator("#marked button").all_text_contents() == ["3"]
+
+
+def test_tasks_that_share_only_a_name_are_not_paired(tmp_path):
+    def paired(*games):
+        runs = {}
+        for program, digest in games:
+            started = Started(kind="play", settings={"environment": "game", "program": program})
+            run = runs[str(len(runs))] = start_run(Path(mkdtemp(dir=tmp_path)), started)
+            run.append(Episode(game="seed 0", task_type="", won=True, steps=[], digest=digest))
+        return [pairing.tasks for pairing in pairings(runs)]
+
+    assert paired(("tea", "a"), ("tea", "a")) == paired(("tea", ""), ("tea", "a")) == [1]
+    assert paired(("tea", "a"), ("golf", "a")) == paired(("tea", "a"), ("tea", "b")) == []
 
 
 def test_a_stopped_run_and_an_empty_one_say_so(view, planned, tmp_path):

@@ -5,7 +5,7 @@ contradicts them, but whether to update or drop them is for the user to say.
 """
 
 import logging
-import shutil
+import os
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from pathlib import Path
@@ -15,7 +15,7 @@ from worldgen.checks.pddl.replay import check_traces
 from worldgen.checks.pddl.suite import PYTHON_FOLDER, SUITE_FILE, Suite, load_suite, save_suite
 from worldgen.checks.pddl.traces import TRACES_FILE
 from worldgen.errors import InputError
-from worldgen.files import copy_whole, read_text, write_whole
+from worldgen.files import copy_whole, read_text, set_aside, write_whole
 from worldgen.findings import has_errors
 from worldgen.sandboxing import start_sandbox
 from worldgen.world import World
@@ -31,15 +31,21 @@ _logger = logging.getLogger(__name__)
 def copy_tests(first: World, target: World) -> None:
     """Copies that a stopped run has left stay, since the user may have edited them.
 
-    If it was stopped while it moved the outdated ones, all are copied again.
+    If it was stopped while it moved the outdated ones, its copies are set aside, and all are made again.
     """
-    if is_half_moved := (target.folder / OUTDATED_FOLDER).exists():
-        shutil.rmtree(target.folder / OUTDATED_FOLDER)
-    for pattern in (SUITE_FILE, TRACES_FILE, f"{PYTHON_FOLDER}/**/*", f"{_PROBLEMS_FOLDER}/**/*"):
-        for path in sorted(first.folder.glob(pattern)):
-            copy = target.folder / path.relative_to(first.folder)
-            if path.is_file() and path.suffix != ".pyc" and (is_half_moved or not copy.exists()):
-                copy_whole(path, copy)
+    if (outdated := target.folder / OUTDATED_FOLDER).exists():
+        for path in _test_files(target):
+            os.renames(path, outdated / "not-moved" / path.relative_to(target.folder))
+        set_aside(outdated)
+    for path in _test_files(first):
+        if not (copy := target.folder / path.relative_to(first.folder)).exists():
+            copy_whole(path, copy)
+
+
+def _test_files(world: World) -> list[Path]:
+    patterns = (SUITE_FILE, TRACES_FILE, f"{PYTHON_FOLDER}/**/*", f"{_PROBLEMS_FOLDER}/**/*")
+    found = (path for pattern in patterns for path in sorted(world.folder.glob(pattern)))
+    return [path for path in found if path.is_file() and path.suffix != ".pyc"]
 
 
 def move_outdated(world: World, old: Domain, sandbox: str | None) -> list[str]:

@@ -44,7 +44,7 @@ def open_output_world(
     target = World(out)
     if (out / ALIGNMENT_FILE).exists() or not (target.run_folder / LOG_NAME).exists():
         create_world(out, spec)  # refuses a folder that holds anything
-    files = digests([given.domain_path, given.knowledge_path] if given else [file] if file else [])
+    files = digests(given.files() if given else [file] if file else [])
     started = Started(kind="align", settings={**settings, "world": digest}, files=files)
     with started_or_resumed(target.run_folder, started) as run:
         run.clear()

@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
@@ -104,6 +105,9 @@ class AgentSettings:
             "temperature": model.temperature if model else None,
             "prompt": _prompt_in(self.prompt, task_types),
         }
+        if model and not (model.model or model.replay) and (client := self.client()):
+            with suppress(InputError):  # a finished run needs no server, and any other will say what is wrong
+                recorded["served_model"] = client.model
         if not environment.has_rules:
             if self.compact:
                 raise InputError(f"--compact sums up facts, and none are read from {environment.name}")

@@ -10,7 +10,7 @@ from worldgen.checks.lines import read_lines
 from worldgen.checks.simulator import FILE
 from worldgen.checks.simulator.declarations import FORM, declared_parameters
 from worldgen.errors import InputError
-from worldgen.files import Location, read_text
+from worldgen.files import Location, read_text, require_empty
 from worldgen.sandboxing import ask_guest, load_program, program_errors, start_sandbox
 from worldgen.world import open_world
 from worldgen.world.transitions import SimulatorTransition
@@ -37,8 +37,7 @@ def align_simulator(
     parameters, faults = declared_parameters(given.source("simulator") if given else read_text(file))
     if faults:
         raise InputError(f"{file} has a bad declaration", [item._replace(file=str(file)) for item in faults])
-    if target.exists() and (not target.is_dir() or any(target.iterdir())):
-        raise InputError(f"{out} already exists and is not an empty folder; remove it or choose another")
+    require_empty(target)
     tolerance = checked_tolerance(tolerance, "simulator", given)
     recorded = read_lines(Path(traces), SimulatorTransition)
     with start_sandbox(sandbox) as opened, program_errors(str(file)):

@@ -38,6 +38,7 @@ def check_environment(
     the result. InputError means that the environment or the world cannot be loaded at all.
     """
     first: dict[str, Finding] = {}
+    not_checked = []
     with closing(load_environment(environment, data)) as opened:
         has_world = opened.has_rules and (world or opened.world) is not None
         try:
@@ -46,10 +47,11 @@ def check_environment(
                 first.setdefault(finding.code, finding)
         except PluginError as error:
             first.setdefault(error.finding.code, error.finding)
+            not_checked.append("all that comes after the error in your code")
     if opened.has_rules and not has_world:
         message = "with no world, commands were drawn blindly, and few will have worked"
         first["not-checked"] = Finding("warning", "not-checked", message, hint="name one with --world DIR")
-    return CheckResult(list(first.values()), checks_run=CHECKS)
+    return CheckResult(list(first.values()), checks_run=CHECKS, not_checked=not_checked)
 
 
 def _findings(environment: BaseEnvironment, split: str, agent: Agent | None) -> Iterator[Finding]:

@@ -15,7 +15,7 @@ from worldgen.api.games import make_games
 from worldgen.api.play import play
 from worldgen.api.report import write_report
 from worldgen.envs.alfworld.data import GameEntry
-from worldgen.files import Location, new_folder, read_text, unused_path, write_whole
+from worldgen.files import Location, claimed, new_folder, read_text, set_aside, unused_path, write_whole
 
 _MARK = ".worldgen-demo"
 _MADE = ("games", "practice", "before", "world", "after", "sft.jsonl", "sft.card.md", "report.html")
@@ -35,8 +35,19 @@ class Demo(BaseModel):
 
 
 def demo(out: Location | None = None, *, progress: Callable[[str], None] = lambda text: None) -> Demo:
-    """Needs no key, Docker or download. An earlier demo in `out` is replaced. `progress` gets the story."""
-    folder = _cleared(Path(out)) if out else _cleared(unused_path(Path("worldgen-demo")))
+    """Needs no key, Docker or download. `progress` gets the story.
+
+    An earlier demo in `out` is replaced, but what has been edited in it is set aside.
+    """
+    folder = Path(out) if out else unused_path(Path("worldgen-demo"))
+    with claimed(folder.resolve()):
+        _clear(folder)
+        result = _run(folder, progress)
+        (folder / _MARK).touch()
+    return result
+
+
+def _run(folder: Path, progress: Callable[[str], None]) -> Demo:
     games, practice = folder / "games", folder / "practice"
     progress("In this house the microwave takes nothing that could be washed and has not been.")
     progress("The agent does not know that. It reads only the games' text.\n")
@@ -60,13 +71,17 @@ def demo(out: Location | None = None, *, progress: Callable[[str], None] = lambd
     return Demo(folder=folder, before=before, alignment=alignment, after=after, rows=rows)
 
 
-def _cleared(folder: Path) -> Path:
-    if (folder / _MARK).exists():
-        for path in (folder / name for name in _MADE):
-            shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink(missing_ok=True)
-    else:
+def _clear(folder: Path) -> None:
+    """The mark is as old as the end of the last demo, so what is newer may be the user's work."""
+    if not (mark := folder / _MARK).exists():
         (new_folder(folder) / _MARK).touch()
-    return folder
+    for path in filter(Path.exists, (folder / name for name in _MADE)):
+        if any(part.lstat().st_mtime_ns > mark.stat().st_mtime_ns for part in (path, *path.rglob("*"))):
+            set_aside(path)
+        elif path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
 
 
 def _change_the_rule(games: list[GameEntry]) -> list[GameEntry]:

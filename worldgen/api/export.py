@@ -12,7 +12,7 @@ from worldgen.api.older_runs import upgraded
 from worldgen.api.stored_runs import find_runs
 from worldgen.batch import Progress
 from worldgen.errors import InputError
-from worldgen.export.card import DataCard, card_path, describe, is_sealed, sealed
+from worldgen.export.card import DataCard, card_path, describe, is_left_over, sealed
 from worldgen.export.dataset import validation_path, write_dataset
 from worldgen.export.drafts import rating
 from worldgen.export.episodes import Labels
@@ -70,7 +70,13 @@ def export_runs(
         raise InputError(f"LLaMA-Factory reads a file by its extension; name it {out.with_suffix('.jsonl')}")
     index_path = out.with_name("dataset_info.json")
     if format == "sharegpt" or overwrite:
-        _read_index(index_path)  # a faulty one is refused before anything is written
+        index = _read_index(index_path)  # a faulty one is refused before anything is written
+        for path in (out, validation_path(out)) if validation else (out,):
+            if not overwrite and path.stem in index and not _is_about(index[path.stem], {path}):
+                raise InputError(
+                    f"{index_path} has another data set called {path.stem}; "
+                    "choose another name, or pass --overwrite"
+                )
 
     texts = _prompt_for(opened, prompt) if prompt else None
     labels = Labels(reasoning, progress_labels)
@@ -136,9 +142,9 @@ def _outputs(out: Path, overwrite: bool) -> set[Path]:
     if out.name == LOG_NAME or (out.exists() and not out.is_file()):
         raise InputError(f"{out} cannot be the output; name a file such as sft.jsonl")
     outputs = {out, validation_path(out), card_path(out)}
-    # A card of ours that nobody has edited may go: removing the data is the usual way to make room.
+    # Removing the data is the usual way to make room, and it leaves the card.
     taken = [path for path in (out, validation_path(out), card_path(out)) if path.exists()]
-    if not overwrite and taken and (taken != [card_path(out)] or not is_sealed(taken[0])):
+    if not overwrite and taken and (taken != [card_path(out)] or not is_left_over(taken[0])):
         raise InputError(f"{taken[0]} already exists; choose another name, or pass --overwrite")
     return outputs
 
@@ -146,11 +152,14 @@ def _outputs(out: Path, overwrite: bool) -> set[Path]:
 def _update_index(path: Path, outputs: set[Path], entries: dict[str, Any]) -> None:
     """The entries of other data sets are kept, though another export may be adding its own."""
     with claimed(path, wait=True):
-        index, names = _read_index(path), {output.stem for output in outputs}
-        if (
-            updated := {name: entry for name, entry in index.items() if name not in names} | entries
-        ) != index:
+        index = _read_index(path)
+        updated = {name: entry for name, entry in index.items() if not _is_about(entry, outputs)} | entries
+        if updated != index:
             write_whole(path, json.dumps(updated, indent=2, ensure_ascii=False) + "\n")
+
+
+def _is_about(entry: object, files: set[Path]) -> bool:
+    return isinstance(entry, dict) and any(entry.get("file_name") == file.name for file in files)
 
 
 def _read_index(path: Path) -> dict[str, Any]:

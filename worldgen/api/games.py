@@ -1,5 +1,6 @@
 """ALFWorld games: opening, finding, downloading and making them."""
 
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from worldgen.envs.alfworld.engines import open_game
 from worldgen.envs.alfworld.finding import find_games
 from worldgen.envs.alfworld.generator.writing import WORDINGS, WordingName, write_game
 from worldgen.errors import InputError
-from worldgen.files import Location, claimed, new_folder
+from worldgen.files import Location, claimed, require_empty
 
 __all__ = ["download_games", "find_games", "make_games", "open_game"]
 
@@ -52,8 +53,14 @@ def make_games(
         raise InputError(f"there is no wording called {wording!r}; choose {' or '.join(WORDINGS)}")
     games, tracker = [], Progress(count, 0)
     with claimed(folder := Path(out, GAMES_FOLDER, split_name(split))):
-        new_folder(folder)
+        require_empty(folder)
+        # A short split would pass for a whole one, so it gets its place only at the end.
+        partial = folder.with_name(f".{folder.name}.partial") / folder.name
+        shutil.rmtree(partial.parent, ignore_errors=True)
         for index in range(count):
-            games.append(write_game(folder, seed, index, wording))
-            progress(tracker.advance(games[-1].name))
+            game = write_game(partial, seed, index, wording)
+            games.append(game._replace(path=folder / game.path.relative_to(partial)))
+            progress(tracker.advance(game.name))
+        partial.replace(folder.resolve())
+        partial.parent.rmdir()
     return games

@@ -1,6 +1,5 @@
 """Have a model write a world, or a problem for one."""
 
-import hashlib
 import logging
 import os
 import re
@@ -13,7 +12,7 @@ from worldgen.api.kinds import open_kind
 from worldgen.api.verify import verify
 from worldgen.checks.pddl import spec_signatures
 from worldgen.errors import InputError, planner_errors
-from worldgen.files import Location, digests, read_text
+from worldgen.files import Location, digest_of, digests, read_text
 from worldgen.generate.generation import ROUNDS, Generation, write_world
 from worldgen.generate.problems import problem_for
 from worldgen.generate.research import open_sources
@@ -73,16 +72,20 @@ def generate_world(
             sources=open_sources(text, docs, web, examples=examples),
             rounds=rounds,
             inputs={
-                "traces": recorded and hashlib.sha256(recorded.read_bytes()).hexdigest(),
+                "traces": recorded and digest_of(recorded),
                 "gym": gym,
                 "tolerance": tolerance,
                 "docs": len(docs),
                 "web": bool(web),
             },
-            files=digests([*filter(None, [recorded]), *(file for at in docs for file in files_at(Path(at)))]),
+            files=digests(filter(None, [recorded])) | digests_of_docs(docs),
             progress=progress,
         )
     return checked_again(result, sandbox)
+
+
+def digests_of_docs(docs: Sequence[Location]) -> dict[str, str]:
+    return digests(file for place in docs for file in files_at(Path(place)))
 
 
 def checked_again(result: Generation, sandbox: str | None) -> Generation:

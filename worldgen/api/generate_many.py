@@ -11,18 +11,19 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from worldgen.api.generate import generate_world
+from worldgen.api.generate import digests_of_docs, generate_world
 from worldgen.batch import Failed, Pool, Progress, open_pool, run_batch, with_shared_budget
 from worldgen.errors import InputError, WorldgenError
-from worldgen.files import Location, write_whole
-from worldgen.generate.generation import ROUNDS, Generation
+from worldgen.files import Location, read_text, set_aside, write_whole
+from worldgen.generate.generation import ROUNDS, Generation, refuse_another_model
 from worldgen.generate.specs import new_specs, read_specs
 from worldgen.llm import Client, ModelSettings
 from worldgen.runs import Run, open_run
 from worldgen.runs.events import ModelCall, Skipped, Started, Verdict
-from worldgen.runs.log import LOG_NAME
-from worldgen.runs.writing import started_or_resumed
-from worldgen.world.folder import MAIN_FILES, World
+from worldgen.runs.writing import differences, started_or_resumed
+from worldgen.world.folder import World
+
+_FIRST_FILES = {"spec.md", "world.json", "knowledge.json"}  # of a world, before its run begins
 
 
 class Worlds(BaseModel):
@@ -79,9 +80,9 @@ def generate_worlds(
         try:
             if new:
                 texts = _write_specs(texts, new, seed, Client(shared), run, progress)
-            result = _generate_all(
-                pool, partial(_generate_one, one, folder), texts, unreadable, run, progress
-            )
+            task = partial(_generate_one, one, folder)
+            finished = partial(_finished, settings, digests_of_docs(docs))
+            result = _generate_all(pool, task, finished, texts, unreadable, run, progress)
         except (KeyboardInterrupt, WorldgenError, OSError) as stop:
             stop.__notes__ = [f"The work so far is in {folder}; the same command resumes it."]
             raise
@@ -108,6 +109,7 @@ def _write_specs(
 def _generate_all(
     pool: Pool,
     task: Callable[[tuple[str, str]], _Outcome],
+    finished: Callable[[Path, str], _Outcome | None],
     texts: Mapping[str, str],
     unreadable: Mapping[str, str],
     run: Run,
@@ -133,8 +135,8 @@ def _generate_all(
 
     waiting = {}
     for name, text in texts.items():
-        if finished := _finished(run.folder / "worlds" / name, text):
-            count(name, finished)
+        if outcome := finished(run.folder / "worlds" / name, text):
+            count(name, outcome)
         else:
             waiting[name] = (name, text)
     tracker = Progress(len(texts) + len(unreadable), len(texts) - len(waiting))
@@ -147,19 +149,28 @@ def _generate_all(
 def _generate_one(one: Callable[[Path, Path], Generation], folder: Path, spec: tuple[str, str]) -> _Outcome:
     name, text = spec
     path, world = folder / "specs" / f"{name}.md", folder / "worlds" / name
+    if path.exists() and read_text(path) != text:
+        set_aside(path)
     write_whole(path, text)
-    begun = any((world / file).exists() for file in (f"run/{LOG_NAME}", *MAIN_FILES.values()))
-    if world.is_dir() and not begun:  # it was stopped while the folder was being made
-        shutil.rmtree(world)
+    files = {file.name for file in world.rglob("[!.]*") if file.is_file()}
+    if world.is_dir() and files <= _FIRST_FILES and _spec_in(World(world)) in ("", text):
+        shutil.rmtree(world)  # it was stopped while the folder was being made
     generation = one(path, world)
     return _Outcome(generation.verdict.rating if generation.passed else "failed", generation.tokens)
 
 
-def _finished(world: Path, text: str) -> _Outcome | None:
+def _spec_in(world: World) -> str:
+    return read_text(world.spec_path) if world.spec_path.exists() else ""
+
+
+def _finished(model: ModelSettings, files: dict[str, str], world: Path, text: str) -> _Outcome | None:
+    """A world from other input is not finished, so that `generate_world` says what differs."""
+    spec = hashlib.sha256(text.encode(errors="replace")).hexdigest()
     with suppress(InputError):
         run = open_run(world)
-        same = run.started.settings["spec"] == hashlib.sha256(text.encode(errors="replace")).hexdigest()
+        refuse_another_model(run, model)
+        is_same = not differences(run.started, Started(kind="generate", settings={"spec": spec}, files=files))
         verdict = next(run.events(Verdict), None)
-        if same and verdict and verdict.digest == World(world).digest():
+        if is_same and verdict and verdict.digest == World(world).digest():
             return _Outcome(verdict.rating, sum(call.tokens for call in run.events(ModelCall)))
     return None

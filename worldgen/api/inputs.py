@@ -1,8 +1,9 @@
 """What a run of `play` has read, so that it is never resumed on other input."""
 
 import hashlib
-import json
 import os
+from collections.abc import Mapping, Set
+from dataclasses import fields, is_dataclass
 from pathlib import Path
 
 from worldgen.api.agent import AgentSettings
@@ -25,13 +26,25 @@ def files_read(environment: BaseEnvironment, settings: AgentSettings) -> dict[st
 
 
 def task_digest(task: Task) -> str:
-    """Covers the plain data in `task.data`, and the content of the files that it names."""
+    """Covers plain data and dataclasses in `task.data`, and the content of the files that it names."""
+    return hashlib.sha256(ascii(_content(task.data)).encode()).hexdigest()[:16]
 
-    def content(value: object) -> list[str]:
-        return [*digests([value]).values()] if isinstance(value, os.PathLike) else []
 
-    text = json.dumps(task.data, default=content, skipkeys=True)
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
+def _content(value: object) -> object:
+    """Other objects are left out, since their text may differ from one process to the next."""
+    if isinstance(value, os.PathLike):
+        return [*digests([value]).values()]
+    if isinstance(value, str):
+        return [value, *digests([value]).values()]
+    if is_dataclass(value):
+        return [_content(getattr(value, field.name, None)) for field in fields(value)]
+    if isinstance(value, Mapping | Set):
+        return sorted(
+            ascii(_content(item)) for item in (value.items() if isinstance(value, Mapping) else value)
+        )
+    if isinstance(value, list | tuple):
+        return [*map(_content, value)]
+    return value if isinstance(value, int | float | bytes) else None
 
 
 def require_same_task(episode: Episode, task: Task, out: Path) -> None:

@@ -92,10 +92,10 @@ def plan_task(
     from tempfile import TemporaryDirectory
 
     from worldgen.api.generate import problem_from_words
-    from worldgen.files import write_new
+    from worldgen.files import require_no_file, write_new
 
-    if out and Path(out).exists():
-        raise InputError(f"{out} already exists; remove it or choose another name")
+    if out:
+        require_no_file(out)
     text = problem_from_words(world, task, model=model)
     with TemporaryDirectory() as folder:
         write_new(problem := Path(out or Path(folder, "task.pddl")), text)

@@ -62,10 +62,12 @@ def play_environment(
         tasks = {task.name: task for task in in_order[: settings.limit]}
         recorded = settings.recorded(opened, {task.type for task in in_order})
         recorded |= text_settings(opened) | opened.settings(split)
-        recorded |= {"max_steps": settings.max_steps} if settings.max_steps else {}
+        recorded["step_limit"] = settings.max_steps or opened.max_steps
+        if opened.has_goal:  # what a lost game counts as
+            recorded["max_steps"] = recorded["step_limit"]
         started = Started(
             kind="play",
-            evaluation=any(task.evaluation for task in tasks.values()),
+            evaluation=any(task.evaluation for task in in_order),  # a later start may raise the limit
             settings=recorded,
             files=files_read(opened, settings),
             world=str(settings.world or opened.world or ""),

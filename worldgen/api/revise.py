@@ -11,10 +11,11 @@ from worldgen.api.generate import checked_words
 from worldgen.api.kinds import open_kind
 from worldgen.checks.pddl.traces import TRACES_FILE
 from worldgen.errors import InputError
-from worldgen.files import Location, read_text
+from worldgen.files import Location, read_text, require_empty
 from worldgen.generate.change import with_request
 from worldgen.generate.generation import ROUNDS
 from worldgen.generate.revision import Revision, revise
+from worldgen.generate.versions import undo_half_revision
 from worldgen.llm import ModelSettings
 from worldgen.world import World, open_world
 from worldgen.world.transitions import TRANSITIONS_FILE
@@ -62,8 +63,7 @@ def _checked_out(path: Path, out: Path | None) -> Path:
         raise InputError(f"{path} is a file by itself; name a folder for the revised world with --out")
     if out is None or (path.is_dir() and out.resolve() == path.resolve()):
         return path
-    if out.exists() and (not out.is_dir() or any(out.iterdir())):
-        raise InputError(f"{out} already exists and is not an empty folder; remove it or choose another")
+    require_empty(out)
     if out.resolve().is_relative_to(path.resolve()):
         raise InputError(f"{out} is inside the world {path}; choose a folder outside it")
     return out
@@ -73,6 +73,7 @@ def _checked_out(path: Path, out: Path | None) -> Path:
 def _opened(path: Path) -> Iterator[World]:
     """A file by itself is revised as a world that holds nothing else."""
     if path.is_dir():
+        undo_half_revision(path)
         yield open_world(path)
         return
     with TemporaryDirectory() as folder:

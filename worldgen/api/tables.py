@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from worldgen.api.task_files import domain_file
 from worldgen.errors import InputError, planner_errors
-from worldgen.files import Location, read_text, set_aside, unused_path, write_new
+from worldgen.files import Location, claimed, read_text, require_no_file, set_aside, unused_path, write_new
 from worldgen.findings import Finding
 from worldgen.tables.building import build_problem
 from worldgen.tables.checking import check_problem
@@ -68,8 +68,8 @@ def problem_from_tables(
         raise InputError(f"the task is longer than {MAX_TASK_CHARACTERS:,} characters")
     if decimal not in _DECIMAL_MARKS:
         raise InputError(f"decimal is point or comma, not {decimal!r}")
-    if out and os.path.lexists(out):
-        raise InputError(f"{out} already exists; remove it or choose another name")
+    if out:
+        require_no_file(out)
     source = read_text(file := domain_file(world))
     domain = parse_domain(source, os.fspath(file)).value
     sheets = read_sheets([*map(Path, tables)], encoding)
@@ -100,9 +100,11 @@ def problem_from_tables(
             "task": task or _task_of(path),
         }
         written = write_mapping(client, domain, texts, sheets, lambda parsed: apply(parsed)[1], progress)
-        if path.exists():
-            set_aside(path)
-        save_mapping(path, written)
+        with claimed(path, wait=True):  # another task may have taken the name meanwhile
+            path = path if mapping else _mapping_path(Path(world), task)
+            if path.exists():
+                set_aside(path)
+            save_mapping(path, written)
         calls, tokens = client.calls, client.tokens
 
     saved = load_mapping(path)

@@ -86,6 +86,8 @@ def _check(args: argparse.Namespace) -> tuple[CheckResult, Evidence | None]:
             raise InputError("--strict rates a world's tests, and an environment has none; name the world")
         if args.tolerance is not None:
             raise InputError("--tolerance is for a simulator's transitions, and an environment has none")
+        if args.problems or args.traces:
+            raise InputError("problems and --traces are checked against a world; name the world alone")
         return check_environment(args.path, args.world, data=args.data, split=args.split), None
     request = request_for(
         args.path, args.problems, args.traces, args.sandbox, args.time_limit, args.tolerance

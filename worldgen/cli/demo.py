@@ -20,7 +20,9 @@ The last two need OPENAI_API_KEY or OPENAI_BASE_URL."""
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--out", metavar="DIR", help="default: worldgen-demo; an earlier demo there is replaced"
+        "--out",
+        metavar="DIR",
+        help="an earlier demo there is replaced (default: a new folder, worldgen-demo)",
     )
     add_json_flag(parser)
 

@@ -64,6 +64,7 @@ def control_and_print(gym: str | None, args: argparse.Namespace, discount: float
     lines += [f"{score.won} of {score.episodes} reached the environment's threshold"] * score.can_win
     ends = {episode.reason for episode in result.episodes} - {""}
     lines += [] if score.can_win else [f"some were cut off, as {reason}; --steps sets it" for reason in ends]
+    lines += [f"skipped {len(score.skipped)} episodes, which are in no mean"] * bool(score.skipped)
     lines += [f"chose {result.method}, since {result.why}"] * bool(result.method)
     lines += [*about_the_model(score), f"planned in the {result.sandbox} sandbox; the run is in {result.run}"]
     print("\n".join(lines))

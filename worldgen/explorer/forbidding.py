@@ -12,7 +12,7 @@ from worldgen.checks.pddl.expectations import read_ignores
 from worldgen.checks.pddl.fragments import MalformedTest, read_atom, read_start, whole_state
 from worldgen.checks.pddl.suite import FORMAT, SUITE_FILE, Unit, load_suite
 from worldgen.errors import InputError
-from worldgen.files import read_text, write_whole
+from worldgen.files import claimed, read_text, write_whole
 from worldgen_planner.arithmetic import read_entry
 from worldgen_planner.model import EQUALS, TOTAL_COST, TOTAL_TIME, Domain, Problem, State, Step
 
@@ -21,6 +21,11 @@ _PUNCTUATION = re.compile(r"[\s{:,]*")
 
 def save_refusal(folder: Path, domain: Domain, here: Problem, step: Step, because: str) -> str:
     """Returns the test's name. It has the whole state, since any fact may be the reason."""
+    with claimed(folder / SUITE_FILE, wait=True):
+        return _save_refusal(folder, domain, here, step, because)
+
+
+def _save_refusal(folder: Path, domain: Domain, here: Problem, step: Step, because: str) -> str:
     suite, state = load_suite(folder), _without_totals(domain, whole_state(here))
     for other in suite.units:
         if read_atom(other.action) == step and state in _states_of(other, domain):
@@ -46,7 +51,7 @@ def save_refusal(folder: Path, domain: Domain, here: Problem, step: Step, becaus
         raise InputError(f"nothing is saved, because the problem has a fault: {error}") from None
     path = folder / SUITE_FILE
     text = read_text(path) if path.exists() else f'{{\n "format": {FORMAT}\n}}\n'
-    write_whole(path.resolve(), _with_unit(text, unit))
+    write_whole(path.resolve(), _with_unit(text, unit), line_ends_of=path if path.exists() else None)
     return unit.name
 
 

@@ -1,6 +1,7 @@
 """The data card: what an export holds, where it came from and what was left out."""
 
 import hashlib
+import re
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from pydantic import BaseModel
 
 from worldgen.agent.score import score
 from worldgen.export.drafts import rating
+from worldgen.files import read_bytes
 from worldgen.runs import Run
 
 _SETTINGS_SHOWN = ("kind", "environment", "split", "policy", "world")
@@ -92,6 +94,9 @@ def sealed(text: str) -> str:
     return f"{text}\n<!-- {hashlib.sha256(text.encode(errors='replace')).hexdigest()[:16]} -->\n"
 
 
-def is_sealed(path: Path) -> bool:
-    text = path.read_text("utf-8", "replace")
-    return text == sealed(text.rpartition("\n<!--")[0])
+def is_left_over(card: Path) -> bool:
+    """Returns whether it is a card of ours that nobody has edited, and whose files are gone."""
+    text = read_bytes(card).decode(errors="replace")
+    files = re.findall(r"^- `([^`/]+)`: [\d,]+ rows$", text, re.MULTILINE)
+    is_sealed = text == sealed(text.rpartition("\n<!--")[0])
+    return is_sealed and not any((card.parent / name).exists() for name in files)

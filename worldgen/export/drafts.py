@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from worldgen.checks.simulator.declarations import declared_parameters
 from worldgen.export.example import Example, Exchange, Exported, LeftOut
+from worldgen.files import read_text
 from worldgen.generate.developer import shown_errors
 from worldgen.guest.fitting.parameters import with_values
 from worldgen.llm.prompts import fenced
 from worldgen.runs import Run
 from worldgen.runs.events import Draft, ModelCall, Verdict
-from worldgen.world.folder import REVISIONS_FOLDER, World
+from worldgen.world.folder import World, revised_world
 
 
 class _Story(NamedTuple):
@@ -19,15 +20,19 @@ class _Story(NamedTuple):
 
 
 def rating(run: Run) -> str:
-    """Returns how far a generation's world can be trusted as a label. A later revision casts doubt on it."""
+    """Returns how far a generation's world can be trusted as a label. A later change casts doubt on it."""
     if (verdict := next(run.events(Verdict), None)) is None:
         return "unfinished"
     if not verdict.passed:
         return "failed"
-    own = run.folder.resolve().parent
-    is_revision = own.parent.name == REVISIONS_FOLDER and own.name.isdecimal()
-    revisions = World(own.parents[1] if is_revision else own).revisions
-    return "revised since" if revisions and revisions[-1] != own else verdict.rating
+    run = Run(run.folder.resolve(), run.started)
+    world = revised_world(run) or World(run.folder.parent)
+    if world.revisions and world.revisions[-1] != run.folder.parent:
+        return "revised since"
+    path = world.path_of(run.started.settings.get("kind", "pddl"))
+    drafts = {draft.text.strip() for draft in run.events(Draft)}
+    is_edited = path.exists() and verdict.digest not in ("", world.digest())
+    return "edited since" if is_edited and read_text(path).strip() not in drafts else verdict.rating
 
 
 def repair(run: Run) -> Iterator[Exported]:

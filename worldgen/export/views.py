@@ -17,6 +17,8 @@ from worldgen.runs.events import Episode
 
 ViewName: TypeAlias = Literal["repair", "policy", "corrections", "dynamics", "preference"]
 
+_DOUBTFUL = ("unverified", "revised since", "edited since")
+
 
 @dataclass(frozen=True)
 class Selection:
@@ -58,7 +60,7 @@ def _of_generation(run: Run, selection: Selection) -> Iterator[Exported]:
         yield LeftOut("generations for benchmark items (--include-evaluation keeps them)")
     elif view not in (None, "repair", "preference"):
         yield LeftOut(f"generations, which have no {view} view")
-    elif (rating := drafts.rating(run)) in ("unverified", "revised since") and not selection.unverified:
+    elif (rating := drafts.rating(run)) in _DOUBTFUL and not selection.unverified:
         yield LeftOut(f"generations that are {rating} (--include-unverified keeps them)")
     elif view == "preference":
         yield from drafts.draft_pairs(run)

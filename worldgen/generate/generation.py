@@ -22,6 +22,7 @@ from worldgen.world import World, create_world, knowledge_in_spec
 ROUNDS = 5
 
 _USE_REVISE = "{0} holds {1}; change it with `worldgen revise {0} --spec FILE`, or choose another folder"
+_FINISHED = "%s is finished already, by %s; to generate afresh, remove it or choose another"
 _logger = logging.getLogger(__name__)
 
 
@@ -69,8 +70,8 @@ def write_world(
     _refuse_another_spec(world, started)
     with started_or_resumed(world.run_folder, started) as run:
         if next(run.events(Verdict), None):
-            _refuse_another_model(run, model)
-            _logger.warning("%s is finished already; to generate afresh, remove it or choose another", out)
+            refuse_another_model(run, model)
+            _logger.warning(_FINISHED, out, ", ".join(_models(run)))
         else:
             try:
                 run_team(Job(spec, kind, world, run, client, sources, rounds, progress, change))
@@ -88,12 +89,16 @@ def _refuse_another_spec(world: World, started: Started) -> None:
         raise InputError(_USE_REVISE.format(world.folder, "a run with other input (spec)"))
 
 
-def _refuse_another_model(run: Run, model: ModelSettings) -> None:
+def refuse_another_model(run: Run, model: ModelSettings) -> None:
     """One model's finished world must not pass for another's."""
-    used = {call.model for call in run.events(ModelCall)}
-    if model.model and not model.replay and model.model not in used:
-        names = ", ".join(sorted(used))
-        raise InputError(f"{run.folder.parent} holds a world by {names}; remove it or choose another")
+    if model.model and not model.replay and model.model not in (used := _models(run)):
+        raise InputError(
+            f"{run.folder.parent} holds a world by {', '.join(used)}; remove it or choose another"
+        )
+
+
+def _models(run: Run) -> list[str]:
+    return sorted({call.model for call in run.events(ModelCall)})
 
 
 def _summary(world: World, run: Run) -> Generation:

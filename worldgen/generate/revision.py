@@ -55,6 +55,7 @@ def revise(
         workshop,
         model,
         rounds=rounds,
+        evaluation=bool((run := latest_run(world)) and run.started.evaluation),
         inputs={"revises": digest, "request": request},
         progress=progress,
         change=change,

@@ -6,12 +6,12 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from worldgen.checks.pddl.suite import SUITE_FILE
-from worldgen.files import copy_whole
+from worldgen.files import claimed, copy_whole, set_aside, write_whole
 from worldgen.generate.kind import Kind
 from worldgen.runs import Run, open_run
 from worldgen.runs.log import LOG_NAME
 from worldgen.world import World
-from worldgen.world.folder import OUTDATED_FOLDER, REVISIONS_FOLDER
+from worldgen.world.folder import HALF_REVISED, OUTDATED_FOLDER, REVISIONS_FOLDER
 
 
 def latest_run(world: World) -> Run | None:
@@ -23,15 +23,17 @@ def latest_run(world: World) -> Run | None:
 def adopt(world: World, revised: World, out: Path, kind: Kind, contradicted: Sequence[str]) -> Path:
     """Makes `out` the world with the revision in it, and returns the folder of the earlier version.
 
-    Whatever stops it on the way, all that it has done is undone.
+    An error undoes all that it has done. After a kill, `undo_half_revision` does.
     """
+    number = int(world.revisions[-1].name) + 1 if world.revisions else 1
+    is_in_place = out.exists() and out.samefile(world.folder)
     with ExitStack() as undo:
-        if not (out.exists() and out.samefile(world.folder)):
+        undo.callback((out / HALF_REVISED).unlink, missing_ok=True)
+        write_whole(out / HALF_REVISED, str(number))
+        if not is_in_place:
             undo.callback(shutil.rmtree, out, ignore_errors=True)
             shutil.copytree(world.folder, out, dirs_exist_ok=True, symlinks=True)
-        target = World(out, world.kind)
-        number = int(target.revisions[-1].name) + 1 if target.revisions else 1
-        folder = out / REVISIONS_FOLDER / str(number)
+        target, folder = World(out, world.kind), out / REVISIONS_FOLDER / str(number)
         earlier = World(folder / "before", world.kind)
         undo.callback(shutil.rmtree, folder if target.revisions else folder.parent, ignore_errors=True)
         _copy(target.files(), target, earlier)
@@ -50,7 +52,24 @@ def adopt(world: World, revised: World, out: Path, kind: Kind, contradicted: Seq
                 path.unlink()
         _copy([path for path in revised.files() if _is_news(path, revised, target)], revised, target)
         undo.pop_all()
+    (out / HALF_REVISED).unlink()
     return earlier.folder
+
+
+def undo_half_revision(home: Path) -> None:
+    """Puts the world back as it was before a revision that was killed. What it finds there is kept too."""
+    if not (marker := home / HALF_REVISED).exists():
+        return
+    with claimed(home.absolute(), wait=True):
+        if not marker.exists():  # the revision was under way, and has ended
+            return
+        folder, world = home / REVISIONS_FOLDER / marker.read_text(), World(home)
+        if (folder / "run").exists():  # by then `before` is whole, and until then the world is untouched
+            _copy(world.files(), world, World(folder / "half-revised"))
+            _restore(World(folder / "before"), world)
+        if folder.exists():
+            set_aside(folder)
+        marker.unlink()
 
 
 def _is_news(path: Path, revised: World, target: World) -> bool:

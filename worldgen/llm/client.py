@@ -82,6 +82,11 @@ class Client:
             self._warn_once(truncation.WARNING)
         return call
 
+    @property
+    def model(self) -> str:
+        """The model that was named, or else the server's only one."""
+        return self._server.model
+
     def begin(self, paid_for: Sequence[ModelCall], keep: Callable[[ModelCall], None]) -> None:
         """Begins an episode. A stopped try's calls answer the same prompts, and `keep` gets each new one."""
         self._paid_for, self._keep = list(paid_for), keep

@@ -10,11 +10,11 @@ from typing import NamedTuple
 from worldgen.checks.pddl.suite import load_suite
 from worldgen.files import read_text
 from worldgen.findings import Finding
-from worldgen.report.overview import revised_world
 from worldgen.report.picture import Picture, picture
 from worldgen.runs import Run
 from worldgen.runs.events import Assumption, Brief, Draft, ModelCall, Verdict
 from worldgen.world import World, world_of
+from worldgen.world.folder import revised_world
 from worldgen_planner import PddlError, parse_domain
 
 

@@ -1,15 +1,16 @@
 """Says which run is which, and whether it is finished."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from worldgen.align.changes import ALIGNMENT_FILE
-from worldgen.runs import Run
+from worldgen.errors import InputError
+from worldgen.runs import Run, open_run
 from worldgen.runs.events import Episode, ModelCall, Record, Skipped, Verdict
-from worldgen.world import World, world_of
-from worldgen.world.folder import REVISIONS_FOLDER
+from worldgen.world.folder import revised_world, world_of
 
-_SETTINGS_SHOWN = ("environment", "split", "policy", "model", "goals", "engine")
+_SETTINGS_SHOWN = ("environment", "split", "policy", "model", "served_model", "goals", "engine")
 
 
 class Overview(NamedTuple):
@@ -35,12 +36,6 @@ def name_of(run: Run) -> str:
     if world := revised_world(run):
         return f"{world.folder}, revision {run.folder.parent.name}"
     return str(world.folder if (world := world_of(run)) else run.folder)
-
-
-def revised_world(run: Run) -> World | None:
-    """Returns the world of which the run is a revision."""
-    revisions, is_numbered = run.folder.parent.parent, run.folder.parent.name.isdecimal()
-    return World(revisions.parent) if revisions.name == REVISIONS_FOLDER and is_numbered else None
 
 
 def about(run: Run) -> str:
@@ -76,6 +71,19 @@ def overview(run: Run) -> Overview:
         played
     )
     return Overview("revise" if revised_world(run) else kind, described, progress, is_finished)
+
+
+def still_skipped(batch: Run) -> list[Skipped]:
+    """Returns each spec's latest refusal, unless its world has a verdict, which the report then shows."""
+
+    def is_done(refusal: Skipped) -> bool:
+        with suppress(InputError):
+            run = open_run(batch.folder / "worlds" / refusal.item)
+            return any(run.events(Verdict))
+        return False
+
+    latest = {refusal.item: refusal for refusal in batch.events(Skipped)}
+    return [refusal for refusal in latest.values() if not is_done(refusal)]
 
 
 def _played(played: int, skipped: int, planned: int | None) -> tuple[str, bool | None]:

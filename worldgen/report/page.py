@@ -12,11 +12,10 @@ from worldgen.findings import shown
 from worldgen.report.alignment import learning
 from worldgen.report.episodes import samples
 from worldgen.report.generation import story
-from worldgen.report.overview import name_of, overview
+from worldgen.report.overview import name_of, overview, still_skipped
 from worldgen.report.policy import policy_map
 from worldgen.report.scores import side_by_side
 from worldgen.runs import Run
-from worldgen.runs.events import Skipped
 
 _SCRIPTS = ("page.js", "belief.js", "step.js", "viewer.js", "picture.js")
 
@@ -49,5 +48,5 @@ def render(runs: Sequence[Run], most_episodes: int, game: str) -> str:
         learnings={name: learning(run) for name, run in of_kind("align").items()},
         samples=samples(of_kind("play", "align"), most_episodes, game),
         stories={name: story(run) for name, run in of_kind("generate").items()},
-        skipped={name: list(run.events(Skipped)) for name, run in of_kind("specs").items()},
+        skipped={name: still_skipped(run) for name, run in of_kind("specs").items()},
     )

@@ -28,6 +28,7 @@ class _Result(NamedTuple):
     won: bool
     steps: int
     reward: float
+    digest: str
 
 
 def pairings(runs: Mapping[str, Run]) -> Iterator[Pairing]:
@@ -36,20 +37,28 @@ def pairings(runs: Mapping[str, Run]) -> Iterator[Pairing]:
     for name, run in runs.items() if len(runs) > 1 else ():
         results = _results(run)
         alike = (other for other in earlier if _environment(runs[other]) == _environment(run))
-        if baseline := next((other for other in alike if earlier[other].keys() & results.keys()), None):
+        if baseline := next((other for other in alike if _shared(results, earlier[other])), None):
             yield _pairing(name, results, baseline, earlier[baseline], can_win(run))
         earlier[name] = results
 
 
 def _environment(run: Run) -> object:
-    """Two simulators have the same seeds, and nothing else in common."""
+    """Tasks of one name are not the same under other rules. Gymnasium's `program` only plans."""
     settings = run.started.settings
-    return settings.get("environment"), settings.get("environment") == "simulator" and settings.get("program")
+    rules = ["rules", "domain", *["program"] * (settings.get("environment") in ("simulator", "game"))]
+    return [settings.get(name) for name in ("environment", *rules)]
+
+
+def _shared(new: Mapping[str, _Result], old: Mapping[str, _Result]) -> list[str]:
+    """Release 0.1 logged no digest of a task."""
+    return [game for game in new if game in old and len({new[game].digest, old[game].digest} - {""}) < 2]
 
 
 def _results(run: Run) -> dict[str, _Result]:
     return {
-        episode.game: _Result(episode.won, counted_steps(run, episode), episode_return(episode))
+        episode.game: _Result(
+            episode.won, counted_steps(run, episode), episode_return(episode), episode.digest
+        )
         for episode in run.events(Episode)
     }
 
@@ -57,7 +66,7 @@ def _results(run: Run) -> dict[str, _Result]:
 def _pairing(
     name: str, new: Mapping[str, _Result], baseline: str, old: Mapping[str, _Result], has_wins: bool
 ) -> Pairing:
-    shared = [(game, new[game], old[game]) for game in new if game in old]
+    shared = [(game, new[game], old[game]) for game in _shared(new, old)]
     gained = [game for game, ours, theirs in shared if ours.won > theirs.won]
     lost = [game for game, ours, theirs in shared if ours.won < theirs.won]
     has_rewards = not has_wins or any(result.reward != result.won for _, *both in shared for result in both)
@@ -65,7 +74,7 @@ def _pairing(
         name,
         baseline,
         len(shared),
-        len(new.keys() ^ old.keys()),
+        len(new) + len(old) - 2 * len(shared),
         gained,
         lost,
         paired_difference(len(gained), len(lost), len(shared)),

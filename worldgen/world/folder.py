@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 from pydantic import BaseModel, Field
 
 from worldgen.errors import InputError
-from worldgen.files import new_folder, read_record, read_text, write_whole
+from worldgen.files import new_folder, read_bytes, read_record, read_text, write_whole
 from worldgen.runs import Run
 from worldgen.world.knowledge import Knowledge
 
@@ -20,6 +20,7 @@ WORDING_FILE = "wording.json"  # how people word tasks, where an environment has
 WorldKind: TypeAlias = Literal["pddl", "simulator", "game"]
 MAIN_FILES: dict[WorldKind, str] = {"pddl": "domain.pddl", "simulator": "simulator.py", "game": "game.py"}
 REVISIONS_FOLDER = "revisions"
+HALF_REVISED = ".half-revised"  # is there while a revision's files are copied in, and holds its number
 OUTDATED_FOLDER = "outdated"  # for the tests that a change has contradicted
 
 _CONTENTS = (
@@ -78,7 +79,7 @@ class World:
 
     def digest(self) -> str:
         """Returns a hash that changes whenever one of those files does."""
-        contents = [(path.relative_to(self.folder).as_posix(), path.read_bytes()) for path in self.files()]
+        contents = [(path.relative_to(self.folder).as_posix(), read_bytes(path)) for path in self.files()]
         return hashlib.sha256(repr(contents).encode()).hexdigest()
 
     @property
@@ -119,6 +120,8 @@ def open_world(folder: Path) -> World:
     """A folder with a model and no world.json is taken as a world of the current format."""
     if not folder.is_dir():
         raise InputError(f"{folder} is not a world: there is no such folder")
+    if (folder / HALF_REVISED).exists():
+        raise InputError(f"{folder} is half revised; if `worldgen revise` was killed, run it again")
     if (manifest := folder / "world.json").exists():
         if (version := read_record(_Version, manifest).format) > FORMAT:
             raise InputError(f"{folder} is a world of format {version}; upgrade worldgen to read it")
@@ -136,6 +139,12 @@ def world_of(run: Run) -> World | None:
     """The world that the run made, if the run is still in it."""
     home = World(run.folder.parent)
     return home if run.folder == home.run_folder and (home.folder / "world.json").exists() else None
+
+
+def revised_world(run: Run) -> World | None:
+    """The world of which the run is a revision."""
+    revisions, is_numbered = run.folder.parent.parent, run.folder.parent.name.isdecimal()
+    return World(revisions.parent) if revisions.name == REVISIONS_FOLDER and is_numbered else None
 
 
 def shipped_world(name: str) -> World:

@@ -1,5 +1,6 @@
 """One item, done in one shot and by the team. Neither is given anything but the description."""
 
+import hashlib
 from contextlib import closing
 from pathlib import Path
 
@@ -9,11 +10,12 @@ from worldgen.bench.text2world.items import Item
 from worldgen.bench.text2world.metrics import Scores, published_scores
 from worldgen.checks.pddl import compare_domains, mend
 from worldgen.generate.developer import draft_in
-from worldgen.generate.generation import write_world
+from worldgen.generate.generation import refuse_another_model, write_world
 from worldgen.generate.kinds.pddl import PddlKind
 from worldgen.llm import Client, ModelSettings, Prompts
-from worldgen.runs import open_run, start_run
+from worldgen.runs import open_run
 from worldgen.runs.events import Draft, Message, ModelCall, Started
+from worldgen.runs.writing import started_or_resumed
 from worldgen_planner import PddlError, parse_domain
 
 _PROMPTS = Prompts("worldgen.bench.text2world")
@@ -31,6 +33,7 @@ class ItemResult(BaseModel):
     first_draft: Attempt  # the team's, before any test: what its prompt alone achieves
     team: Attempt
     passed: bool  # the team's own verdict
+    digest: str = ""  # of the item
 
     @property
     def made_worse(self) -> bool:
@@ -53,18 +56,24 @@ def attempt_item(item: Item, folder: Path, model: ModelSettings, sandbox: str | 
         first_draft=_scored(item, drafts[1], next(run.events(ModelCall)).tokens),
         team=_scored(item, drafts.get(team.verdict.draft or 0, ""), team.tokens),
         passed=team.passed,
+        digest=digest_of(item),
     )
 
 
 def _one_shot(item: Item, folder: Path, model: ModelSettings) -> ModelCall:
-    run = (
-        open_run(folder) if folder.exists() else start_run(folder, Started(kind="generate", evaluation=True))
-    )
-    if (call := next(run.events(ModelCall), None)) is None:
+    description = hashlib.sha256(ascii(item.description).encode()).hexdigest()[:16]
+    started = Started(kind="generate", evaluation=True, settings={"spec": description})
+    with started_or_resumed(folder, started) as run:
+        if call := next(run.events(ModelCall), None):
+            refuse_another_model(run, model)
+            return call
         prompt = _PROMPTS.render("one_shot", description=item.description)
-        call = Client(model).ask("developer", [Message(role="user", content=prompt)])
-        run.append(call)
-    return call
+        run.append(call := Client(model).ask("developer", [Message(role="user", content=prompt)]))
+        return call
+
+
+def digest_of(item: Item) -> str:
+    return hashlib.sha256(ascii([item.description, item.gold]).encode()).hexdigest()[:16]
 
 
 def _scored(item: Item, text: str, tokens: int) -> Attempt:

@@ -7,7 +7,7 @@ from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from statistics import fmean
 
-from worldgen.bench.text2world.attempts import Attempt, ItemResult, attempt_item
+from worldgen.bench.text2world.attempts import Attempt, ItemResult, attempt_item, digest_of
 from worldgen.bench.text2world.items import Item
 from worldgen.bench.text2world.metrics import Scores
 from worldgen.errors import InputError, WorldgenError
@@ -84,6 +84,8 @@ def _saved(out: Path, item: Item, model: ModelSettings) -> ItemResult:
         result = ItemResult.model_validate_json(read_text(path))
     except ValueError:
         raise InputError(f"{path} is damaged; remove it, and the item is scored again") from None
+    if result.digest not in ("", digest_of(item)):
+        raise InputError(f"item {item.id} has changed since it was scored; remove {path.parent}")
     if model.model and result.model != model.model:
         raise InputError(f"{out} holds results of {result.model}; choose another folder for {model.model}")
     return result

@@ -8,7 +8,7 @@ from worldgen.envs.cooking.adapter import CookingAdapter
 from worldgen.envs.cooking.game import CookingGame
 from worldgen.envs.environment import BaseEnvironment, Task
 from worldgen.errors import InputError
-from worldgen.files import Location
+from worldgen.files import Location, read_bytes
 from worldgen.world import shipped_world
 
 _SCORED_SPLITS = ("valid", "test")
@@ -72,6 +72,6 @@ class CookingEnvironment(BaseEnvironment):
 def _made_with(game: Path) -> dict[str, Any]:
     """Returns the flags of `tw-make`, from its file beside the game. The agent never sees that file."""
     try:
-        return dict(json.loads(game.with_suffix(".json").read_bytes())["metadata"]["settings"])
-    except (OSError, ValueError, KeyError, TypeError):
+        return dict(json.loads(read_bytes(game.with_suffix(".json")))["metadata"]["settings"])
+    except (InputError, ValueError, KeyError, TypeError):
         return {}

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from worldgen.envs.environment import Feedback
 from worldgen.errors import InputError, how_to_install
+from worldgen.files import read_bytes
 
 # The interpreter also obeys "save", "script" and "undo", and takes several commands on one line.
 _VERBS = "go|north|south|east|west|look|inventory|examine|read|open|close|take|drop|put|insert"
@@ -49,7 +50,7 @@ class CookingGame:
 
 def _require_whole(path: Path) -> None:
     """The interpreter ends the whole process on a damaged file, so its header's checksum is tested first."""
-    story = path.read_bytes()
+    story = read_bytes(path)
     length, checksum = 8 * int.from_bytes(story[0x1A:0x1C]), int.from_bytes(story[0x1C:0x1E])
     if story[:1] != b"\x08" or not 0x40 < length <= len(story) or sum(story[0x40:length]) % 2**16 != checksum:
         raise InputError(f"{path} is damaged, or is no game of tw-make's")
