@@ -23,6 +23,8 @@ from pathlib import Path
 
 import worldgen
 from worldgen.cli import main as run_command
+from worldgen.runs import open_run
+from worldgen.runs.events import Draft
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "tests"))
@@ -70,7 +72,7 @@ def write_inputs():
         "cooling.py": COOLING,
         "seen.jsonl": "\n".join(map(json.dumps, seen)),
         "items.json": json.dumps([{"id": 1, "corrected_description": team.SPEC, "pddl_domain": team.RIGHT}]),
-        "fleet/domain.pddl": (ROOT / "domains/fleet/domain.pddl").read_text(),
+        "fleet/domain.pddl": list(open_run(ROOT / "tests/replays/fleet/generate").events(Draft))[-1].text,
     }
     for name, text in files.items():
         Path(name).parent.mkdir(exist_ok=True)
@@ -113,13 +115,14 @@ def exit_code(child):
 
 
 def contents(folder):
-    """A log is given as its kinds of event, since a model's calls may come in another order."""
+    """A log is given as its kinds of event, less the model's calls: a stopped try's stay in it."""
     found = {}
     for path in folder.rglob("*"):
         if path.is_file() and not any(part.startswith(".") for part in path.relative_to(folder).parts):
             data = path.read_bytes()
             if path.name == "events.jsonl":
                 data = Counter(json.loads(line)["event"] for line in data.splitlines())
+                del data["model_call"]
             found[path.relative_to(folder)] = data
     return found
 

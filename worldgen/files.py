@@ -54,7 +54,7 @@ def write_whole(path: Path, text: str, line_ends_of: Path | None = None) -> None
 
     It gets Windows' line ends if the file `line_ends_of` has them, since reading a file drops them.
     """
-    newline = "\r\n" if line_ends_of and b"\r\n" in line_ends_of.read_bytes() else None
+    newline = "\r\n" if line_ends_of and b"\r\n" in read_bytes(line_ends_of) else None
     with replacing(path) as partial:
         partial.write_text(text, encoding="utf-8", errors="replace", newline=newline)
 

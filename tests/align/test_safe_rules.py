@@ -7,12 +7,16 @@ from pathlib import Path
 import pytest
 
 import worldgen
+from worldgen.agent.rule_checker import RuleChecker
 from worldgen.align.cases import Case
 from worldgen.align.changes import Alignment
 from worldgen.align.learner import Learner
+from worldgen.align.proposals import RuleBook
 from worldgen.envs.adapter import Vocabulary
 from worldgen.envs.pddl.game import atoms_in, signatures
+from worldgen.world.knowledge import PythonRule
 from worldgen_planner import (
+    Atom,
     Interpreter,
     parse_domain,
     read_domain,
@@ -146,3 +150,26 @@ def test_the_summary_names_failing_tests_and_steps_and_no_facts_that_it_lacks():
     assert "1 saved test fail:\n  boats may pass" in text
     assert "2 episodes and 31 steps" in text
     assert "about kinds" not in text
+
+
+def test_a_success_is_evidence_though_one_of_its_changes_was_forgotten():
+    domain = parse_domain(
+        "(define (domain d) (:predicates (p) (q) (seen)) (:action a :precondition (p) :effect (q)))"
+    ).value
+    p, q, seen, step = map(Atom, ["p", "q", "seen", "a"])
+    learner = Learner(domain, Vocabulary(domain))
+    learner.add(Case("", {}, frozenset([p]), step, True, frozenset([p, q])))
+    for index in range(1, 6):
+        learner.add(Case("", {}, frozenset(), step, True, frozenset([q, seen])))
+        learner.tables["a"].forget(index, frozenset([seen]))
+    learner.fit("a")
+    assert learner.domain.actions["a"].precondition == TRUE
+
+
+def test_a_rule_about_earlier_steps_survives_transitions_that_have_none():
+    learner = Learner(MARKS, Vocabulary(MARKS))
+    learner.add(Case("", {"a": ("object",)}, frozenset(), Atom("paint", ("a", "a")), True, frozenset()))
+    rule = PythonRule(
+        action="paint", words="", code="def refuses(facts, action, history): return not history"
+    )
+    assert RuleBook(learner, [rule], RuleChecker([], "local")).chosen() == [rule]

@@ -15,6 +15,8 @@ BROKEN = [
     ("wrong-interface", "(NAMES).value)", '(NAMES).value, hiding="in")'),
     ("wrong-interface", 'Aim(Atom("informed"))', 'Aim("(informed)")'),
     ("outside-vocabulary", "(NAMES).value)", '(NAMES).value, kind_predicate="is-a")'),
+    ("wrong-interface", "unexplored=rooms,", 'unexplored=rooms, unseen={"lit"},'),
+    ("wrong-interface", "tuple(command.split()[1:])", "tuple(command.split())"),
     ("code-exception", "self.lit = True", "self.lit = self.lamp"),
     ("outside-vocabulary", 'Atom("lit")', 'Atom("light")'),
     ("outside-vocabulary", 'Atom("in", (gem, room)), *', 'Atom("in", (room, gem)), *'),

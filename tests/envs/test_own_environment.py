@@ -1,6 +1,7 @@
 """The guide's environment, named as MODULE:NAME, through everything that a shipped one can do."""
 
 import json
+import sys
 from importlib import import_module
 from pathlib import Path
 
@@ -142,3 +143,35 @@ def test_a_wrong_name_is_explained(house, command, name, cause):
 def test_a_world_is_asked_for(house, command):
     assert "--world" in command("play", house())[1]["error"]
     assert "--from-scratch" in command("align", house(), "--out", "w")[1]["error"]
+
+
+def test_the_compact_prompt_gives_the_task_and_not_the_planners_next_target(house, command):
+    command("play", house(), "--world", "right", "--compact", "--out", "plain")
+    tasks = {step.summary.split("\n")[0] for episode in episodes("plain") for step in episode.steps}
+    assert {task.split()[1] for task in tasks} == {"(informed)", "(has"}
+    worded = house(
+        ("    def command_for", '    def task_in(self, opening): return "Fetch it."\n    def command_for')
+    )
+    command("play", worded, "--world", "right", "--compact", "--limit", 1, "--out", "worded")
+    assert all(step.summary.startswith("Task: Fetch it.") for step in episodes("worded")[0].steps)
+
+
+def test_a_file_may_have_the_name_of_a_shipped_environment(house, command, monkeypatch):
+    Path("house.py").rename("cooking.py")
+    monkeypatch.delitem(sys.modules, "cooking", raising=False)
+    assert command("play", "cooking:House", "--world", "right", "--limit", 1)[1]["won"] == 1
+
+
+def test_what_a_python_rule_foresees_is_not_learned_again_as_a_condition(house, command):
+    code = "def refuses(facts, action, history):\n    return ('lit',) not in facts"
+    rule = {"action": "take", "words": "It must be light.", "code": code}
+    Path("house-world/knowledge.json").write_text(json.dumps({"rules": [rule]}))
+    flags = ["--world", "house-world", "--sandbox", "local", "--episodes", 4, "--out", "again"]
+    assert command("align", house(), *flags)[1]["changes"] == []
+
+
+def test_align_names_the_games_that_it_could_not_play(house, command):
+    name = house(("return Game(task.data)", "return Game(task.data + 0 // (task.data % 2))"))
+    _, result = command("align", name, "--world", "right", "--out", "again")
+    assert result["skipped"]
+    assert all("ZeroDivisionError" in reason for reason in result["skipped"].values())

@@ -6,6 +6,11 @@ import pytest
 
 import worldgen
 from scripted_server import ScriptedServer
+from worldgen.agent.reading import read_reply
+from worldgen.agent.score import score
+from worldgen.envs.gym import real
+from worldgen.envs.gym.environment import _GymGame
+from worldgen.envs.simulator.controlled import JsonAdapter
 from worldgen.runs import open_run
 from worldgen.runs.events import Episode
 from worldgen.world import shipped_world
@@ -43,3 +48,23 @@ def test_a_gymnasium_run_resumes_and_uses_workers(tmp_path, command):
 def test_a_program_cannot_be_aligned(tmp_path, command):
     code, result = command("align", "game", "--out", tmp_path / "w")
     assert (code, "is a program" in result["error"]) == (2, True)
+
+
+def test_a_text_games_wins_come_with_their_caveat(tmp_path, command):
+    command(*TEA, "--policy", "planner", "--limit", 1, "--out", tmp_path)
+    assert "no score" in score(open_run(tmp_path)).warnings[0]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    ['"left"', 'Action: "left"', '<action>"left"</action>', '{"action": "left"}', '{"action": ["left"]}'],
+)
+def test_an_action_in_json_keeps_its_quotes(reply):
+    assert read_reply(reply, JsonAdapter("", "0")).command == ('["left"]' if "[" in reply else '"left"')
+
+
+def test_a_refusal_does_not_keep_a_gymnasium_episode_from_its_end():
+    game = _GymGame(real.make("CartPole"), seed=0, max_steps=5, threshold=3)
+    game.reset()
+    *_, last = map(game.step, ["oops", "1", "0", "1", "0"])
+    assert (last.done, last.won) == (True, True)

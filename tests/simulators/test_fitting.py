@@ -11,6 +11,7 @@ from worldgen.checks.simulator import check_simulator
 from worldgen.checks.simulator.declarations import declared_parameters
 from worldgen.fitting import fit_parameters
 from worldgen.world.transitions import split_transitions
+from worldgen_sandbox import CodeFailed
 
 LINEAR = simulator(
     "KEEP = 0.5  # fit: 0 to 2\nPUSH = 1  # fit: 0.01 to 10", "KEEP * x + PUSH * a, 0.0, False"
@@ -263,3 +264,18 @@ def test_a_slow_simulator_is_fitted_on_less_and_says_so(box):
     assert fit.cut_short
     assert [item.value for item in fit.parameters] == pytest.approx([0.9, 0.3], rel=0.05)
     assert not fit_parameters(box, LINEAR, *transitions)[1].cut_short
+
+
+def test_an_amount_that_jumps_is_not_taken_for_an_angle(box):
+    source = simulator("REFILL = 11.0  # fit: 1 to 20", "x + REFILL if x < 0.6 else x * 0.7, 0.0, False")
+    tank = records(
+        lambda x, a, _: (x + 5.5 if x < 0.6 else x * 0.7, 0, False),
+        state=lambda chooser: chooser.uniform(0.3, 3),
+    )
+    assert values(fitted(box, source, tank)) == pytest.approx({"REFILL": 5.5})
+
+
+def test_luck_that_no_seed_reaches_is_named(box):
+    source = simulator("P = 0.5  # fit: 0 to 1\nOWN = random.Random(0)", "int(OWN.random() < P), 0.0, False")
+    with pytest.raises(CodeFailed, match=r"reset\(seed\)"):
+        fitted(box, source, records(lambda x, a, chooser: (int(chooser.random() < 0.3), 0, False)))

@@ -1,11 +1,13 @@
 """A random simulator must make the recorded data likely."""
 
 import random
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from small_simulators import simulator
 from worldgen.api.check import check
 from worldgen.checks.simulator import check_simulator
 from worldgen.world.transitions import SimulatorTransition
@@ -66,3 +68,12 @@ def test_fields_that_go_together_must_do_so_in_the_simulator(box, second, found)
     tosses = random.Random(0).choices((0, 1), k=100)
     transitions = [SimulatorTransition.of([0, 0], 0, [toss, toss], 0, False) for toss in tosses]
     assert errors(check_simulator(box, COINS.replace("SECOND", second), transitions=transitions)) == found
+
+
+def test_a_wrong_certain_field_is_found_beyond_the_transitions_that_get_many_draws(box, monkeypatch):
+    monkeypatch.setattr(import_module("worldgen.checks.simulator.fit"), "_RANDOM_CASES", 20)
+    source, chooser = simulator("", "x + 1, random.random(), False"), random.Random(0)
+    right = [SimulatorTransition.of(x, 0, x + 1, chooser.random(), False) for x in range(100)]
+    assert "60 transitions" in check_simulator(box, source, transitions=right).not_checked[0]
+    wrong = [*right, SimulatorTransition.of(100, 0, -5, 0.5, False)]
+    assert "next_state differs" in check_simulator(box, source, transitions=wrong).faults[0].message

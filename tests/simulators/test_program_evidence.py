@@ -186,3 +186,13 @@ def test_a_rule_about_a_distractor_is_found(box):
             lambda *given: [item for item in list_mutants(*given) if item.line == line],
         )
         assert "`match.is_damp` becomes `False`" in texts(game_evidence(box, source))
+
+
+def test_the_legal_actions_and_the_horizon_are_rules_too(box):
+    source = PLAIN.replace(
+        "action_space = spaces.Discrete(2)",
+        "horizon = 70\n    def legal_actions(self):\n        return [0, 1] if self.level < 30 else [1]",
+    )
+    questions = [gap.question for gap in SimulatorKind(box).evidence(source, {"test_good": GOOD}).gaps]
+    assert "What is the environment's horizon?" in questions
+    assert any("which actions does legal_actions list" in question for question in questions)

@@ -178,3 +178,14 @@ def test_the_example_in_the_prompt_works(build):
         "(current day)",
     ):
         assert fact in facts
+
+
+@pytest.mark.parametrize(
+    ("table", "where", "cause"),
+    [("row,A,A\nA,,4\n", "cell", "2 columns are called"), ("row,A,open\nA,4,x\n", "open", "does not keep")],
+)
+def test_a_matrix_loses_no_column_in_silence(build, table, where, cause):
+    walks = {"table": "walks", "unpivot": ["row"], "where": {where: {"skip": ""}}}
+    walks |= {"repeated_objects": "{row} {column} - room", "init": "(= (walk {row} {column}) {cell})"}
+    with pytest.raises(worldgen.InputError, match=cause):
+        build(PATIENTS, walks, tables={"patients": TABLE, "walks": table})

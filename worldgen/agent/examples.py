@@ -16,12 +16,20 @@ class Examples:
     def __init__(self, run: Run) -> None:
         if run.started.evaluation:
             raise InputError(f"{run.folder} is from a scored split; take examples from training games")
+        won = [
+            (
+                episode.steps[0].observation.strip(),
+                [step.command for step in episode.steps if not step.refused],
+            )
+            for episode in run.events(Episode)
+            if episode.won and episode.steps
+        ]
+        openings = {opening for opening, _ in won}
+        self._ends_alike = len({*map(_last_line, openings)}) == 1 < len(openings)
         self._commands: dict[str, list[str]] = {}  # the shortest way through each task
-        for episode in run.events(Episode):
-            if episode.won and episode.steps:
-                task = _task(episode.steps[0].observation)
-                commands = [step.command for step in episode.steps if not step.refused]
-                self._commands[task] = min(self._commands.get(task, commands), commands, key=len)
+        for opening, commands in won:
+            task = self._task(opening)
+            self._commands[task] = min(self._commands.get(task, commands), commands, key=len)
         if not self._commands:
             raise InputError(f"{run.folder} holds no won episode to take as an example")
         self._words = {task: _words(task) for task in self._commands}
@@ -30,15 +38,19 @@ class Examples:
 
     def like(self, opening: str) -> dict[str, list[str]]:
         """Returns the commands of the tasks that share the most rare words with that of the `opening`."""
-        words = _words(_task(opening))
+        words = _words(self._task(opening))
 
         def likeness(task: str) -> float:
             return math.fsum(self._rarity[word] for word in words & self._words[task])
 
         return {task: self._commands[task] for task in heapq.nlargest(SHOWN, self._commands, key=likeness)}
 
+    def _task(self, opening: str) -> str:
+        """An opening ends with its task, unless all end with the same line."""
+        return opening if self._ends_alike else _last_line(opening)
 
-def _task(opening: str) -> str:
+
+def _last_line(opening: str) -> str:
     return opening.strip().rpartition("\n")[2]
 
 

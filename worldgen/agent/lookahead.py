@@ -12,6 +12,7 @@ from worldgen.agent.frontier import Look
 from worldgen.agent.plan_choice import PlanChoice, Stuck
 from worldgen.agent.rule_checker import RuleChecker
 from worldgen.envs.adapter import Adapter, Aim, Scene, look_command, snapshot, state_of
+from worldgen.errors import InputError
 from worldgen_planner import Interpreter, LimitExceeded, Limits, State, Step, why_refused
 from worldgen_planner.model import literals
 
@@ -92,12 +93,18 @@ class Lookahead:
                 return [self._look_at(plan.place)]
             first, *rest = plan.steps
             if place := self._guessed_place(plan):
-                return [self._look_at(place), *map(self._adapter.command_for, plan.steps)]
-            if not (self._objection(first) or self.reads_as_another_refused_step(first)):
-                return [self.command_for(first), *map(self._adapter.command_for, rest)]
+                return [self._look_at(place), *map(self._later_command, plan.steps)]
+            if not (self.objection(first) or self.reads_as_another_refused_step(first)):
+                return [self.command_for(first), *map(self._later_command, rest)]
             self.belief.refuse(first)  # at no cost in the game
             self.choice.plan = None
         raise Stuck(f"{_MOST_OBJECTIONS} plans in a row began with a step that would be refused")
+
+    def _later_command(self, step: Step) -> str:
+        """It is only shown. An adapter may be unable to word a step that is not yet possible."""
+        with suppress(InputError):
+            return self._adapter.command_for(step)
+        return str(step)
 
     def has_plan(self) -> bool:
         """Says whether there is a way on that needs no doubt of the world."""
@@ -129,10 +136,10 @@ class Lookahead:
             return ""
         belief = self.belief
         if belief.was_refused(step, state_of(belief.scene)):
-            return self._objection(step) or "it has been refused here already"
+            return self.objection(step) or "it has been refused here already"
         problem = belief.problem(belief.focus(step.args), {}, optimistic=step in belief.surprises)
         reason = why_refused(Interpreter(belief.domain, problem), step, problem.init)
-        return reason or self._objection(step) or self._dead_end(step)
+        return reason or self.objection(step) or self._dead_end(step)
 
     def steps_to_go(self, commands: Sequence[str]) -> dict[str, float | None]:
         """Counts each command's own step and those after it, over draws of where the unseen things are.
@@ -170,7 +177,7 @@ class Lookahead:
         self._looks[command] = place
         return command
 
-    def _objection(self, step: Step) -> str:
+    def objection(self, step: Step) -> str:
         """Returns the words of a Python rule of the world that refuses the step, or nothing."""
         if self._rule_checker is None:
             return ""

@@ -44,7 +44,8 @@ def read_reply(reply: str, adapter: Adapter, cut_off: bool = False) -> Reading:
         text = _text_of(mark)
         if cut_off and mark.end() == len(reply) and mark.lastgroup in ("labelled", "prompted"):
             break
-        if commands := adapter.commands_in(text):
+        written = mark[mark.lastgroup or 0].strip(" \t`*")  # in JSON, the quotes belong to the command
+        if commands := adapter.commands_in(text) or adapter.commands_in(written):
             return Reading(commands[0], reply[: mark.end()], is_known=True)
         if text and mark.lastgroup != "prompted":  # which may be a quotation
             return Reading(text[:_MAX_COMMAND_LENGTH], reply[: mark.end()])

@@ -47,6 +47,7 @@ class Score(Tally):
     unscored_tokens: int = 0  # paid for in episodes that were stopped, and not used again
     can_win: bool = True  # False where only the return counts, so that `won` says nothing
     compact: bool = False  # the model was shown the agent's summary, and so did not have to remember
+    foresight: bool = False  # the planner searched a copy of the very game that was played
     achievements: dict[str, float] = {}  # where the game has them: the percentage of episodes with each
     score: float | None = None  # their geometric mean, from 0 to 100
 
@@ -68,6 +69,8 @@ class Score(Tally):
     def warnings(self) -> list[str]:
         """Lists what keeps the score from being a measure of the model."""
         found = []
+        if self.foresight:
+            found.append("the planner tries its commands in a copy of the game, so its wins are no score")
         if self.policy_replies and self.unusable_replies >= self.policy_replies:
             found.append(
                 f"none of the model's {self.policy_replies:,} replies held a command, so it earned nothing"
@@ -109,6 +112,7 @@ def score(run: Run, games: Container[str] | None = None) -> Score:
         lost=lost if can_win(run) else {},
         can_win=can_win(run),
         compact=bool(run.started.settings.get("compact")),
+        foresight=bool(run.started.settings.get("foresight")) and run.started.settings["policy"] != "llm",
         skipped=skipped,
         run=run.folder,
         unscored_tokens=sum(call.tokens for calls in stopped.values() for call in calls),

@@ -16,7 +16,8 @@ def summary(belief: Belief, adapter: Adapter, history: Sequence[Decision], obser
     if hasattr(adapter, "task_in"):
         task = adapter.task_in(history[0].observation if history else observation)
     else:
-        task = write_formula(belief.aim.goal) if belief.aim else "not known yet"
+        aims = scene.aims if vocabulary.body else scene.aims[:1]  # the belief's own aim is the planner's
+        task = " ".join(write_formula(aim.goal) for aim in aims) or "not known yet"
     about_kinds = {vocabulary.kind_predicate, *vocabulary.kind_level}
     facts = [atom for atom in state_of(scene) if atom.name not in about_kinds and focus.issuperset(atom.args)]
     lines = [f"Task: {task}"]

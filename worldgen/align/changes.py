@@ -55,6 +55,7 @@ class Alignment(BaseModel):
     steps: int = 0  # the commands that play took
     unconfirmed: dict[str, list[str]] = {}  # by action, the learned conditions that no refusal has confirmed
     failing_tests: list[str] = []  # the world's saved tests that the change has made fail
+    skipped: dict[str, str] = {}  # the games that could not be played, with the reasons
     fit: ParameterFit | None = None  # of a simulator's parameters
     findings: list[StoredFinding] = []  # what the check finds in the fitted simulator
 
@@ -70,6 +71,8 @@ class Alignment(BaseModel):
             lines += [f"  {name}" for name in self.failing_tests]
         if self.facts_learned:
             lines.append(f"{counted(self.facts_learned, 'new fact')} about kinds")
+        if self.skipped:
+            lines.append(f"skipped {counted(len(self.skipped), 'game')} that could not be played")
         if self.episodes:
             steps = f" and {counted(self.steps, 'step')}" if self.steps else ""
             lines.append(f"stopped after {counted(self.episodes, 'episode')}{steps}: {self.stopped}")

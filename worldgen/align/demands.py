@@ -106,7 +106,7 @@ def _atom_demands(table: Table, effects: Mapping[int, Effect], index: int) -> tu
     case = table.cases[index]
     if not case.ok or case.after is None:
         return ()
-    setters: dict[Atom, list[int]] = {atom: [] for atom in case.state ^ case.after}
+    setters: dict[Atom, list[int]] = {atom: [] for atom in (case.state ^ case.after) - case.unknown}
     for number, effect in effects.items():
         for atom in table.touched(effect, index) - case.unknown:
             setters.setdefault(atom, []).append(number)

@@ -2,6 +2,7 @@
 
 import ast
 import logging
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,7 @@ from worldgen.align.cases import Case, Cases, Table, indices
 from worldgen.align.changes import Change, cite
 from worldgen.align.learner import Learner
 from worldgen.align.maxsat import cheapest_model
+from worldgen.findings import printable
 from worldgen.runs import Run
 from worldgen.runs.events import Message
 from worldgen.world.knowledge import PythonRule
@@ -100,18 +102,29 @@ class RuleBook:
         if (table := self._learner.tables.get(rule.action)) is None:
             self._rejected[rule] = "the world has no such action"
             return
+        is_own = rule in self._first
+        if is_own and _reads_history(rule) and not any(case.history for case in table.cases):
+            self._keep_untried(rule, "it reads the earlier steps, and these transitions have none")
+            return
         try:
             verdicts = self._rule_checker.verdicts(
                 rule, [(case.state, case.step, case.history) for case in table.cases]
             )
         except CodeFailed as error:
-            self._rejected[rule] = f"it failed: {error}"
+            if is_own and error.failure.kind == "timeout":
+                self._keep_untried(rule, "it took too long")
+            else:
+                self._rejected[rule] = f"it failed: {error}"
             return
         refused = sum(verdict << index for index, verdict in enumerate(verdicts)) & table.everything
         if wrong := refused & table.worked:
             self._rejected[rule] = cite("it refuses what worked", [table.cases[at] for at in indices(wrong)])
         else:
             self._foreseen[rule] = refused
+
+    def _keep_untried(self, rule: PythonRule, reason: str) -> None:
+        _logger.warning('the rule "%s" is kept, and was not tested: %s', printable(rule.words), reason)
+        self._foreseen[rule] = 0
 
     def _prompt(self, table: Table, left: Cases) -> str:
         """Asks for rules for the refusals in `left`, which it shows beside similar steps that worked."""
@@ -167,6 +180,10 @@ def _rules_in(reply: str, action: str) -> Iterator[PythonRule]:
                     (ast.get_docstring(node) or "a rule that the model did not put in words").split()
                 )
                 yield PythonRule(action=action, words=words, code=code)
+
+
+def _reads_history(rule: PythonRule) -> bool:
+    return len(re.findall(r"\bhistory\b", rule.code)) > 1  # once is the parameter
 
 
 def _related_facts(case: Case) -> list[str]:

@@ -121,7 +121,7 @@ def _outdated(sandbox: Sandbox, given: World, before: str, after: str, tolerance
         except CodeFailed:
             return False
 
-    paths = [*sorted(given.tests_folder.glob("[Tt]est*.py")), *given.folder.glob(TRANSITIONS_FILE)]
+    paths = [*given.python_tests(), *given.folder.glob(TRANSITIONS_FILE)]
     return [path for path in paths if not meets(after, path) and meets(before, path)]
 
 

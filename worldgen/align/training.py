@@ -33,6 +33,7 @@ class Training:
 
     def __init__(self, environment: BaseEnvironment, recorder: Recorder, seed: int, survey: bool) -> None:
         self.played: list[Task] = []
+        self.skipped: dict[str, str] = {}  # each game's reason
         self.steps = 0
         self._environment, self._recorder, self._seed = environment, recorder, seed
         self._adapter = environment.adapter()
@@ -46,18 +47,18 @@ class Training:
 
     def run(self, tasks: Sequence[Task], budget: PlayBudget, keep: Callable[[Episode], None]) -> str:
         """Goes round the tasks in a random order, a task of each type in turn. Returns why it stopped."""
-        learner, streak, empty, damaged = self._recorder.learner, 0, 0, set[str]()
+        learner, streak, empty = self._recorder.learner, 0, 0
         for task in cycle(across_types(random.Random(self._seed).sample(tasks, len(tasks)))):
-            if task.name in damaged:
+            if task.name in self.skipped:
                 continue
             domain = learner.domain
             try:
                 episode = self._play(task, budget)
             except InputError as error:
-                damaged.add(task.name)
+                self.skipped[task.name] = str(error)
                 if error.stops_batch:
                     raise
-                if len(damaged) == len(tasks):
+                if len(self.skipped) == len(tasks):
                     raise InputError(f"none of the {len(tasks)} games could be played: {error}") from None
                 _logger.warning("skipped %s: %s", task.name, error)
                 continue

@@ -125,6 +125,7 @@ def _align(
             "episodes": len(training.played),
             "steps": training.steps,
             "stopped": stopped,
+            "skipped": training.skipped,
             "facts_learned": len(knowledge.facts.keys() - rules.knowledge.facts.keys()),
         }
         alignment = conclude(target, run, recorder.learner, client, settings.sandbox, [])

@@ -72,7 +72,7 @@ def _transitions(world: World | None, traces: Path | None) -> list[SimulatorTran
 
 
 def _tests(world: World) -> dict[str, str]:
-    return {path.stem: read_text(path) for path in sorted(world.tests_folder.glob("[Tt]est*.py"))}
+    return {path.stem: read_text(path) for path in world.python_tests()}
 
 
 @planner_errors()

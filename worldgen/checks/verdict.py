@@ -13,7 +13,6 @@ class Gap(NamedTuple):
 
     text: str  # for the owner, as in "no test notices if drive does not need (at ?r ?from)"
     question: str = ""  # for the tester, without the draft's own answer; empty if no test could settle it
-    action: str = ""  # the one that it is about, if any
 
 
 class Evidence(NamedTuple):

@@ -1,7 +1,7 @@
 """The adapter, which stands between an environment's text and the agent's facts."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, Protocol, TypeAlias
 
 from worldgen_planner import Atom, Domain, State, Step
@@ -144,7 +144,7 @@ def snapshot(scene: Scene) -> Scene:
             for name, types in scene.objects.items()
         },
         facts=frozenset(scene.facts),
-        aims=tuple(scene.aims),
+        aims=tuple(map(_frozen, scene.aims)),
         kinds=dict(scene.kinds),
         unexplored=tuple(scene.unexplored),
         unseen=frozenset(scene.unseen),
@@ -157,6 +157,10 @@ def snapshot(scene: Scene) -> Scene:
         tiles=dict(scene.tiles),
         position=scene.position,
     )
+
+
+def _frozen(aim: Aim) -> Aim:
+    return replace(aim, wanted=tuple(aim.wanted)) if isinstance(getattr(aim, "wanted", None), list) else aim
 
 
 def amounts_of(scene: Scene) -> dict[Atom, Millionths]:

@@ -7,6 +7,7 @@ import traceback
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from numbers import Real
 from pathlib import Path
 from typing import Any, TypeVar
@@ -123,6 +124,8 @@ class _PluginAdapter(_Wrapper):
         self.vocabulary = self._require(inner.vocabulary, Vocabulary, "the vocabulary")
         self.instructions = self._require(inner.instructions, str, "the instructions")
         self.idle_command = idle_command(inner)
+        if hasattr(inner, "task_in"):
+            self.task_in = partial(self._call, "task_in", str)
         for code, message in vocabulary_faults(self.vocabulary):
             raise PluginError(f"{name}: {message}", code)
 
@@ -141,6 +144,10 @@ class _PluginAdapter(_Wrapper):
         if (step := self._call("step_for", object, command)) is None:
             return None
         step = self._require(step, Atom, "the result of step_for()")
+        action = self.vocabulary.declarations.actions.get(step.name)
+        if action and len(action.parameters) != len(step.args):
+            wanted = f"{step.name} has {len(action.parameters)} parameters"
+            raise PluginError(f"{self.name}: step_for({command!r}) gave {step}, and {wanted}")
         return Atom(step.name, tuple(step.args))
 
     def commands_in(self, text: str) -> list[str]:

@@ -34,7 +34,7 @@ def load_environment(given: str | Environment, data: Location | None = None) -> 
     """Takes a shipped environment's name, a user's MODULE:NAME, or an environment itself."""
     if isinstance(given, str) and given in WITH_DATA:
         return shipped_environment(given, data)
-    if isinstance(given, str) and (":" not in given or given.partition(":")[0] in SHIPPED):
+    if isinstance(given, str) and (":" not in given or given.startswith("gym:")):
         advice = did_you_mean(given, WITH_DATA) or f"choose {', '.join(WITH_DATA)} or MODULE:NAME"
         raise InputError(f"{given!r} is no environment that can be opened by its name alone; {advice}")
     if data is not None:

@@ -36,6 +36,8 @@ def vocabulary_faults(vocabulary: Vocabulary) -> Iterator[Fault]:
     if hiding is not None and not (isinstance(hiding, Hiding) and vocabulary.kind_predicate):
         yield "wrong-interface", "hiding must be a Hiding(predicate, thing_type), and needs a kind_predicate"
         return
+    if vocabulary.body:
+        yield "wrong-interface", "only the shipped environments can have a body"
     pairs = [name for name in (vocabulary.kind_predicate, hiding and hiding.predicate) if name]
     for name in [*pairs, *sorted(vocabulary.kind_level)]:
         if name not in declarations.predicates:
@@ -59,6 +61,9 @@ def scene_faults(scene: Scene, vocabulary: Vocabulary) -> Iterator[Fault]:
     objects = {**declarations.constants, **scene.objects}
     yield from sorted(_fact_faults(scene, declarations, objects))
     yield from sorted(_value_faults(scene, declarations, objects))
+    for field in ("unseen", "unsure", "denied", "revealed"):
+        if others := sorted(repr(item) for item in getattr(scene, field) if not isinstance(item, Atom)):
+            yield "wrong-interface", f"{field} must hold worldgen_planner.Atoms, and has {others[0]:.80}"
     for thing, kind in scene.kinds.items() if vocabulary.kind_predicate else ():
         if kind not in objects:
             fact = Atom(vocabulary.kind_predicate, (thing, kind))

@@ -29,6 +29,7 @@ _Position = Annotated[float, Field(ge=0, le=1)]
 class _Reply(BaseModel):
     is_random: bool
     cut_short: bool
+    used: int  # transitions
     estimates: list[tuple[_Position, tuple[_Position, _Position], list[bool]]]
 
 
@@ -70,7 +71,7 @@ def fit_parameters(
         method="simulated moments" if reply.is_random else "least squares",
         parameters=results,
         cut_short=reply.cut_short,
-        transitions=len(shown),
+        transitions=reply.used,
         held_out=len(held_out),
         held_out_error=_errors(sandbox, fitted, held_out, draws),
         error_before=_errors(sandbox, source, held_out, draws),

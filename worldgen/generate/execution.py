@@ -1,7 +1,7 @@
 """Execution decides: whether a draft passes, whose turn it is, and which draft is kept."""
 
 from worldgen.checks.report import CheckResult
-from worldgen.files import set_aside, write_whole
+from worldgen.files import read_bytes, set_aside, write_whole
 from worldgen.findings import Finding
 from worldgen.generate.job import Job
 from worldgen.generate.kind import Tests
@@ -49,7 +49,7 @@ def failed_tests(report: CheckResult, tests: Tests) -> list[str]:
 
 def _save(job: Job, drafts: list[str], number: int) -> None:
     path = job.world.path_of(job.kind.name)
-    if path.exists() and path.read_bytes() not in (draft.encode(errors="replace") for draft in drafts):
+    if path.exists() and read_bytes(path) not in (draft.encode(errors="replace") for draft in drafts):
         set_aside(path)
     write_whole(path, drafts[number - 1])
 

@@ -20,6 +20,8 @@ _ASKED = ("is the game won?", "is the game over?", "what is the score?", "what i
 
 
 class Probe:
+    is_blind = False
+
     def __init__(self) -> None:
         own = {seed: own_solution(seed) for seed in _SEEDS}
         self._solves = own[0] is not None and _wins(0, own[0])

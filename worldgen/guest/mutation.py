@@ -23,6 +23,8 @@ _SLOWDOWN = 5  # a mutant that takes this many times the original's CPU time, an
 class Probe(Protocol):
     """It records the original when it is made. Its methods are about the mutant that is loaded then."""
 
+    is_blind: bool  # it found no step to take, and so can call no mutant harmless
+
     def is_refuted(self) -> bool:
         """Whether something other than a test shows that the mutant is wrong."""
 
@@ -42,6 +44,8 @@ class _Trial:
         with _lines_run(str(self._path)) as self.reached:
             self._original = self._load(self._source)
             self._probe: Probe = make_probe(*probe[1:])
+        if self._probe.is_blind:
+            self.reached.clear()
         # Whatever tells the original from itself would catch every mutant.
         began = time.process_time()
         self._load(self._source)

@@ -26,6 +26,7 @@ def prepare(space: list[Any] | None, starts: list[Any], horizon: int, discount: 
     model, space = model_of(_simulator), space or action_space(_simulator)
     if not starts and not _simulator.can_reset:
         raise InterfaceError("there is no first state to plan from; add `reset(seed)`")
+    is_its_own_judge = not starts
     starts = starts or [plain(_simulator.reset(FIRST_SEED + number)) for number in range(STARTS)]
     problem = Problem(
         model,
@@ -34,6 +35,8 @@ def prepare(space: list[Any] | None, starts: list[Any], horizon: int, discount: 
         horizon,
         discount,
     )
+    if is_its_own_judge:
+        problem.require_whole_states()
     _decider = Decider(problem, budget)
     return [_decider.method, _decider.reason, problem.typical_reward]
 

@@ -4,6 +4,7 @@ import importlib
 import inspect
 import random
 import sys
+from contextlib import suppress
 from numbers import Real
 from typing import Any
 
@@ -36,6 +37,8 @@ class Simulator:
         self.like_state = None if self.observation_space is None else self.observation_space.sample()
         if self.can_reset:
             self.like_state = self.reset(seed)
+        if self.like_action is None and callable(getattr(self.environment, "legal_actions", None)):
+            self.like_action = self._listed_action()
 
     def reset(self, seed: int) -> Any:
         """The first state, in the simulator's own types."""
@@ -83,6 +86,14 @@ class Simulator:
         if type(done) is not bool and plain(done) not in (0, 1):
             raise InterfaceError(f"done must be True or False, and step returned {done!r:.80}")
         return state, float(reward), bool(done)
+
+    def _listed_action(self) -> Any:
+        """An example from the first state. If none there has parts, later ones are taken to be tuples."""
+        with suppress(Exception):  # whoever asks for the list will meet the fault, and say where
+            listing = self.environment.legal_actions
+            listed = listing(*[self.like_state][: len(inspect.signature(listing).parameters)])
+            return next(action for action in listed if isinstance(action, list | tuple | dict | np.ndarray))
+        return ()
 
     def _space(self, name: str, seed: int) -> Any:
         space = getattr(self.environment, name, None)

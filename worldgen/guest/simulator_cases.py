@@ -10,7 +10,7 @@ from typing import Any
 
 from .probes import legal_actions, outcome_of
 from .simulator import Simulator
-from .values import fields, plain
+from .values import fields, plain, replaced
 
 Case = tuple[Any, Any]  # a state and an action
 
@@ -29,6 +29,7 @@ def choose_cases(starts: list[Any], actions: list[Any], most: int, is_random: bo
     if simulator.can_reset:
         starts = [*(plain(simulator.reset(seed)) for seed in range(_SEEDS)), *starts]
     actions = _distinct(actions if space is None else [plain(space.sample()) for _ in range(500)])
+    actions = actions or _distinct([one for state in starts for one in legal_actions(simulator, state) or ()])
     if not starts or not actions:
         return []
     can_list = simulator.can_reset and not is_random and len(actions) <= _MOST_ACTIONS
@@ -89,12 +90,8 @@ def _unusual_states(
         name for name, value in leaves if space is not None or (type(value) in (int, float) and value < 0)
     }
 
-    def varied(value: Any, name: str, chosen: list[str]) -> Any:
-        if isinstance(value, list):
-            return [varied(item, f"{name}[{index}]", chosen) for index, item in enumerate(value)]
-        if isinstance(value, dict):
-            return {key: varied(item, f"{name}.{key}", chosen) for key, item in value.items()}
-        if name not in chosen or type(value) not in (int, float):
+    def varied(name: str, value: Any) -> Any:
+        if type(value) not in (int, float):
             return value
         near = chooser.choice(constants) * (chooser.choice((1, -1)) if name in signed else 1)
         if isinstance(value, int):
@@ -104,8 +101,9 @@ def _unusual_states(
     made = 0
     for _ in range(count * 10):
         state = chooser.choice(usual)
-        names = [name for name, _ in fields(state)]
-        state = varied(state, "", chooser.choices(names, k=chooser.choice((1, 1, 2))))
+        own = dict(fields(state))
+        chosen = chooser.choices(list(own), k=chooser.choice((1, 1, 2)))
+        state = replaced(state, {name: varied(name, own[name]) for name in own if name in chosen})
         if made < count and (space is None or _holds(space, state)):
             made += 1
             yield state

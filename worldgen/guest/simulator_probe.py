@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from .distributions import differing_field, unseen_field
-from .probes import outcome_of
+from .probes import legal_actions, outcome_of
 from .simulator import Simulator
 from .simulator_cases import Case, choose_cases
 from .tolerance import beyond, nearby_outcomes, spans
@@ -38,6 +38,13 @@ class Probe:
         simulator = Simulator()
         resets = self._record([_RESET] * _FIRST_STATES * simulator.can_reset, 0, reseed=True)
         self._records = [*resets, *once]
+        self.is_blind = not once
+        self._terms = _terms(simulator)
+        self._legal = []
+        for state in {repr(state): state for (state, _), *_ in once}.values():
+            with suppress(Exception):  # as in `_record`
+                if (listed := legal_actions(simulator, state)) is not None:
+                    self._legal.append((state, listed))
         self._witnesses = [
             ((state, action), seed, _draw(simulator, (state, action), seed))
             for state, action, seed in witnesses
@@ -59,6 +66,12 @@ class Probe:
     def find_difference(self) -> tuple[Case, str] | None:
         """Returns a case and a field. Equal seeds point to suspects, but only other frequencies count."""
         simulator, sampled = Simulator(), set()
+        for name, value in _terms(simulator).items():
+            if value != self._terms[name]:
+                return _RESET, name
+        for state, listed in self._legal:
+            if sorted(map(repr, legal_actions(simulator, state) or ())) != sorted(map(repr, listed)):
+                return (state, None), "legal_actions"
         for case, seed, outcome in self._records:
             got = _draw(simulator, case, seed if self._is_random or case is _RESET else None)
             if _same(outcome, got) or repr(case) in sampled:
@@ -76,9 +89,13 @@ class Probe:
 
     def question(self, difference: tuple[Case, str], original: ModuleType) -> str:
         case, name = difference
+        if name in self._terms:
+            return f"What is the environment's {name}?"
         if case is _RESET:
             return f"What does reset give as {name}? If that is random: which values, and how often?"
         state, action = (json.dumps(part, ensure_ascii=False) for part in case)
+        if name == "legal_actions":
+            return f"After set_state({state}), which actions does legal_actions list?"
         asked = f"next_{name}" if name.startswith("state") else name
         chance = " If that is random: which values, and how often?" if self._is_random else ""
         return f"After set_state({state}) and step({action}), what is {asked}?{chance}"
@@ -122,6 +139,10 @@ def seeded_outcomes(cases: list[list[Any]], draws: int) -> list[list[Any]]:
     """For each state and action, its outcome with each seed up to `draws`."""
     simulator = Simulator()
     return [[_draw(simulator, (state, action), seed) for seed in range(draws)] for state, action in cases]
+
+
+def _terms(simulator: Simulator) -> dict[str, Any]:
+    return {name: getattr(simulator.environment, name, None) for name in ("horizon", "discount")}
 
 
 def _draws(case: Case, count: int) -> Iterator[Any]:

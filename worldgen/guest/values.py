@@ -38,7 +38,7 @@ def native(value: Any, like: Any = None) -> Any:
     if isinstance(like, np.ndarray):
         return np.array(value, dtype=float if like.dtype.kind == "f" else None)
     if isinstance(like, list | tuple):
-        likes = like if len(like) == len(value) else [like[0] if like else ()] * len(value)
+        likes = like if len(like) == len(value) else [like[0] if like else like] * len(value)
         items = [native(item, example) for item, example in zip(value, likes, strict=True)]
         if hasattr(like, "_fields"):
             return type(like)(*items)

@@ -35,8 +35,10 @@ def match_sheets(mapping: ParsedMapping, sheets: list[Sheet], faults: Faults) ->
     for table in needed.keys() - used.keys():
         message = f"no file is the table {table}, with the columns {', '.join(sorted(needed[table]))}"
         faults.add(Finding("error", "missing-table", message, mapping.file))
+    unpivoted = {rule.table for rule in mapping.source.rules if rule.unpivot is not None}
     for match in used.values():
-        _check_columns(match, needed[match.table], faults)
+        read = needed[match.table].union(match.header.columns if match.table in unpivoted else ())
+        _check_columns(match, read, faults)
     for sheet in sheets:
         if not any(match.sheet is sheet for match in used.values()):
             own = [match for match in chosen if match.sheet is sheet]

@@ -97,6 +97,8 @@ def parse_mapping(mapping: Mapping, domain: Domain, file: str) -> ParsedMapping:
         rules.append(parsed)
         if not rule.table and (parsed.holes or parsed.columns):
             faults.append(f"rule {number} uses columns, and names no table")
+        if rule.unpivot is not None and (lost := parsed.columns.difference(map(folded, rule.unpivot))):
+            faults.append(f"rule {number} uses the column {min(lost)}, which its unpivot does not keep")
         for name in sorted({name for hole in parsed.holes for name in hole.conversions} - lookups):
             if not name.startswith(UNIT):
                 faults.append(f"rule {number} uses the lookup {name}, which is not defined")

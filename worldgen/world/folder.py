@@ -72,6 +72,9 @@ class World:
             raise InputError(f"{self.folder} is a {self.kind} world, and this needs one with a {path.name}")
         return read_text(path)
 
+    def python_tests(self) -> list[Path]:
+        return sorted(self.tests_folder.glob("[Tt]est*.py"))
+
     def files(self) -> list[Path]:
         """Returns the files that say what the world is and test it: all that a verdict rests on."""
         found = (path for pattern in _CONTENTS for path in sorted(self.folder.glob(pattern)))

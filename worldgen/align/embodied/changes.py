@@ -76,13 +76,15 @@ def _effects(learner: EmbodiedLearner, name: str) -> Iterator[Change]:
         texts = {write_effect(effect): effect for effect in effects_of(action)}
         lines.append(
             {
-                f"{text}, with chance {chances[text]:g}" if text in chances else text: texts[text]
+                f"{text}, with chance {chances[text]:g}" if chances.get(text, 1) < 1 else text: texts[text]
                 for text in texts
+                if chances.get(text) != 0
             }
         )
     old, new = lines
     precondition = learner.rules.domain.actions[name].precondition
     allowed = [one for one in learner.trials[name] if holds(precondition, one.attempt, learner.first.domain)]
+    origin = f", from {allowed[0].source}" if allowed else ""
     for is_new, ours, theirs in ((False, old, new), (True, new, old)):
         for text in (text for text in ours if text not in theirs):
             hits, tries = tally(ours[text], [trial.attempt for trial in allowed], learner.body)
@@ -91,6 +93,6 @@ def _effects(learner: EmbodiedLearner, name: str) -> Iterator[Change]:
                 action=name,
                 section="effect",
                 text=text,
-                evidence=f"happened in {hits} of {tries} tries that could show it, from {allowed[0].source}",
+                evidence=f"happened in {hits} of {tries} tries that could show it{origin}",
                 sources=[trial.source for trial in allowed],
             )

@@ -14,7 +14,7 @@ from worldgen.runs.events import Episode
 
 
 class EmbodiedTraining:
-    """`played` and `steps` say how far it has come, also after an interrupt."""
+    """`played` and `steps` count the finished episodes."""
 
     def __init__(self, environment: BaseEnvironment, learner: EmbodiedLearner, seed: int) -> None:
         self.played: list[Task] = []

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from worldgen.checks.pddl.compare import Comparison, compare_domains
 from worldgen.checks.pddl.detection import Detector
 from worldgen.checks.pddl.fragments import read_condition
+from worldgen.checks.pddl.invariants import violates
 from worldgen.checks.pddl.mutations import Mutant, action_mutants, rule_mutants, with_action
-from worldgen.checks.pddl.questions import about_cases, about_example, unvaried_facts, violates
+from worldgen.checks.pddl.questions import about_cases, about_example, unvaried_facts
 from worldgen.checks.pddl.subject import Start, Subject
 from worldgen.checks.pddl.suite import Suite
 from worldgen.checks.pddl.traces import Transition
@@ -75,12 +76,12 @@ class _Trial:
             for condition in (FALSE, TRUE)
         )
         if not self._is_caught(never):
-            self.gaps.append(Gap(f"no test shows {name} working", f"When does {name} work, and how?", name))
+            self.gaps.append(Gap(f"no test shows {name} working", f"When does {name} work, and how?"))
             self.survived += len(mutants)
             return
         if not self._is_caught(always) and not self._may_always_work(always, spec):
             question = f"When is {name} refused? If never, put every fact about its arguments in `ignores`."
-            self.gaps.append(Gap(f"no test shows {name} being refused", question, name))
+            self.gaps.append(Gap(f"no test shows {name} being refused", question))
         self.try_mutants(mutants)
 
     def try_mutants(self, mutants: Sequence[Mutant]) -> None:
@@ -104,7 +105,7 @@ class _Trial:
         for index, (mutant, comparison) in enumerate(survivors):
             example = next((finding.counterexample for finding in comparison.differences), None)
             question = questions.get(index) or (about_example(self._domain, example) if example else "")
-            yield Gap(f"no test notices if {mutant.name} {mutant.change}", question, mutant.name)
+            yield Gap(f"no test notices if {mutant.name} {mutant.change}", question)
 
     def _is_caught(self, mutant: Mutant) -> bool:
         return self._detector.caught_in_one_step(mutant) or self._detector.caught_by_the_rest([mutant])[0]

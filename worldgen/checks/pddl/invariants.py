@@ -35,7 +35,7 @@ def check_at_starts(subject: Subject, invariant: Formula, starts: Sequence[Start
             raise MalformedTest(f"{term} measures a plan, and is no part of a state")
     derived = {axiom.name for axiom in subject.domain.axioms} & {atom.name for atom, _ in literals(invariant)}
     for name, problem in starts:
-        if _violated(invariant, Interpreter(subject.domain, problem), problem.init):
+        if violates(invariant, Interpreter(subject.domain, problem), problem.init):
             message = f"it is false at the very start of {name}"
             if not derived:
                 raise MalformedTest(message)
@@ -52,7 +52,7 @@ def check_invariants(
         yield name, [_break(subject, invariant, doubts[name], starts, seconds)] if name in doubts else []
 
 
-def _violated(invariant: Formula, interpreter: Interpreter, state: State) -> bool:
+def violates(invariant: Formula, interpreter: Interpreter, state: State) -> bool:
     """In normal form, the interpreter looks for a violation among the facts, not among all objects."""
     return interpreter.holds(normalise(Not(invariant)), state)
 
@@ -93,10 +93,8 @@ def _not_preserved(
         def breaks(example: Counterexample, goal: Formula = goal) -> bool:
             interpreter, step = example.start(now.domain), Atom(action.name, example.chosen)
             state = interpreter.problem.init
-            possible = not _violated(assumed, interpreter, state) and not why_refused(
-                interpreter, step, state
-            )
-            return possible and _violated(goal, interpreter, interpreter.apply(step, state))
+            possible = not violates(assumed, interpreter, state) and not why_refused(interpreter, step, state)
+            return possible and violates(goal, interpreter, interpreter.apply(step, state))
 
         found = find_example(
             [now, after], universe.all_of([*given, after.holds(Not(goal), {})]), args, breaks

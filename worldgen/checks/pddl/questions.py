@@ -8,22 +8,18 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice, product
 from typing import Any
 
+from worldgen.checks.pddl.invariants import violates
 from worldgen.checks.pddl.logic import has_costs
 from worldgen.checks.pddl.mutations import Mutant
 from worldgen.checks.pddl.thresholds import probes, smallest_step
 from worldgen.checks.pddl.units import UnitCase
 from worldgen_planner import Interpreter, State, Step, why_refused
 from worldgen_planner.arithmetic import read_entry
-from worldgen_planner.model import Atom, Domain, Formula, Not, comparisons, free_variables
-from worldgen_planner.normal_form import normalise
+from worldgen_planner.model import Atom, Domain, Formula, comparisons, free_variables
 from worldgen_planner.numeric import terms_read
 
 _FACTS_TRIED = 300
 _FACTS_SHOWN = 20
-
-
-def violates(invariant: Formula, interpreter: Interpreter, state: State) -> bool:
-    return interpreter.holds(normalise(Not(invariant)), state)
 
 
 def unvaried_facts(cases: Sequence[UnitCase]) -> list[Atom]:

@@ -1,4 +1,4 @@
-"""Checks a simulator by running it in the sandbox. Recorded outcomes never go in, so it cannot peek."""
+"""Checks a simulator by running it in the sandbox. Held-out outcomes never go in, so it cannot peek."""
 
 from worldgen.checks.simulator.accuracy import Accuracy, do_nothing_accuracy, measure_accuracy
 from worldgen.checks.simulator.checking import FILE, check_simulator

@@ -43,8 +43,10 @@ def check_simulator(
     tolerance: float | None = None,
 ) -> CheckResult:
     """No finding shows any of `held_out`. `beside` is a domain of the same world, with its problems."""
-    checks = _SimulatorChecks(sandbox, transitions, held_out, tolerance).all(source, beside)
-    return check_program(sandbox, FILE, source, checks, tests)
+    checks = _SimulatorChecks(sandbox, transitions, held_out, tolerance)
+    result = check_program(sandbox, FILE, source, checks.all(source, beside), tests)
+    omission = f"the random fields of {checks.unjudged:,} transitions, since only a sample gets many draws"
+    return result._replace(not_checked=[omission] * bool(checks.unjudged))
 
 
 class _SimulatorChecks:
@@ -60,6 +62,7 @@ class _SimulatorChecks:
         self._interface = _Interface()
         self._own: list[SimulatorTransition] = []  # from the simulator's own random play
         self._all_finite = self._fits = True
+        self.unjudged = 0
 
     def all(self, source: str, beside: tuple[Domain, Sequence[Problem]] | None) -> Iterator[Check]:
         yield "interface", self._check_interface
@@ -99,6 +102,7 @@ class _SimulatorChecks:
 
     def _check_recorded(self) -> list[Finding]:
         result = fit(self._sandbox, self._recorded, self._tolerance)
+        self.unjudged += result.unjudged
         findings = result.findings("recorded transitions", result.nearness(self._sandbox))
         if result.is_random and not findings:
             findings = lucky_findings(self._sandbox, self._recorded, "recorded transitions")
@@ -113,6 +117,7 @@ class _SimulatorChecks:
     def _check_held_out(self) -> Iterator[Finding]:
         try:
             result = fit(self._sandbox, self._held_out, self._tolerance)
+            self.unjudged += result.unjudged
             if result.is_random and not result.misses and not result.misweighted:
                 yield from lucky_findings(self._sandbox, self._held_out, "held-out transitions")
         except CodeFailed as error:  # its message could show a held-out state

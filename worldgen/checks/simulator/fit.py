@@ -28,6 +28,7 @@ class Fit(NamedTuple):
     misses: Sequence[Miss]
     misweighted: Sequence[Finding] = ()
     is_random: bool = False
+    unjudged: int = 0  # of a random simulator's transitions: missed by one draw, and given no more
 
     def nearness(self, sandbox: Sandbox) -> NearMiss | None:
         """Of a random simulator's misses, only the first have been held to many draws."""
@@ -75,18 +76,24 @@ def fit(sandbox: Sandbox, transitions: Sequence[SimulatorTransition], tolerance:
         if (fields := differences(transition.outcome, got, tolerance or TOLERANCE))
     ]
     suspects = [*{miss.transition.case: miss.transition for miss in misses}.values(), *firsts][:_PROBED_CASES]
-    if any(len(set(map(repr, drawn))) > 1 for drawn in draw(sandbox, suspects, _PROBES)):
-        missed = {miss.transition.case for miss in misses}
-        return _fit_by_chance(sandbox, groups, missed, tolerance)
+    probed = draw(sandbox, suspects, _PROBES)
+    if any(len(set(map(repr, drawn))) > 1 for drawn in probed):
+        varying = {
+            name for first, *others in probed for other in others for name in differences(first, other)
+        }
+        surest_first = sorted(misses, key=lambda miss: varying.issuperset(miss.fields))
+        return _fit_by_chance(sandbox, groups, [miss.transition.case for miss in surest_first], tolerance)
     return Fit(len(transitions), list(beyond_tolerance(sandbox, misses, tolerance)) if tolerance else misses)
 
 
 def _fit_by_chance(
-    sandbox: Sandbox, groups: list[list[SimulatorTransition]], missed: set[str], tolerance: float | None
+    sandbox: Sandbox, groups: list[list[SimulatorTransition]], missed: list[str], tolerance: float | None
 ) -> Fit:
     # The commonest cases are weighed. Cases picked for a miss would bias that, so they need only be possible.
     weighed = groups[:_RANDOM_CASES]
-    groups = weighed + [group for group in groups[_RANDOM_CASES:] if group[0].case in missed][:_RANDOM_CASES]
+    others = {group[0].case: group for group in groups[_RANDOM_CASES:]}
+    doubtful = [others[case] for case in dict.fromkeys(missed) if case in others]
+    groups = weighed + doubtful[:_RANDOM_CASES]
     drawn = draw(sandbox, [group[0] for group in groups], _DRAWS)
     misses: list[Miss] = []
     for group, outcomes in zip(groups, drawn, strict=True):
@@ -113,7 +120,8 @@ def _fit_by_chance(
         example = {**_case(weighed[index][0]), "expected": expected, "got": got}
         message = f"the values of {label(name)} come with other frequencies"
         misweighted.append(Finding("error", "wrong-frequencies", message, counterexample=example))
-    return Fit(sum(map(len, groups)), misses, misweighted, is_random=True)
+    unjudged = sum(map(len, doubtful[_RANDOM_CASES:]))
+    return Fit(sum(map(len, groups)), misses, misweighted, is_random=True, unjudged=unjudged)
 
 
 def _recorded(

@@ -1,6 +1,7 @@
 """A folder of TextWorld's `tw-cooking` games as an environment."""
 
 import json
+import logging
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,8 @@ from worldgen.world import shipped_world
 _SCORED_SPLITS = ("valid", "test")
 _SPLITS = ("all", "train", *_SCORED_SPLITS)
 _HOW_TO_MAKE = "tw-make tw-cooking --recipe 3 --take 3 --go 6 --open --cook --cut --output games/"
+
+_logger = logging.getLogger(__name__)
 
 
 class CookingEnvironment(BaseEnvironment):
@@ -42,12 +45,14 @@ class CookingEnvironment(BaseEnvironment):
             if split in ("all", its_split):
                 size = f"rooms: {made['go']:2}" if "go" in made else ""
                 name = path.relative_to(self._folder).with_suffix("").as_posix()
-                tasks.append(Task(name, size, its_split in _SCORED_SPLITS, path))
+                tasks.append(Task(name, size, made.get("split") in _SCORED_SPLITS, path))
         if not tasks:
             raise InputError(
                 f"{self._folder} holds no game of the split {split}, only of {', '.join(sorted(present))}; "
                 f"make some with tw-make's --split {split}"
             )
+        if split in _SCORED_SPLITS and (count := sum(not task.evaluation for task in tasks)):
+            _logger.warning("%d of these games were made for no split, so `train` has them too", count)
         return tasks
 
     def open(self, task: Task) -> CookingGame:

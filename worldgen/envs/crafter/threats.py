@@ -12,7 +12,7 @@ from worldgen.envs.rulebook import Rulebook
 _WAYS = tuple(DIRECTIONS.values())
 _TWO_AWAY = {one + other for one in _WAYS for other in _WAYS} - {0}
 _LINES = [far * way for way in _WAYS for far in range(2, 6)]
-_ARROW_CELLS = 3  # that are kept clear in front of an arrow
+_ARROW_CELLS = 3  # from an arrow's own on, the way that it flies
 
 
 class Threats:

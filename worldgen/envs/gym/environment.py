@@ -78,15 +78,15 @@ class _GymGame:
         return Feedback(self._state)
 
     def step(self, command: str) -> Feedback:
-        if not holds(self._env.action_space, action := read_action(command)):
-            return Feedback(f"{REFUSAL}\n{self._state}")
-        state, reward, terminated, truncated, _ = self._env.step(element(self._env.action_space, action))
-        self._state = json.dumps(plain(state))
-        self._steps += 1
-        self._return += float(reward)
-        done = bool(terminated or truncated) or self._steps == self._max_steps
+        self._steps += 1  # a refusal takes a step too
+        answer, reward, done = f"{REFUSAL}\n{self._state}", 0.0, self._steps == self._max_steps
+        if holds(self._env.action_space, action := read_action(command)):
+            state, gain, terminated, truncated, _ = self._env.step(element(self._env.action_space, action))
+            answer = self._state = json.dumps(plain(state))
+            reward, done = float(gain), bool(done or terminated or truncated)
+        self._return += reward
         won = done and self._threshold is not None and self._return >= self._threshold
-        return Feedback(self._state, float(reward), done, won)
+        return Feedback(answer, reward, done, won)
 
     def close(self) -> None:
         self._env.close()

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Any
@@ -60,7 +61,16 @@ class JsonAdapter(FactlessAdapter):
 
     def commands_in(self, text: str) -> list[str]:
         actions = map(read_action, super().commands_in(text))
-        return [json.dumps(action) for action in actions if action is not None]
+        return [json.dumps(self._unwrapped(action)) for action in actions if action is not None]
+
+    def _unwrapped(self, action: Any) -> Any:
+        """Models like to answer `{"action": 1}`. The instructions show a space that has such a key."""
+        is_wrapped = isinstance(action, dict) and [*action] == ["action"]
+        return (
+            action["action"]
+            if is_wrapped and not re.search("['\"]action['\"]", self.instructions)
+            else action
+        )
 
 
 def read_action(command: str) -> Any:

@@ -41,7 +41,7 @@ class TextGameEnvironment(BaseEnvironment):
         return _GameController(self._searched, task.data)
 
     def settings(self, split: str) -> dict[str, Any]:
-        return {"environment": self.name, "program": self._played.digest}
+        return {"environment": self.name, "program": self._played.digest, "foresight": True}
 
     def close(self) -> None:
         self._played.close()

@@ -47,7 +47,7 @@ class ProgramKind:
         return with_comments(before, draft)
 
     def load_tests(self, world: World) -> Tests:
-        return {path.stem: read_text(path) for path in sorted(world.tests_folder.glob("[Tt]est*.py"))}
+        return {path.stem: read_text(path) for path in world.python_tests()}
 
     def save_tests(self, world: World, tests: Tests) -> None:
         for name, source in tests.items():

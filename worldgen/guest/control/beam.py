@@ -71,7 +71,10 @@ class Beam:
             depth += 1
         for node in layer if depth == left else ():
             node.value = 0.0
-        self._back_up(expanded)
+        if depth == left and _has_merged(expanded, nodes):
+            _back_up_by_steps(list(nodes.values()), left)
+        else:
+            self._back_up(expanded)
         self._plan = _best_plan(root)[1:]
         if depth < left and _are_all_alike(expanded):  # nothing is in sight, so look farther
             self._width = max(_LEAST_WIDTH, self._width // 2)
@@ -111,6 +114,22 @@ class Beam:
                 change, node.value = max(change, abs(value - node.value)), value
             if change < 1e-6:
                 return
+
+
+def _has_merged(expanded: list[_Node], nodes: dict[State, _Node]) -> bool:
+    """Whether two ways lead to one state, which may then be met with more or fewer steps left."""
+    return sum(len(children) for node in expanded for _, children in node.outcomes) >= len(nodes)
+
+
+def _back_up_by_steps(nodes: list[_Node], left: int) -> None:
+    """Backward induction, so that a loop does not pay beyond the episode's end."""
+    guesses = [node.value for node in nodes]
+    for node in nodes:
+        node.value = 0.0
+    for _ in range(left - 1):
+        values = [max(node.worths(), default=guess) for node, guess in zip(nodes, guesses, strict=True)]
+        for node, value in zip(nodes, values, strict=True):
+            node.value = value
 
 
 def _are_all_alike(expanded: list[_Node]) -> bool:

@@ -33,15 +33,20 @@ class Clock:
 
 
 def find_clock(
-    model: Model, moves: Sequence[tuple[State, Any, State]], horizon: int, scenarios: Sequence[Rewind]
+    model: Model,
+    starts: Sequence[Any],
+    moves: Sequence[tuple[State, Any, State]],
+    horizon: int,
+    scenarios: Sequence[Rewind],
 ) -> Clock | None:
-    """`moves` are steps of random play, from an episode's first on."""
+    """`moves` are steps of random play. A field whose first value varies says more than the steps taken."""
     pairs = [(model.unpack(state), model.unpack(after)) for state, _, after in moves]
     for path in _numbers(pairs[0][0]) if pairs else ():
         try:
             ticks = {_at(after, path) - _at(state, path) for state, after in pairs}
-            if len(ticks) == 1 and (tick := ticks.pop()) in (1, -1):
-                clock = Clock(path, _at(pairs[0][0], path), tick)
+            firsts = {_at(start, path) for start in starts}
+            if len(ticks) == len(firsts) == 1 and (tick := ticks.pop()) in (1, -1):
+                clock = Clock(path, firsts.pop(), tick)
                 if _only_counts(clock, model, [move[:2] for move in moves], horizon, scenarios):
                     return clock
         except Exception:  # the field is not always there, or the simulator refuses a state with it changed
@@ -54,15 +59,22 @@ def _only_counts(
 ) -> bool:
     """Tries each time against the first, in the same scenario. Notes in the clock where it ends."""
 
-    def outcome(number: int, time: int) -> tuple[float, list[Any]]:
+    def case(number: int, time: int) -> Case:
         state, action = cases[number * 7919 % len(cases)]
-        timed = model.pack(clock.set(model.unpack(state), time))
-        reward, states = model.sample(timed, action, [scenarios[number % len(scenarios)]])
+        return model.pack(clock.set(model.unpack(state), time)), action
+
+    def legal_actions(number: int, time: int) -> list[Any]:
+        return model.legal_actions(case(number, time)[0]) if model.has_legal_actions else []
+
+    def outcome(number: int, time: int) -> tuple[float, list[Any]]:
+        reward, states = model.sample(*case(number, time), [scenarios[number % len(scenarios)]])
         return reward, [leaf for after in states for _, leaf in fields(clock.set(model.unpack(after), 0))]
 
     count = max(4, min(_CASES_A_TICK, 4000 // horizon))
     for time in range(1, horizon):
         numbers = range(time * count, (time + 1) * count + _CASES_A_TICK * (time < 32))
+        if any(legal_actions(number, 0) != legal_actions(number, time) for number in numbers):
+            return False
         pairs = [(outcome(number, 0), outcome(number, time)) for number in numbers]
         has_same_rewards = all(close(first[0], later[0]) for first, later in pairs)
         if not any(later[1] for _, later in pairs) and any(first[1] for first, _ in pairs):

@@ -1,6 +1,7 @@
 """Where the reachable states are few: samples them all, and solves that model by backward induction."""
 
 from collections.abc import Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,7 @@ class Solution:
         self.outcomes, self.states = expanded, len(expanded)
         frontier = np.zeros(len(model.index) - model.expanded)  # it lies beyond the horizon
         self._values = [np.append(model.best(model.final_rewards), frontier)]
+        self._sight = _steps_to_frontier(model)
         can_end = model.expected(np.ones(len(model.index))).min() < 1 - 1e-9
         while len(self._values) < min(horizon - 1, _MOST_VALUES // len(model.index)):
             worths = model.rewards + model.discount * model.expected(self._values[-1])
@@ -33,10 +35,12 @@ class Solution:
             if (np.abs(change).max() if can_end else np.ptp(change)) <= 1e-9 * problem.typical_reward:
                 break
 
-    def knows(self, state: State) -> bool:
-        return state in self.outcomes
+    def knows(self, state: State, left: int) -> bool:
+        """Near the frontier it sees too little of what is left."""
+        return state in self.outcomes and self._sight[self._model.index[state]] >= left / 2
 
     def values(self, state: State, left: int) -> list[tuple[Any, float]]:
+        left = int(min(left, self._sight[self._model.index[state]]))
         if left == 1:
             return [(one.action, one.final_reward) for one in self.outcomes[state]]
         later, index = self._values[min(left - 1, len(self._values)) - 1], self._model.index
@@ -46,8 +50,19 @@ class Solution:
         ]
 
 
+def _steps_to_frontier(model: SampledModel) -> Any:
+    """For each state, the most steps left for which its value is exact; infinite if no way leads there."""
+    steps = np.where(np.arange(len(model.index)) < model.expanded, np.inf, 0)
+    for distance in count(1):
+        leads_there = model.best(model.expected(steps == distance - 1)) > 0
+        if not (new := np.flatnonzero(leads_there & np.isinf(steps[: model.expanded]))).size:
+            break
+        steps[new] = distance
+    return steps
+
+
 class DynamicProgramming:
-    """A state that the sample never reached is solved for when it comes up, or else left to `fallback`."""
+    """A state that the sample reached late or never is solved for afresh, or else left to `fallback`."""
 
     def __init__(
         self, problem: Problem, solution: Solution, draws: int, steps: int, fallback: Method
@@ -62,9 +77,9 @@ class DynamicProgramming:
 
     def values(self, state: State, left: int, also: Sequence[Any] = ()) -> list[tuple[Any, float]]:
         problem, timeless = self._problem, self._problem.timeless(state)
-        if self.solution.knows(timeless):
+        if self.solution.knows(timeless, left):
             return self.solution.values(timeless, left)
-        if self._latest and not self._latest.knows(timeless):
+        if self._latest and not self._latest.knows(timeless, left):
             scenarios = problem.luck.scenarios[: self.draws]
             known = self.solution.outcomes
             expanded = _reachable(problem, [timeless], left, scenarios, self._steps, known)

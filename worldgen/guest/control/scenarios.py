@@ -49,6 +49,34 @@ class Luck:
         rewinds = [_rewind(generator, seed) for generator in self._generators]
         return rewinds[0] if len(rewinds) == 1 else lambda: [rewind() for rewind in rewinds]
 
+    def find_memory(self, cases: Sequence[Case]) -> Case | None:
+        """Returns a case that, with the same luck, comes out otherwise after the others than after a reset.
+
+        It has to do so after each of two resets, or it may be luck from a generator that is out of sight.
+        """
+
+        def outcomes(seed: int, afresh: bool) -> list[_Draw]:
+            drawn: list[_Draw] = []
+            for case in cases:
+                if afresh or not drawn:
+                    self._model.reseed(seed)
+                    rewinds = [_rewind(one, FIRST_SEED) for one in _generators(self._model)]
+                for rewind in rewinds:
+                    rewind()
+                drawn.append(self._draw(case, go_on))
+            return drawn
+
+        if self._needs_reset:
+            return None
+        fresh, later = outcomes(FIRST_SEED, True), outcomes(FIRST_SEED, False)
+        suspects = [at for at in range(len(cases)) if not self._are_alike(fresh[at], later[at])]
+        if not suspects or (outcomes(FIRST_SEED + 1, True), outcomes(FIRST_SEED + 1, False)) != (
+            fresh,
+            later,
+        ):
+            return None
+        return cases[suspects[0]]
+
     def _is_drawn_in_reset(self, cases: Sequence[Case]) -> bool:
         """A reset is slow, so it is used only where seeding the generators in sight is not enough."""
         runs = []

@@ -11,10 +11,11 @@ from .. import InterfaceError
 from ..values import fields
 from .actions import ActionSpace
 from .clock import find_clock
-from .model import Model, Rewind, State, go_on
+from .model import Model, Rewind, State, go_on, where
 from .scenarios import FIRST_SEED, Luck
 
 _STEPS = 2000
+_MEMORY_STEPS = 300  # at least
 
 
 class Outcome(NamedTuple):
@@ -47,8 +48,9 @@ class Problem:
         self.is_listed = model.has_legal_actions or bool(space and space.listed)
         steps = self._random_play(horizon)
         moves = [(state, action, after) for state, action, _, after in steps if after]
-        self.luck = Luck(model, [step[:2] for step in steps])
-        self.clock = find_clock(model, moves, horizon, self.luck.scenarios)
+        self._cases = [step[:2] for step in steps]
+        self.luck = Luck(model, self._cases)
+        self.clock = find_clock(model, starts, moves, horizon, self.luck.scenarios)
         self.horizon = min(horizon, (self.clock and self.clock.length) or horizon)
         self.typical_reward = fmean(abs(step[2]) for step in steps)
         self.has_shaped_rewards = len({reward for _, _, reward, after in steps if after}) > 1
@@ -58,6 +60,14 @@ class Problem:
         leaves = (leaf for state in seen for _, leaf in fields(model.unpack(state)))
         has_fractions = any(isinstance(leaf, float) and not leaf.is_integer() for leaf in leaves)
         self.is_continuous = has_fractions and len(seen) > 0.8 * len(moves) > 100
+
+    def require_whole_states(self) -> None:
+        """Refuses a simulator whose steps depend on something that `set_state` does not set."""
+        if case := self.luck.find_memory(self._cases[: max(_MEMORY_STEPS, self.horizon)]):
+            raise InterfaceError(
+                f"a step {where(self.model.unpack(case[0]), case[1])} depends on the steps before it; "
+                "put all that step reads, such as a count of the steps, into the state"
+            )
 
     def actions(self, state: State) -> list[Any]:
         """Lists them, where `is_listed`."""

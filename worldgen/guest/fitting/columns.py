@@ -36,6 +36,7 @@ class Columns:
         self.recorded = np.array([self.row(named(outcome)) for outcome in outcomes])
         self.before = np.array([self.row(dict(fields(state, "state"))) for state in states])
         self._periods = np.array([*map(_period, self.before.T, self.recorded.T)])
+        self._middles = (np.fmin.reduce(self.recorded) + np.fmax.reduce(self.recorded)) / 2
 
     def row(self, leaves: Mapping[str, Any]) -> list[float]:
         """NaN stands for a number that is missing or not finite."""
@@ -47,9 +48,9 @@ class Columns:
         ]
 
     def difference(self, first: Array, second: Array) -> Array:
-        """For an angle, it is taken the short way round."""
-        gap = first - second
-        return gap - self._periods * np.round(gap / np.where(self._periods, self._periods, 1))
+        """For an angle, it is taken the short way round. A value outside the recorded turn is no angle."""
+        gap, is_angle = first - second, np.abs(first - self._middles) < 0.65 * self._periods
+        return gap - is_angle * self._periods * np.round(gap / np.where(self._periods, self._periods, 1))
 
     def errors(self, predicted: Array, rows: Array) -> Array:
         """NaN where the prediction failed, and 0 where the record has no such number."""

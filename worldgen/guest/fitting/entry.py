@@ -22,4 +22,9 @@ def fit(source: str, declared: list[list[Any]], transitions: list[list[Any]]) ->
         model.require_a_step(point)
     np.fill_diagonal(tied, False)
     estimates = list(zip(point, intervals, tied, strict=True))
-    return {"is_random": is_random, "cut_short": model.was_cut_short, "estimates": estimates}
+    return {
+        "is_random": is_random,
+        "cut_short": model.was_cut_short,
+        "used": len(model.rows),
+        "estimates": estimates,
+    }

@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from .. import InterfaceError
 from ..cpu_limit import OutOfTime, cpu_limit
 from ..probes import outcome_of
 from ..simulator import Simulator
-from ..values import named, plain
+from ..values import TOLERANCE, named, plain
 from .columns import Array, Columns
 from .parameters import Parameter, with_values
 
@@ -70,6 +71,12 @@ class Model:
         """It is tried in the middle of the ranges too, since a first guess of 0 can turn chance off."""
         rows = self.rows[:_PROBED_ROWS]
         for point in (self.declared, np.full_like(self.declared, 0.5)):
+            once, again = np.split(self.predict(point, np.tile(rows, 2), np.tile(rows, 2)), 2)
+            if not np.allclose(once, again, atol=TOLERANCE, equal_nan=True):
+                raise InterfaceError(
+                    "a step comes out differently with the same state, action and seed; "
+                    "draw from a generator that reset(seed) seeds, and keep all else in the state"
+                )
             first, *others = (self.predict(point, rows, rows * _PROBES + at) for at in range(_PROBES))
             if not all(np.array_equal(first, other, equal_nan=True) for other in others):
                 return True

@@ -20,7 +20,8 @@ _FAILED = 1e3  # the error, in typical changes, where the simulator raises or gi
 
 def fit_random(model: Model) -> Estimate:
     """Takes turns between the moments, on ever more draws, and the parameters that follow exactly."""
-    few, many = model.rows[:_FEW_ROWS], model.rows[:_MANY_ROWS]
+    model.rows = many = model.rows[:_MANY_ROWS]
+    few = many[:_FEW_ROWS]
     point = min([model.declared, *candidates(model, _CANDIDATES)], key=_EnergyScore(model, few).cost)
     score = _EnergyScore(model, many)
     free, covariance = np.ones(len(point), bool), UNKNOWN * np.eye(len(point))
