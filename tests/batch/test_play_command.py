@@ -108,7 +108,7 @@ def test_a_log_torn_anywhere_is_resumed(play, out, plain_run, caplog, kept, warn
     log.write_bytes(log.read_bytes()[:kept])
     assert play("--limit", 3)[0] == 0
     assert caplog.text.count("not written whole") == warnings
-    assert episodes(out) == episodes(plain_run)[:3]
+    assert [one.model_copy(update={"planned": None}) for one in episodes(out)] == episodes(plain_run)[:3]
 
 
 def test_a_full_disk_loses_nothing(play, arguments, out, plain_run):

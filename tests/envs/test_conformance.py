@@ -53,8 +53,10 @@ def test_the_command_exits_with_1_and_shows_the_commands(house, command):
 def test_without_a_world_it_says_so_and_still_finds_a_bad_command(house):
     assert codes(worldgen.check_environment(house(), "right")) == []
     assert codes(worldgen.check_environment(house())) == ["not-checked"]
-    broken = house(("tuple(command.split()[1:])", "tuple(command.split()[1:]) or ('hall',)"))
-    assert "command-round-trip" in codes(worldgen.check_environment(broken))
+    misread = house(("Atom(command.split()[0],", "Atom(command.split()[0].replace('light', 'read'),"))
+    assert "command-round-trip" in codes(worldgen.check_environment(misread))
+    too_many = house(("tuple(command.split()[1:])", "tuple(command.split()[1:]) or ('hall',)"))
+    assert "read has 0 parameters" in worldgen.check_environment(too_many).findings[0].message
 
 
 def test_alfworld_conforms_and_its_world_is_right(tmp_path):

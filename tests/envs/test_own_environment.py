@@ -72,7 +72,8 @@ def test_workers_and_resuming_give_the_same_log(house, command):
     command(*flags, "whole")
     command(*flags, "parts", "--limit", 3)
     command(*flags, "parts", "--workers", 2)
-    assert Path("parts/events.jsonl").read_text() == Path("whole/events.jsonl").read_text()
+    assert [one.planned for one in episodes("parts")] == [None] * 3 + [10] * 7
+    assert [one.model_copy(update={"planned": None}) for one in episodes("parts")] == episodes("whole")
 
 
 @pytest.mark.parametrize("policy", ["llm", "guarded", "mpc"])
@@ -162,12 +163,13 @@ def test_a_file_may_have_the_name_of_a_shipped_environment(house, command, monke
     assert command("play", "cooking:House", "--world", "right", "--limit", 1)[1]["won"] == 1
 
 
-def test_what_a_python_rule_foresees_is_not_learned_again_as_a_condition(house, command):
+def test_what_only_a_python_rule_knew_becomes_a_condition_that_the_planner_can_use(house, command):
     code = "def refuses(facts, action, history):\n    return ('lit',) not in facts"
     rule = {"action": "take", "words": "It must be light.", "code": code}
     Path("house-world/knowledge.json").write_text(json.dumps({"rules": [rule]}))
     flags = ["--world", "house-world", "--sandbox", "local", "--episodes", 4, "--out", "again"]
-    assert command("align", house(), *flags)[1]["changes"] == []
+    assert [change["text"] for change in command("align", house(), *flags)[1]["changes"]] == ["(lit)"]
+    assert "It must be light." in Path("again/knowledge.json").read_text()
 
 
 def test_align_names_the_games_that_it_could_not_play(house, command):

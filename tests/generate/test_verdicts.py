@@ -119,14 +119,14 @@ def test_the_developers_assumptions_come_as_questions(spec, out, monkeypatch, ca
 
 def test_sentences_end_at_stops_and_at_the_ends_of_blocks():
     text = (
-        "# A title\nIt holds 2.5 kg, e.g. a tin. It is\nround!\n\n- one item\n2. another\n|---|\n| a | b |\n"
+        "# A title\nIt holds 2.5 kg, e.g. a tin. It is\nround!\n\n- one item\n2. another\n|-|\n| tin | 2 |\n"
     )
     assert sentences(text) == [
         "It holds 2.5 kg, e.g. a tin.",
         "It is round!",
         "one item",
         "another",
-        "a | b |",
+        "tin | 2 |",
     ]
     assert numbered(text).startswith("# A title\n[1] It holds 2.5 kg, e.g. a tin. [2] It is")
     assert list(uncovered_amounts("Take 1,500 g at 20% for 3 days.", ["1500 0.2"])) == [

@@ -62,9 +62,7 @@ class Recorder:
             self._infer_kinds(answer.worked, answer.after)
             surprises.append(self._learn(answer, answer.worked, belief))
         for step in answer.refused:
-            if not self._is_well_formed(step, answer.before) or self._has_unseen_condition(step, answer):
-                continue
-            if not lookahead.objection(step):  # what a Python rule foresees needs no condition in PDDL
+            if self._is_well_formed(step, answer.before) and not self._has_unseen_condition(step, answer):
                 surprises.append(self._learn(answer, step, belief))
         self.surprises += any(surprises)
         if learner.domain is not domain:

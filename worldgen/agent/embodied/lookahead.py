@@ -79,7 +79,7 @@ class EmbodiedLookahead(Lookahead):
             return f"{step.name} never works"
         state = state_of(self.belief.scene)
         interpreter = Interpreter(domain, Problem("scene", domain.name, {}, state, TRUE))
-        return self._in_words(why_refused(interpreter, step, state)) or self._objection(step)
+        return self._in_words(why_refused(interpreter, step, state)) or self.objection(step)
 
     def steps_to_go(self, commands: Sequence[str]) -> dict[str, float | None]:
         """Estimates the steps to the next aim. Any command but the planner's is taken to waste one."""
@@ -107,7 +107,7 @@ class EmbodiedLookahead(Lookahead):
                 break
             command = self.skills.command(intention.plan, intention.trial)
             step = self._adapter.step_for(command) if command else None
-            if command and not (step and self._objection(step)):
+            if command and not (step and self.objection(step)):
                 self.agenda.pursued = intention.goal
                 self.agenda.effort[intention.goal] += 1
                 return [command, *intention.plan]
