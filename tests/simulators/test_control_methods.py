@@ -32,10 +32,10 @@ class Toy:
         return self.rule(self.state, action, self.rng)
 
 
-def posed(rule, space, start, horizon=10, discount=1.0, toy=Toy):
+def posed(rule, space, start, horizon=10, discount=1.0, toy=Toy, **options):
     environment = toy(rule)
     model = Model(environment, environment.reset, start, space and space.sample())
-    return Problem(model, space and ActionSpace(describe_space(space)), [start], horizon, discount)
+    return Problem(model, space and ActionSpace(describe_space(space)), [start], horizon, discount, **options)
 
 
 def shop(state, action, rng):
@@ -91,9 +91,17 @@ def test_dynamic_programming_finds_the_values_of_a_random_decision_process(seed)
     )
 
 
-def test_the_first_few_scenarios_stand_for_all():
-    problem = posed(lambda state, _, rng: (state, float(rng.poisson(3)), False), spaces.Discrete(2), 0)
-    drawn = [problem.model.sample(problem.starts[0], 0, [one])[0] for one in problem.luck.scenarios[:24]]
+@pytest.mark.parametrize("whole_states", [False, True])
+def test_the_first_few_scenarios_stand_for_all_and_repeat(whole_states):
+    def demand(state, _, rng):
+        return state, float(rng.poisson(3)), False
+
+    problem = posed(demand, spaces.Discrete(2), 0, whole_states=whole_states)
+    drawn, again = (
+        [problem.model.sample(problem.starts[0], action, [one])[0] for one in problem.luck.scenarios[:24]]
+        for action in (0, 1)
+    )
+    assert drawn == again
     assert (fmean(drawn), pvariance(drawn)) == (pytest.approx(3, abs=0.12), pytest.approx(3, abs=0.6))
 
 

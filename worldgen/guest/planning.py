@@ -34,9 +34,8 @@ def prepare(space: list[Any] | None, starts: list[Any], horizon: int, discount: 
         starts,
         horizon,
         discount,
+        whole_states=is_its_own_judge,
     )
-    if is_its_own_judge:
-        problem.require_whole_states()
     _decider = Decider(problem, budget)
     return [_decider.method, _decider.reason, problem.typical_reward]
 

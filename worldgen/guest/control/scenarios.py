@@ -28,11 +28,15 @@ _TRIAL_STEPS = 6000  # in which a simulator may show that it is random
 
 
 class Luck:
-    """Finds out how to rewind this simulator. `scenarios` has one entry if it is not random."""
+    """Finds out how to rewind this simulator. `scenarios` has one entry if it is not random.
 
-    def __init__(self, model: Model, cases: Sequence[Case]) -> None:
+    A reset may replace a generator that the scenarios hold, so none may follow, unless they are resets.
+    """
+
+    def __init__(self, model: Model, cases: Sequence[Case], memory_cases: Sequence[Case] = ()) -> None:
         self._model = model
         self._needs_reset = self._is_drawn_in_reset(cases[:: 1 + len(cases) // 100])
+        self.case_with_memory = self._find_memory(memory_cases)
         self._generators = _generators(model)
         before = [*map(_position, self._generators)]
         probes = self._cases_left_to_chance(cases)
@@ -49,7 +53,7 @@ class Luck:
         rewinds = [_rewind(generator, seed) for generator in self._generators]
         return rewinds[0] if len(rewinds) == 1 else lambda: [rewind() for rewind in rewinds]
 
-    def find_memory(self, cases: Sequence[Case]) -> Case | None:
+    def _find_memory(self, cases: Sequence[Case]) -> Case | None:
         """Returns a case that, with the same luck, comes out otherwise after the others than after a reset.
 
         It has to do so after each of two resets, or it may be luck from a generator that is out of sight.
@@ -70,12 +74,10 @@ class Luck:
             return None
         fresh, later = outcomes(FIRST_SEED, True), outcomes(FIRST_SEED, False)
         suspects = [at for at in range(len(cases)) if not self._are_alike(fresh[at], later[at])]
-        if not suspects or (outcomes(FIRST_SEED + 1, True), outcomes(FIRST_SEED + 1, False)) != (
-            fresh,
-            later,
-        ):
+        if not suspects:
             return None
-        return cases[suspects[0]]
+        again = outcomes(FIRST_SEED + 1, True), outcomes(FIRST_SEED + 1, False)
+        return cases[suspects[0]] if again == (fresh, later) else None
 
     def _is_drawn_in_reset(self, cases: Sequence[Case]) -> bool:
         """A reset is slow, so it is used only where seeding the generators in sight is not enough."""

@@ -38,18 +38,32 @@ class Method(Protocol):
 
 
 class Problem:
-    """`starts` are first states, as plain data. `space` may be None if the simulator lists legal actions."""
+    """`starts` are first states, as plain data. `space` may be None if the simulator lists legal actions.
+
+    With `whole_states`, a simulator whose steps depend on something that `set_state` does not set is refused.
+    """
 
     def __init__(
-        self, model: Model, space: ActionSpace | None, starts: Sequence[Any], horizon: int, discount: float
+        self,
+        model: Model,
+        space: ActionSpace | None,
+        starts: Sequence[Any],
+        horizon: int,
+        discount: float,
+        whole_states: bool = False,
     ) -> None:
         self.model, self.space, self.discount = model, space, discount
         self.starts = [*map(model.pack, starts)]
         self.is_listed = model.has_legal_actions or bool(space and space.listed)
         steps = self._random_play(horizon)
         moves = [(state, action, after) for state, action, _, after in steps if after]
-        self._cases = [step[:2] for step in steps]
-        self.luck = Luck(model, self._cases)
+        cases = [step[:2] for step in steps]
+        self.luck = Luck(model, cases, cases[: max(_MEMORY_STEPS, horizon)] if whole_states else ())
+        if case := self.luck.case_with_memory:
+            raise InterfaceError(
+                f"a step {where(model.unpack(case[0]), case[1])} depends on the steps before it; "
+                "put all that step reads, such as a count of the steps, into the state"
+            )
         self.clock = find_clock(model, starts, moves, horizon, self.luck.scenarios)
         self.horizon = min(horizon, (self.clock and self.clock.length) or horizon)
         self.typical_reward = fmean(abs(step[2]) for step in steps)
@@ -60,14 +74,6 @@ class Problem:
         leaves = (leaf for state in seen for _, leaf in fields(model.unpack(state)))
         has_fractions = any(isinstance(leaf, float) and not leaf.is_integer() for leaf in leaves)
         self.is_continuous = has_fractions and len(seen) > 0.8 * len(moves) > 100
-
-    def require_whole_states(self) -> None:
-        """Refuses a simulator whose steps depend on something that `set_state` does not set."""
-        if case := self.luck.find_memory(self._cases[: max(_MEMORY_STEPS, self.horizon)]):
-            raise InterfaceError(
-                f"a step {where(self.model.unpack(case[0]), case[1])} depends on the steps before it; "
-                "put all that step reads, such as a count of the steps, into the state"
-            )
 
     def actions(self, state: State) -> list[Any]:
         """Lists them, where `is_listed`."""
