@@ -144,6 +144,7 @@ def main(arguments: list[str] | None = None) -> None:
     trainer.model.to(torch.bfloat16)
     trainer.save_model(str(args.out))
     shutil.rmtree(checkpoints)
+    print(f"the tuned model is in {args.out}")
 
 
 if __name__ == "__main__":

@@ -79,9 +79,8 @@ def test_from_play_to_a_tuned_model(tmp_path, monkeypatch):
                 assert main(words[1:]) == 0
             elif "docs/tune.py" in words:
                 tune(["--model", "tiny", *words[2:], "--tokens", "1500"])
-            elif words[0] in ("echo", "cat"):
+            elif words[0] in ("echo", "cat", "grep"):
                 subprocess.run(line, shell=True, check=True)
     prompts = [json.loads(row)["prompt"] for row in Path("second.jsonl").read_text().splitlines()]
     assert server.requests[0]["messages"] in prompts
-    first, second = (Path(name, "model.safetensors").read_bytes() for name in ("first", "second"))
-    assert first != second
+    assert len({Path(name, "model.safetensors").read_bytes() for name in ("first", "second", "third")}) == 3

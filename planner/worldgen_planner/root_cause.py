@@ -14,6 +14,7 @@ from worldgen_planner.model import (
     Not,
     Variable,
     all_of,
+    comparisons,
     conjuncts,
     free_variables,
     substitute,
@@ -143,7 +144,10 @@ def _link(achiever: _Achiever, achievers: list[_Achiever]) -> str:
     others = {other.name: other.need for other in reversed(achievers) if other.name != achiever.name}
     listed = [*reversed(others.items())][: _MOST_ACHIEVERS - 1]
     also = "".join(f" (and {name} needs {_written(need)})" for name, need in listed)
-    return f"{achiever.name} would need {_written(achiever.need)}{also}"
+    is_one_case = isinstance(achiever.need, Comparison) and achiever.need not in comparisons(
+        achiever.condition
+    )
+    return f"{achiever.name} would need{', for example,' * is_one_case} {_written(achiever.need)}{also}"
 
 
 def _written(need: Formula | str) -> str:

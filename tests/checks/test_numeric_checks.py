@@ -186,7 +186,7 @@ def test_a_bound_is_proved_only_with_the_invariant_that_it_rests_on():
     text, invariants = (FLEET / "domain.pddl").read_text(), load_suite(FLEET).invariants
     assert said(checked(text, invariants=invariants)) == ""
     (finding,) = checked(text, invariants=[one for one in invariants if "weight" not in one.always]).findings
-    assert "not proved: put-down breaks it in this state" in finding.message
+    assert "not proved: put-down could break it from a state that may never arise" in finding.message
     assert any(fact.startswith("(= (weight tote1) -") for fact in finding.counterexample["state"])
 
 

@@ -1,7 +1,9 @@
 """An environment of one's own with numbers, from the check to the report."""
 
 import json
+import re
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
@@ -58,6 +60,13 @@ def test_the_right_world_passes_the_check_and_is_never_refused(world, tmp_path):
     assert not worldgen.check_environment(Kiln(), folder).findings
     score = play(folder, tmp_path)
     assert (score.won, score.invalid_actions) == (4, 0)
+
+
+def test_the_compact_prompt_has_the_amounts(world, tmp_path):
+    score = play(world(), tmp_path, compact=True, limit=1)
+    (episode,) = open_run(score.run).events(Episode)
+    heats = [float(re.search(r"Known: .*\bheat = ([\d.]+)", step.summary)[1]) for step in episode.steps]
+    assert 12.5 in {after - before for before, after in pairwise(heats)}
 
 
 def test_a_refusal_makes_the_agent_try_a_wider_margin(world, tmp_path):

@@ -55,6 +55,13 @@ def test_the_amount_that_falls_short_is_named(task, numbers, ending):
     assert solve(*task(KILN, f"(:init (= (heat) 20) {numbers}) (:goal (fired))")).reason.endswith(ending)
 
 
+def test_one_object_of_several_is_named_as_an_example(task):
+    rooms = """(:requirements :numeric-fluents) (:predicates (booked)) (:functions (seats ?r))
+      (:action book :parameters (?r) :precondition (>= (seats ?r) 61) :effect (booked))"""
+    problem = "(:objects den hall) (:init (= (seats den) 14) (= (seats hall) 60)) (:goal (booked))"
+    assert "book would need, for example, (>= (seats den) 61)" in solve(*task(rooms, problem)).reason
+
+
 def test_a_goal_beyond_a_bound_is_told_the_bound(task):
     tank = """(:functions (level))
       (:action pour :precondition (<= (level) 8) :effect (increase (level) 2))"""

@@ -6,9 +6,10 @@ It holds no plan, and nothing of the world's rules or priors, so a command is st
 from collections.abc import Sequence
 
 from worldgen.agent.belief import Belief
-from worldgen.envs.adapter import Adapter, state_of
+from worldgen.envs.adapter import Adapter, amounts_of
 from worldgen.runs.events import Decision
 from worldgen_planner import write_formula
+from worldgen_planner.arithmetic import as_text
 
 
 def summary(belief: Belief, adapter: Adapter, history: Sequence[Decision], observation: str) -> str:
@@ -19,14 +20,21 @@ def summary(belief: Belief, adapter: Adapter, history: Sequence[Decision], obser
         aims = scene.aims if vocabulary.body else scene.aims[:1]  # the belief's own aim is the planner's
         task = " ".join(write_formula(aim.goal) for aim in aims) or "not known yet"
     about_kinds = {vocabulary.kind_predicate, *vocabulary.kind_level}
-    facts = [atom for atom in state_of(scene) if atom.name not in about_kinds and focus.issuperset(atom.args)]
+    values = dict.fromkeys(scene.facts, "") | {
+        term: f" = {as_text(n)}" for term, n in amounts_of(scene).items()
+    }
+    known = [
+        str(atom)[1:-1] + value
+        for atom, value in values.items()
+        if atom.name not in about_kinds and focus.issuperset(atom.args)
+    ]
     lines = [f"Task: {task}"]
     if scene.unexplored and (belief.stand_ins() or not belief.wanted):
         next_of_kind: dict[str, str] = {}
         for place in scene.unexplored:
             next_of_kind.setdefault(scene.kinds.get(place, place), place)
         lines.append(f"Not searched: {', '.join(next_of_kind.values())}")
-    lines.append(f"Known: {', '.join(sorted(str(atom)[1:-1] for atom in facts))}")
+    lines.append(f"Known: {', '.join(sorted(known))}")
     if history:
         lines += [f"> {history[-1].command}", observation]
     elif not hasattr(adapter, "task_in"):

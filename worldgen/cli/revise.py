@@ -78,7 +78,11 @@ def _lines(result: Revision, given: str) -> list[str]:
     lines = [result.diff or f"{path.name} is unchanged", ""]
     if result.comparison and result.diff:
         equivalent, differences, undecided = result.comparison
-        lines.append("It behaves as before." if equivalent else "What behaves differently, from A to B:")
+        lines.append(
+            "It behaves as before."
+            if equivalent
+            else "What behaves differently (A is the old world, and B the new):"
+        )
         for item in (*differences, *undecided):
             state = (item.counterexample or {}).get("state")
             lines += [f"  {item.message}", *[f"    in the state: {' '.join(state or ())}"] * bool(state)]

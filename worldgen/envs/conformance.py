@@ -130,7 +130,10 @@ def _effect_faults(adapter: Adapter, before: Scene, move: _Move, foreseen: State
             if min(extra).name == EQUALS
             else f"{min(extra)} changes"
         )
-        yield "unforeseen-effect", f"the world does not foresee that {change}; {advice}"
+        yield (
+            "unforeseen-effect",
+            f"the world does not foresee that {change}; if the world is wrong, `align` repairs it; {advice}",
+        )
 
 
 def _named(change: Atom) -> str:

@@ -131,7 +131,11 @@ def _break(
         )
 
     action, state = doubt
-    cause = f"{action} breaks it in this state" if state else f"Z3 could not tell whether {action} keeps it"
+    cause = (
+        f"{action} could break it from a state that may never arise"
+        if state
+        else f"Z3 could not tell whether {action} keeps it"
+    )
     gave_up = [reach.reason for _, reach in attempts if reach.verdict == "unknown"]
     if not attempts:
         searched = "there is no problem or scenario to search from"
