@@ -80,7 +80,26 @@ def test_from_play_to_a_tuned_model(tmp_path, monkeypatch):
             elif "docs/tune.py" in words:
                 tune(["--model", "tiny", *words[2:], "--tokens", "1500"])
             elif words[0] in ("echo", "cat", "grep"):
-                subprocess.run(line, shell=True, check=True)
+                subprocess.run(
+                    line.replace("python docs", f"{sys.executable} {DOCS}"), shell=True, check=True
+                )
     prompts = [json.loads(row)["prompt"] for row in Path("second.jsonl").read_text().splitlines()]
     assert server.requests[0]["messages"] in prompts
     assert len({Path(name, "model.safetensors").read_bytes() for name in ("first", "second", "third")}) == 3
+
+
+def test_renaming_keeps_a_label_true_to_its_prompt_and_drops_a_guess():
+    script = runpy.run_path(str(DOCS / "rename.py"))
+
+    def row(number, label):
+        prompt = f"Task: find desklamp {number}.\nNot searched: desk-2, drawer-1"
+        return json.dumps({"prompt": [{"content": prompt}], "completion": [{"content": label}]})
+
+    places = set()
+    for number in range(20):
+        renamed = json.loads(script["renamed"](row(number, "go to desk 2")))
+        places.add(place := renamed["completion"][0]["content"].split()[2])
+        assert f"desklamp {number}.\nNot searched: {place}-2, " in renamed["prompt"][0]["content"]
+    assert len(places) > 5
+    guesses = [script["is_a_guess"](row(0, f"go to {place}")) for place in ("desk 2", "desk 3", "fridge 1")]
+    assert guesses == [False, True, False]

@@ -56,9 +56,10 @@ def test_the_amount_that_falls_short_is_named(task, numbers, ending):
 
 
 def test_one_object_of_several_is_named_as_an_example(task):
-    rooms = """(:requirements :numeric-fluents) (:predicates (booked)) (:functions (seats ?r))
-      (:action book :parameters (?r) :precondition (>= (seats ?r) 61) :effect (booked))"""
-    problem = "(:objects den hall) (:init (= (seats den) 14) (= (seats hall) 60)) (:goal (booked))"
+    rooms = """(:requirements :numeric-fluents) (:predicates (booked) (free ?r)) (:functions (seats ?r))
+      (:action book :parameters (?r) :precondition (and (free ?r) (>= (seats ?r) 61)) :effect (booked))"""
+    problem = "(:objects den hall) (:init (free den) (free hall) (= (seats den) 14) (= (seats hall) 60))"
+    problem += " (:goal (booked))"
     assert "book would need, for example, (>= (seats den) 61)" in solve(*task(rooms, problem)).reason
 
 
