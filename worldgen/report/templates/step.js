@@ -15,7 +15,7 @@ function showStep(episode, index) {
   fill("vetoes", listed(step.vetoes, (why) => why));
   fill("command", step.command === undefined ? [] :
     [element("code", step.command), ...marks.map((mark) => element("mark", mark, "failed")),
-      ...(step.reward ? [` reward ${+step.reward.toPrecision(5)}`] : [])]);
+      ...(step.reward ? [` (reward ${+step.reward.toPrecision(5)})`] : [])]);
   fill("plan", (step.plan ?? []).map((command) => element("li", command)));
   fill("map", mapAt(episode.steps, index));
   fill("amounts", amountsAt(episode.amounts ??= amountsOf(episode.steps), index));
