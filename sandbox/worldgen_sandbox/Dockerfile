@@ -7,6 +7,9 @@ COPY packages.txt /opt/packages.txt
 RUN python3 -c "import gymnasium, numpy, pytest, scipy" 2>/dev/null \
     || python3 -m pip install --no-cache-dir -r /opt/packages.txt
 
+# runc gives a tmpfs the mode of the folder that it covers, whatever mode is asked for.
+RUN python3 -c "import os; os.makedirs('/work', exist_ok=True); os.chmod('/work', 0o1777)"
+
 COPY inside /opt/sandbox/inside
 USER 65534:65534
 ENTRYPOINT ["python3"]
