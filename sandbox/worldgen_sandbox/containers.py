@@ -19,6 +19,7 @@ from worldgen_sandbox.model import ENVIRONMENT, USER_ID, WORK_FOLDER, Limits, Un
 _HERE = Path(__file__).parent
 _FRAME_HEADER = struct.Struct(">BxxxI")  # the stream's number and the length of what follows
 _STANDARD_OUTPUT = 1
+_LEFT_WRITABLE = ("/dev/mqueue", "/tmp", "/var/tmp")  # in a read-only container; the last two by Podman
 _logger = logging.getLogger(__name__)
 
 
@@ -51,12 +52,13 @@ class Docker:
 
     def _create(self, arguments: Sequence[str], limits: Limits) -> str:
         memory = f"{limits.memory_megabytes + limits.disk_megabytes + 64}m"  # the disk is in memory too
+        work = f"size={limits.disk_megabytes}m,mode=1777"  # Podman takes no uid=
         host_config = self._client.api.create_host_config(
             auto_remove=True,
             network_mode="none",
             ipc_mode="none",
             read_only=True,
-            tmpfs={WORK_FOLDER: f"size={limits.disk_megabytes}m,mode=1777"},  # Podman takes no uid=
+            tmpfs={WORK_FOLDER: work} | dict.fromkeys(_LEFT_WRITABLE, "ro"),
             cap_drop=["ALL"],
             security_opt=["no-new-privileges"],
             mem_limit=memory,

@@ -74,7 +74,9 @@ def test_the_hosts_files_are_out_of_reach(box, tmp_path):
 def test_only_the_working_folder_is_writable(box):
     writable = """
 import numpy
-folders = ["/", "/dev", "/opt/sandbox", os.path.dirname(os.__file__), numpy.__path__[0], os.getcwd()]
+folders = {"/", "/dev", "/opt/sandbox", os.path.dirname(os.__file__), numpy.__path__[0], os.getcwd()}
+folders |= set(filter(os.path.isdir, (line.split()[1] for line in open("/proc/mounts"))))
+folders.discard("/dev/pts")  # it can hold no file
 return [folder for folder in folders if os.access(folder, os.W_OK)]"""
     assert run(box, writable) == ["/work"]
 
