@@ -268,7 +268,13 @@ def test_a_mispredicted_transition_is_reported_once(tmp_path, change, code):
 
 @pytest.mark.parametrize(
     ("line", "says"),
-    [("{", "one JSON object"), ("[]", "found a list"), (LINE | {"state": ["(at ?x)"]}, "state"), ({}, "ok")],
+    [
+        ("{", "one JSON object"),
+        ("[]", "found a list"),
+        ("[", "found a list"),
+        (LINE | {"state": ["(at ?x)"]}, "state"),
+        ({}, "ok"),
+    ],
 )
 def test_a_bad_line_of_a_trace_is_named(tmp_path, line, says):
     with pytest.raises(InputError, match=rf"seen.jsonl:2: .*{says}"):

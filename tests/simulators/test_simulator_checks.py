@@ -109,6 +109,15 @@ def test_whole_numbers_may_be_written_with_a_point(box, reference):
     assert check_simulator(box, reference("cliff_walking"), transitions=transitions).passed
 
 
+def test_a_whole_action_with_a_point_indexes_a_list_when_no_space_is_declared(box):
+    source = """
+class Environment:
+    def set_state(self, state): self.level = state
+    def step(self, action): return self.level + [-1, 1][action], 0.0, False
+"""
+    assert check_simulator(box, source, transitions=[SimulatorTransition.of(3.0, 1.0, 4.0, 0, False)]).passed
+
+
 def test_a_mismatch_names_its_field_and_the_smallest_example(box):
     transitions = [SimulatorTransition.of([n], 1, [n + 1], 1 if n < 4 else 2, False) for n in (7, 2, 4, 6)]
     (finding,) = check_simulator(box, COUNTER, transitions=transitions).findings

@@ -27,6 +27,10 @@ def read_lines(path: Path, model: type[_Record]) -> list[tuple[int, _Record]]:
 
 
 def _record(line: str, model: type[_Record], place: str) -> _Record:
+    if line.startswith("["):
+        raise InputError(
+            f"{place}: expected one JSON object a line, found a list; drop its brackets and commas"
+        )
     try:
         value = json.loads(line)
     except (ValueError, RecursionError) as error:
@@ -37,7 +41,7 @@ def _record(line: str, model: type[_Record], place: str) -> _Record:
         )
         raise InputError(f"{place}: expected one JSON object a line: {cause}") from None
     if not isinstance(value, dict):
-        raise InputError(f"{place}: expected one JSON object a line, found a {type(value).__name__}")
+        raise InputError(f"{place}: expected one JSON object a line, found {line!r:.40}")
     _refuse_misnamed(value, model, place)
     try:
         return model.model_validate(value)

@@ -73,8 +73,9 @@ class Simulator:
 
     def step(self, action: Any) -> tuple[Any, float, bool]:
         """Takes plain data. The state comes back in the simulator's own types."""
+        like = 0 if self.like_action is None else self.like_action  # an integer also serves as an amount
         try:
-            result = self.environment.step(native(action, self.like_action))
+            result = self.environment.step(native(action, like))
         except Exception as error:
             error.add_note(f"in step({action!r:.300})")
             raise
