@@ -119,6 +119,27 @@ def test_an_unseen_kind_is_looked_for_where_its_like_is():
     assert next(iter(chances(knowledge, scene, "stapler"))) == "desk-1"
 
 
+def test_knowledge_may_be_typed_in_any_case_and_spacing():
+    typed = Knowledge(
+        facts={" (Heatable\xa0 Egg)": True}, priors={"Egg": {"Fridge": 0.5}, "pen": {"desk": 0.9}}
+    )
+    scene = Scene({}, frozenset(), (), {"desk-1": "desk", "fridge-1": "fridge"}, ("desk-1", "fridge-1"))
+    assert typed.facts == {"heatable egg": True}
+    assert next(iter(chances(typed, scene, "egg"))) == "fridge-1"
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        ({"facts": {"Heatable egg": True, "heatable egg": False}}, "both true and false"),
+        ({"priors": {"egg": {"fridge": float("inf")}}}, "finite"),
+    ],
+)
+def test_knowledge_that_cannot_be_meant_is_refused(given, cause):
+    with pytest.raises(ValueError, match=cause):
+        Knowledge(**given)
+
+
 @pytest.mark.parametrize("settings", [{"environment": "minecraft"}, {"policy": "best"}, {"policy": "mpc"}])
 def test_bad_settings_are_named(settings):
     with pytest.raises(InputError, match=r"minecraft|best|OPENAI_BASE_URL"):

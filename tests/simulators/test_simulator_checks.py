@@ -113,7 +113,9 @@ def test_a_whole_action_with_a_point_indexes_a_list_when_no_space_is_declared(bo
     source = """
 class Environment:
     def set_state(self, state): self.level = state
-    def step(self, action): return self.level + [-1, 1][action], 0.0, False
+    def step(self, action):
+        self.level += [-1, 1][action]
+        return self.level, 0.0, False
 """
     assert check_simulator(box, source, transitions=[SimulatorTransition.of(3.0, 1.0, 4.0, 0, False)]).passed
 

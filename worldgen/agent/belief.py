@@ -249,7 +249,7 @@ class Belief:
 
 def about_kinds(atom: Atom, kinds: Mapping[str, str]) -> str:
     """Writes the atom as a world's knowledge states it: `(heatable apple-1)` is `heatable apple`."""
-    return " ".join([atom.name, *[kinds.get(arg, arg) for arg in atom.args]])
+    return " ".join([atom.name, *[kinds.get(arg, arg) for arg in atom.args]]).lower()
 
 
 def objects_in(aim: Aim | None) -> set[str]:

@@ -32,6 +32,8 @@ def _most_like(kind: str, known: Collection[str]) -> str:
     """Returns the known kind that ends most alike. An English compound ends with what the thing is."""
     if kind in known:
         return kind
+    if same := [one for one in known if one.lower().strip() == kind.lower()]:
+        return min(same)
     for start in range(len(kind) - _SHORTEST_NOUN + 1):
         if alike := [one for one in known if one.endswith(kind[start:])]:
             return min(alike)

@@ -4,7 +4,15 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, NonNegativeInt, model_serializer
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    field_validator,
+    model_serializer,
+)
 
 from worldgen.world.outline import Node
 from worldgen.world.sections import sections
@@ -29,7 +37,7 @@ class PythonRule(BaseModel):
 
 
 class Knowledge(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     credit: str = ""  # where the figures come from
     # "heatable apple", "can-hold fridge egg". A fact that is not listed is unknown.
@@ -41,6 +49,17 @@ class Knowledge(BaseModel):
     rules: list[PythonRule] = []
     # For an action, the chance of each effect that is not certain: "(increase (have sapling) 1)": 0.1.
     chances: dict[str, dict[str, Annotated[float, Field(ge=0, le=1)]]] = {}
+
+    @field_validator("facts")
+    @classmethod
+    def _as_looked_up(cls, facts: dict[str, bool]) -> dict[str, bool]:
+        """A fact typed as `(Heatable  Egg)` would otherwise be unknown, in silence."""
+        spelled: dict[str, bool] = {}
+        for typed, value in facts.items():
+            fact = " ".join(typed.lower().strip().removeprefix("(").removesuffix(")").split())
+            if spelled.setdefault(fact, value) != value:
+                raise ValueError(f"{fact!r} is given as both true and false")
+        return spelled
 
     @model_serializer(mode="wrap")
     def _without_empty_chances(self, serialize: Callable[["Knowledge"], dict[str, Any]]) -> dict[str, Any]:
