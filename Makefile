@@ -26,8 +26,10 @@ lint: install
 
 install: .venv/installed
 
+# The kernels are built by the pinned Cython. A dependency that has no wheel brings its own build tools.
 .venv/installed: pyproject.toml setup.py constraints.txt $(wildcard ext/worldgen_ext/*.pyx ext/worldgen_ext/*.pxd)
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q -c constraints.txt setuptools wheel cython
-	$(BIN)/pip install -q -c constraints.txt --no-build-isolation -e ".[$(EXTRAS)]"
+	$(BIN)/pip install -q --no-build-isolation --no-deps -e .
+	$(BIN)/pip install -q -c constraints.txt "worldgen[$(EXTRAS)]"
 	touch $@
