@@ -44,6 +44,15 @@ def test_the_recipes_come_from_the_world(play, tmp_path):
     assert wood_at_the_first_table(play(Arena(max_steps=60), "dear", world=dear)) == 9
 
 
+def test_a_recipe_may_take_either_of_two_stations(play, tmp_path):
+    either = edited_world(
+        tmp_path / "world",
+        "(and (near table) (>= (have wood) 1))",
+        "(and (or (near furnace) (near table)) (>= (have wood) 1))",
+    )
+    assert play(Arena(max_steps=40, wood=9), world=either).achievements["make_wood_pickaxe"]
+
+
 def test_what_harms_comes_from_the_world(play, tmp_path):
     careful = play(Arena(MOAT, 30))
     assert careful.achievements["collect_wood"]

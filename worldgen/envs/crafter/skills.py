@@ -62,7 +62,7 @@ class CrafterSkills:
         walker, action = self._walker, plan[0]
         walker.look()
         verb = action.partition("_")[0]
-        stations = self._needed(action, "near") if trial is None else _kinds(trial, "near")
+        stations = self._stations(action) if trial is None else _kinds(trial, "near")
         if verb == "sleep":
             return self._safety.sleep()
         if verb == "await":
@@ -72,9 +72,9 @@ class CrafterSkills:
             return (walker.routes.command(route) or action) if route else None
 
         target = self.target(action)
-        kinds = _kinds([target] if target else trial or (), "facing") or self._needed(action, "facing")
+        kinds = _kinds([target] if target else trial or (), "facing") or self._faced(action)
         kinds = kinds or walker.terrain.walkable
-        is_wanted_together = any(len(self._needed(later, "near")) > 1 for later in plan)
+        is_wanted_together = any(len(self._stations(later)) > 1 for later in plan)
         route = self._to_face(action, kinds, stations, _FAR if is_wanted_together else CLOSE)
         if route is None:
             return None if stations else walker.explore(min(kinds, default=""))
@@ -122,14 +122,24 @@ class CrafterSkills:
             workplaces = walker.workplaces().items()
             stands = {cell for cell, there in workplaces if stations <= there and there != {placed}}
             route = walker.routes.to_face(targets, stands, _FAR if stations else detour) if stands else None
-            if route or self._needed(action, "near"):
+            if route or self._stations(action):
                 return route
         return walker.to_face(action, targets)
 
-    def _needed(self, action: str, predicate: str) -> set[str]:
-        """Returns the kinds that the action's positional conditions name with the predicate."""
+    def _faced(self, action: str) -> set[str]:
+        """Returns the kinds of which the action must face one."""
         rule = self._rulebook.rules.get(action)
-        return _kinds(frozenset().union(*rule.position), predicate) if rule else set()
+        return _kinds(frozenset().union(*rule.position), "facing") if rule else set()
+
+    def _stations(self, action: str) -> set[str]:
+        """Returns the stations to be near. Where any of several will do, it takes one that stands."""
+        rule, stations = self._rulebook.rules.get(action), set()
+        for choices in rule.position if rule else ():
+            kinds = _kinds(choices, "near")
+            if len(kinds) > 1:
+                kinds = {min(kinds & set().union(*self._walker.workplaces().values()) or kinds)}
+            stations |= kinds
+        return stations
 
 
 def _kinds(facts: Iterable[Atom], predicate: str) -> set[str]:
