@@ -43,6 +43,11 @@ def test_both_kinds_of_run_go_into_the_file_named_with_a_card(export, out, repai
     )
 
 
+def test_the_card_names_only_the_views_that_its_runs_have(export, out, blundered):
+    export(blundered)
+    assert "- view: policy\n" in out.with_name("sft.card.md").read_text()
+
+
 def test_evaluation_runs_are_left_out_unless_asked_for(export, out, planned, repaired, tmp_path):
     scored = altered(planned, tmp_path / "scored", evaluation=True)
     log = shutil.copytree(repaired, tmp_path / "item") / "run" / "events.jsonl"

@@ -104,4 +104,4 @@ class TrialStrategy:
         return 0 if self._has_experimented or self._task_comes_first else so_far + 1
 
     def why_finished(self, streak: int) -> str:
-        return "no experiment is left that could be reached"
+        return "no experiment is left that a bounded search could reach"

@@ -88,8 +88,9 @@ def export_runs(
             yield outcome
             progress(tracker.advance("examples"))
 
+    usual_views = {"repair" if run.started.kind == "generate" else "policy" for run in opened}
     settings = {
-        "view": view or "repair and policy",
+        "view": view or " and ".join(sorted(usual_views, reverse=True)),
         "format": format,
         "reasoning": reasoning,
         "progress_labels": progress_labels,
