@@ -8,9 +8,8 @@ import copy
 import random
 from pathlib import Path
 
-from measures import learn, play, rewards, with_margin
-
 from crafter import constants
+from measures import learn, play, rewards, with_margin
 
 CHANGES = 7
 ORDINARY = copy.deepcopy({"collect": constants.collect, "place": constants.place, "make": constants.make})
