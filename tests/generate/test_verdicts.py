@@ -134,6 +134,14 @@ def test_sentences_end_at_stops_and_at_the_ends_of_blocks():
     ]
 
 
+def test_a_spec_that_is_written_as_comments_has_sentences():
+    for gap in ("\n", "\n\n", "\r\n"):
+        text = gap.join(["# Task: Heat the milk.", "# Actions: look, take", "# Items: none", ""])
+        assert sentences(text) == ["Task: Heat the milk.", "Actions: look, take", "Items: none"]
+    assert numbered("# Heat the milk.\n") == "# [1] Heat the milk.\n"
+    assert sentences("# Milk\n## Rules\n\nIt boils.\n## Aim\nHeat it.") == ["It boils.", "Heat it."]
+
+
 def test_numbers_are_not_put_into_a_drawn_map_or_a_signed_amount():
     text = "The map:\n\n+---+\n|R: |\n| :G|\n+---+\n\n**Reward** is\n-0.5 a step."
     assert numbered(text) == "[1] " + text.replace("**Reward", "[2] **Reward")

@@ -8,7 +8,8 @@ _MARK = (
 )
 _BLOCK = re.compile(rf"^(?:{_MARK})?[ \t]*(\S.*(?:\n(?!{_MARK}|[ \t]*$).*)*)", re.M)
 _SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s+[A-Z`(\"\u201c]|\s*\Z)|[\u3002\uff01\uff1f]|\Z)", re.S)
-_HEADING = re.compile(r"^#.*", re.M)
+# A heading has something under it. Some specs begin every line with #, as a comment does.
+_HEADING = re.compile(r"^(#+)(?!#).*$(?!\s*(?:\1(?!#)|\Z))", re.M)
 _WORD = re.compile(r"[^\W\d_]{2}|[^\W\d_].*\d")  # which a row of a drawn map lacks
 _AMOUNT = re.compile(r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?")
 _COVERS = re.compile(r"^\W{0,6}COVERS\b(.*):([\d,\s\[\]]*?)\W{0,3}$", re.M)
