@@ -1,10 +1,10 @@
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from ray_cluster import NODE, ray_cluster
 from scripted_server import ScriptedServer
+from waiting import eventually
 from worldgen.api.play import play
 from worldgen.errors import InputError
 
@@ -18,11 +18,7 @@ def queued_cpus(cluster):
 
 
 def queue_reaches(cluster, cpus):
-    for _ in range(600):
-        if queued_cpus(cluster) >= cpus:
-            return True
-        time.sleep(0.1)
-    return False
+    return eventually(lambda: queued_cpus(cluster) >= cpus)
 
 
 def test_a_cluster_with_no_cpus_is_asked_for_the_workers(games, tmp_path):

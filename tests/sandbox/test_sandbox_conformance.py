@@ -15,6 +15,7 @@ from textwrap import indent
 import docker
 import pytest
 
+from waiting import eventually
 from worldgen.sandboxing import failure_finding, outcome_findings
 from worldgen_sandbox import CodeFailed, Limits, open_sandbox
 
@@ -233,7 +234,3 @@ def process_names():
         with suppress(OSError):
             names.append(path.read_text().strip())
     return names
-
-
-def eventually(condition):
-    return any(condition() or time.sleep(0.1) for _ in range(600))
