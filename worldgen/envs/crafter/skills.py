@@ -137,7 +137,8 @@ class CrafterSkills:
         for choices in rule.position if rule else ():
             kinds = _kinds(choices, "near")
             if len(kinds) > 1:
-                kinds = {min(kinds & set().union(*self._walker.workplaces().values()) or kinds)}
+                standing = kinds & set().union(*self._walker.workplaces().values())
+                kinds = {min(standing or kinds)}
             stations |= kinds
         return stations
 
