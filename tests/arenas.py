@@ -11,7 +11,7 @@ from worldgen.world import shipped_world
 crafter = pytest.importorskip("crafter", reason="needs the crafter extra")
 
 GROUND = {".": "sand", ",": "grass", "T": "tree", "~": "water", "!": "lava", "#": "stone"}
-GROUND |= {"c": "coal", "i": "iron", "d": "diamond"}
+GROUND |= {"c": "coal", "i": "iron", "d": "diamond", "_": "path"}
 QUARRY = """
     ~TTTTTT#####
     ~T,,...c#i#d

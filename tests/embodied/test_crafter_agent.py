@@ -10,6 +10,7 @@ from worldgen.runs import open_run
 from worldgen.runs.events import Episode
 
 LAVA_HARM = "(entered lava) (decrease (have health) 9)"
+HALVES = "." * 20 + "@" + "_" * 20
 MOAT = """
     .......
     .!!!!..
@@ -67,6 +68,14 @@ def test_thirst_comes_before_the_aims(play):
     steps = play(Arena("T@......~ T........ T........", 30, drink=2)).steps
     actions = [step.action for step in steps if step.command == "do"]
     assert actions[0] == "(collect_water)"
+
+
+@pytest.mark.parametrize(("material", "move"), [("SAND ", "move_left"), ("Path", "move_right")])
+def test_priors_guide_the_search_in_any_letter_case(play, tmp_path, material, move):
+    world = edited_world(tmp_path / "world", LAVA_HARM, LAVA_HARM)
+    priors = {kind: {material: 1} for kind in ("Tree", "Water", "Cow", "Grass", "Skeleton", "Zombie")}
+    (world / "knowledge.json").write_text(json.dumps({"priors": priors}))
+    assert [step.command for step in play(Arena(HALVES, 3), world=world).steps] == [move] * 3
 
 
 def test_it_explores_for_what_it_needs(play):

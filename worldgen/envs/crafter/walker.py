@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Hashable, Set
 
 from worldgen.envs.crafter.memory import AROUND, Memory
 from worldgen.envs.crafter.routes import WAYS, Route, Routes
-from worldgen.envs.crafter.scouting import scout
+from worldgen.envs.crafter.scouting import prior_of, scout
 from worldgen.envs.crafter.terrain import Terrain
 from worldgen.envs.crafter.threats import Threats
 from worldgen.envs.crafter.view import Cell, distance
@@ -67,7 +67,7 @@ class Walker:
 
     def explore(self, kind: str) -> str | None:
         """Returns the next command in search of a kind of thing, or None if all in reach has been seen."""
-        purpose, prior = ("explore", kind), self.rulebook.knowledge.priors.get(kind, {})
+        purpose, prior = ("explore", kind), prior_of(self.rulebook.knowledge, kind)
         route = self._take(purpose, self._rest_of(purpose, 1) or scout(self.memory, self.routes, prior))
         return self.routes.command(route) if route else None
 
