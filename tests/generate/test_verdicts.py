@@ -134,6 +134,15 @@ def test_sentences_end_at_stops_and_at_the_ends_of_blocks():
     ]
 
 
+def test_an_abbreviation_ends_no_sentence_but_a_lone_capital_does():
+    parts = [
+        "Dr. Okoro signs for drugs, e.g. `morphine`, at St. Anne's.",
+        "They go from A to B.",
+        "Ask the Dr.",
+    ]
+    assert sentences(" ".join(parts)) == parts
+
+
 def test_a_spec_that_is_written_as_comments_has_sentences():
     for gap in ("\n", "\n\n", "\r\n"):
         text = gap.join(["# Task: Heat the milk.", "# Actions: look, take", "# Items: none", ""])

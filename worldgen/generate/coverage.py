@@ -7,7 +7,10 @@ _MARK = (
     r"[ \t>]*(?:[-*+](?=\s)|[|#\u2022\u2013]|\d+[.)])"  # that begins an item of a list, or a row of a table
 )
 _BLOCK = re.compile(rf"^(?:{_MARK})?[ \t]*(\S.*(?:\n(?!{_MARK}|[ \t]*$).*)*)", re.M)
-_SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s+[A-Z`(\"\u201c]|\s*\Z)|[\u3002\uff01\uff1f]|\Z)", re.S)
+# These seldom end a sentence. A lone capital often does, as in "from A to B."
+_ABBREVIATIONS = ("e.g", "E.g", "i.e", "cf", "vs", "approx", "incl", "Dr", "Prof", "Mr", "Mrs", "Ms", "St")
+_STOP = "".join(rf"(?<!\b{re.escape(word)})" for word in _ABBREVIATIONS) + "[.!?]"
+_SENTENCE = re.compile(rf"\S.*?(?:{_STOP}(?=\s+[A-Z`(\"\u201c]|\s*\Z)|[\u3002\uff01\uff1f]|\Z)", re.S)
 # A heading has something under it. Some specs begin every line with #, as a comment does.
 _HEADING = re.compile(r"^(#+)(?!#).*$(?!\s*(?:\1(?!#)|\Z))", re.M)
 _WORD = re.compile(r"[^\W\d_]{2}|[^\W\d_].*\d")  # which a row of a drawn map lacks
