@@ -251,3 +251,21 @@ def test_chance_does_not_excuse_a_wrong_simulator_of_a_deterministic_world(box, 
     transitions = [SimulatorTransition.of(float(n), 1, n + 1.0, 0, False) for n in range(300)]
     report = check_simulator(box, DRIFT.replace("NOISE", noise), transitions=transitions)
     assert {"wrong-frequencies", "unconfirmed-randomness"} <= {finding.code for finding in report.findings}
+
+
+@pytest.mark.parametrize(
+    ("row", "field"),
+    [((["1"], 1, [2]), "state[0]"), (([1], "1", [2]), "action"), (([1], 1, ["2"]), "next_state[0]")],
+)
+def test_a_number_that_is_saved_as_text_is_named_as_the_cause(box, row, field):
+    source = COUNTER.replace("def reset", "def unused")
+    report = check_simulator(box, source, transitions=[SimulatorTransition.of(*row, 1, False)])
+    assert not report.passed
+    (warning,) = [finding for finding in report.findings if finding.code == "quoted-number"]
+    assert warning.message.endswith(f"for {field}")
+
+
+def test_a_name_that_is_made_of_digits_gets_no_warning(box):
+    source = DRIFT.replace("self.place += action + NOISE", "self.place = action")
+    report = check_simulator(box, source, transitions=[SimulatorTransition.of("101", "102", "102", 0, False)])
+    assert not report.findings

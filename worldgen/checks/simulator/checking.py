@@ -1,6 +1,7 @@
 """The checks of a simulator, in the order in which one builds on another."""
 
 import random
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -14,7 +15,7 @@ from worldgen.checks.simulator.fit import fit
 from worldgen.checks.simulator.luck import lucky_findings
 from worldgen.checks.simulator.outcomes import is_finite, shown
 from worldgen.findings import Finding
-from worldgen.guest.values import named
+from worldgen.guest.values import fields, named
 from worldgen.sandboxing import ask_guest
 from worldgen.world.transitions import SimulatorTransition
 from worldgen_planner import Domain, Problem
@@ -24,6 +25,7 @@ FILE = "simulator.py"
 
 _EPISODES, _STEPS = 6, 250
 _SPACES = ("observation_space", "action_space")
+_NUMBER = re.compile(r"\s*[-+]?\d*[.,]?\d+(?:[eE][-+]?\d+)?\s*")
 
 
 class _Interface(BaseModel):
@@ -100,19 +102,25 @@ class _SimulatorChecks:
             hint = "give it reset(seed) and an action_space, or check it with --traces"
             yield Finding("warning", "not-played", "there is no state or action to play it with", hint=hint)
 
-    def _check_recorded(self) -> list[Finding]:
-        result = fit(self._sandbox, self._recorded, self._tolerance)
+    def _check_recorded(self) -> Iterator[Finding]:
+        try:
+            result = fit(self._sandbox, self._recorded, self._tolerance)
+        except CodeFailed:
+            yield from _quoted_numbers(self._recorded)
+            raise
         self.unjudged += result.unjudged
         findings = result.findings("recorded transitions", result.nearness(self._sandbox))
         if result.is_random and not findings:
             findings = lucky_findings(self._sandbox, self._recorded, "recorded transitions")
         self._fits = not findings
+        yield from findings
+        if result.misses:
+            yield from _quoted_numbers([miss.transition for miss in result.misses])
         outcomes = {(item.case, repr(item.outcome)) for item in self._recorded}
         if result.is_random and len(outcomes) == len({case for case, _ in outcomes}):
             message = "it is random, though no recorded state and action has two outcomes"
             hint = "if the world is deterministic, remove the randomness; if not, record repeats"
-            findings.append(Finding("warning", "unconfirmed-randomness", message, hint=hint))
-        return findings
+            yield Finding("warning", "unconfirmed-randomness", message, hint=hint)
 
     def _check_held_out(self) -> Iterator[Finding]:
         try:
@@ -186,3 +194,14 @@ class _SimulatorChecks:
         return list(
             ask_guest(self._sandbox, shape, "probes:wander", starts, actions, _EPISODES, _STEPS, seconds=10)
         )
+
+
+def _quoted_numbers(transitions: Sequence[SimulatorTransition]) -> Iterator[Finding]:
+    """A converted spreadsheet has these. But "101" may be a room's name, so it is only a likely cause."""
+    for item in transitions:
+        for name, value in fields(item.model_dump()):
+            if isinstance(value, str) and _NUMBER.fullmatch(value):
+                message = f'a recorded transition has the text "{value:.20}" for {name[1:]:.60}'
+                hint = "if it is meant as a number, save it without quotes"
+                yield Finding("warning", "quoted-number", message, hint=hint)
+                return
