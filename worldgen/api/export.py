@@ -88,9 +88,8 @@ def export_runs(
             yield outcome
             progress(tracker.advance("examples"))
 
-    usual_views = {"repair" if run.started.kind == "generate" else "policy" for run in opened}
     settings = {
-        "view": view or " and ".join(sorted(usual_views, reverse=True)),
+        "view": " and ".join(sorted({selection.view_of(run) for run in opened}, reverse=True)),
         "format": format,
         "reasoning": reasoning,
         "progress_labels": progress_labels,

@@ -24,12 +24,15 @@ _DOUBTFUL = ("unverified", "revised since", "edited since")
 class Selection:
     """Which examples are wanted."""
 
-    view: ViewName | None  # None is `repair` for a generation, and `policy` for episodes
+    view: ViewName | None
     labels: Labels
     evaluation: bool
     unverified: bool
     prompt: Mapping[str, str] | None  # None is that of each run
     balance: bool
+
+    def view_of(self, run: Run) -> ViewName:
+        return self.view or ("repair" if run.started.kind == "generate" else "policy")
 
 
 def examples(runs: Sequence[Run], selection: Selection) -> Iterator[Exported]:
@@ -55,10 +58,10 @@ def _counts_by_type(runs: Sequence[Run], selection: Selection) -> Counter[str]:
 
 
 def _of_generation(run: Run, selection: Selection) -> Iterator[Exported]:
-    view = selection.view
+    view = selection.view_of(run)
     if run.started.evaluation and not selection.evaluation:
         yield LeftOut("generations for benchmark items (--include-evaluation keeps them)")
-    elif view not in (None, "repair", "preference"):
+    elif view not in ("repair", "preference"):
         yield LeftOut(f"generations, which have no {view} view")
     elif (rating := drafts.rating(run)) in _DOUBTFUL and not selection.unverified:
         yield LeftOut(f"generations that are {rating} (--include-unverified keeps them)")
@@ -81,11 +84,12 @@ def _by_episode(run: Run, selection: Selection) -> Iterator[tuple[str, list[Expo
 
 
 def _of_episode(played: Played, run: Run, selection: Selection) -> Iterator[Exported]:
-    if selection.view == "corrections":
+    view = selection.view_of(run)
+    if view == "corrections":
         return episodes.corrections(played, selection.labels)
-    if selection.view == "dynamics":
+    if view == "dynamics":
         return dynamics(played, run.started)
-    if selection.view == "preference":
+    if view == "preference":
         return episodes.action_pairs(played)
     return episodes.policy(played, selection.labels)
 
