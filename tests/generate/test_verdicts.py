@@ -8,7 +8,7 @@ import pytest
 import worldgen
 from scripted_team import LIGHT, LIGHTS_FROM_AFAR, RIGHT, SPEC, WALK, TeamServer, pddl, units
 from worldgen.cli import main
-from worldgen.generate.coverage import numbered, sentences, uncovered_amounts
+from worldgen.generate.coverage import numbered, read_covers, sentences, uncovered_amounts
 
 ROOT = Path(__file__).parents[2]
 VACUOUS = ROOT / "tests" / "data" / "faults" / "vacuous"
@@ -115,6 +115,11 @@ def test_the_developers_assumptions_come_as_questions(spec, out, monkeypatch, ca
         main(["generate", str(spec), "--out", str(out)])
     shown = capsys.readouterr().out
     assert "May one walk in the dark? assumed: Yes, a path is enough." in shown and "--request" in shown
+
+
+def test_a_test_covers_the_sentences_of_all_its_lines():
+    reply = 'COVERS "take": 31 32\nCOVERS "put": 36\nCOVERS take: 51'
+    assert read_covers(reply) == {"take": [31, 32, 51], "put": [36]}
 
 
 def test_sentences_end_at_stops_and_at_the_ends_of_blocks():

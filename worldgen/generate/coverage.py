@@ -31,8 +31,11 @@ def numbered(spec: str) -> str:
 
 
 def read_covers(reply: str) -> dict[str, list[int]]:
-    """Reads lines such as `COVERS "fill": 3 4`."""
-    return {name.strip(" *`'\""): _numbers(listed) for name, listed in _COVERS.findall(reply)}
+    """Reads lines such as `COVERS "fill": 3 4`. A test may have several."""
+    covers: dict[str, list[int]] = {}
+    for name, listed in _COVERS.findall(reply):
+        covers.setdefault(name.strip(" *`'\""), []).extend(_numbers(listed))
+    return covers
 
 
 def read_background(reply: str) -> list[int]:
