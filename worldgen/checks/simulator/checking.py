@@ -25,7 +25,7 @@ FILE = "simulator.py"
 
 _EPISODES, _STEPS = 6, 250
 _SPACES = ("observation_space", "action_space")
-_NUMBER = re.compile(r"\s*[-+]?\d*[.,]?\d+(?:[eE][-+]?\d+)?\s*")
+_NUMBER = re.compile(r"\s*[-+]?(?:\d*[.,])?\d+(?:[eE][-+]?\d+)?\s*")
 
 
 class _Interface(BaseModel):
@@ -114,8 +114,7 @@ class _SimulatorChecks:
             findings = lucky_findings(self._sandbox, self._recorded, "recorded transitions")
         self._fits = not findings
         yield from findings
-        if result.misses:
-            yield from _quoted_numbers([miss.transition for miss in result.misses])
+        yield from _quoted_numbers([miss.transition for miss in result.misses])
         outcomes = {(item.case, repr(item.outcome)) for item in self._recorded}
         if result.is_random and len(outcomes) == len({case for case, _ in outcomes}):
             message = "it is random, though no recorded state and action has two outcomes"
