@@ -279,3 +279,16 @@ def test_luck_that_no_seed_reaches_is_named(box):
     source = simulator("P = 0.5  # fit: 0 to 1\nOWN = random.Random(0)", "int(OWN.random() < P), 0.0, False")
     with pytest.raises(CodeFailed, match=r"reset\(seed\)"):
         fitted(box, source, records(lambda x, a, chooser: (int(chooser.random() < 0.3), 0, False)))
+
+
+@pytest.mark.parametrize(("push", "spread"), [(0.3, 0), (1.0, 0), (1.0, 0.1)])
+def test_a_first_guess_is_not_traded_for_a_gain_in_round_off(box, push, spread):
+    # The limit is never reached, but taking it off and adding it again changes the last digit.
+    source = simulator(
+        f"LIMIT = 21.7  # fit: 5 to 50\nPUSH = {push}  # fit: 0.01 to 10",
+        f"LIMIT + min(x + random.gauss(PUSH * a, {spread}) - LIMIT, 0), 0.0, False",
+    )
+    transitions = records(lambda x, a, chooser: (x + chooser.gauss(0.3 * a, spread), 0, False))
+    found = fitted(box, source, transitions)
+    assert values(found) == {"LIMIT": 21.7, "PUSH": pytest.approx(0.3, abs=1e-6 + spread / 3)}
+    assert list(unsettled(found)) == ["LIMIT"]

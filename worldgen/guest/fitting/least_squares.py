@@ -7,7 +7,7 @@ from .intervals import DEVIATIONS, Estimate, curvature_covariance, from_covarian
 from .model import Model
 from .noise import weighted_objective
 from .objective import Objective
-from .scan import moved
+from .scan import moved, with_first_guesses
 from .search import integer_neighbours, local_minimum, search
 
 _ROUNDS = 6
@@ -24,6 +24,7 @@ def fit_least_squares(model: Model) -> Estimate:
         start, point = point, local_minimum(objective, point)
         if objective.cost(start) - objective.cost(point) < _SETTLED or model.is_spent():
             break
+    point = with_first_guesses(objective.cost, point, model.declared)
     covariance, is_smooth = curvature_covariance(objective, point)
     _, intervals, tied = from_covariance(point, covariance)
     for index in np.flatnonzero(~is_smooth).tolist():
@@ -42,7 +43,8 @@ def fit_least_squares(model: Model) -> Estimate:
 
 
 def _off_the_edge(objective: Objective, point: Array, index: int) -> Array:
-    """Of the values that fit equally well, takes the declared one, or else the one in the middle."""
+    """Of the values that fit equally well, keeps the declared one, or else takes the one in the middle."""
+    if point[index] == objective.model.declared[index]:
+        return point
     middle = np.mean(objective.plateau(point, index, 0))
-    choices = [moved(point, index, position) for position in (objective.model.declared[index], middle)]
-    return min([*choices, point], key=objective.cost)
+    return min(moved(point, index, middle), point, key=objective.cost)

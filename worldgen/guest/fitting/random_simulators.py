@@ -9,7 +9,7 @@ from .intervals import DEVIATIONS, UNKNOWN, Estimate, from_covariance
 from .matching import fit_matched_draws
 from .model import Model
 from .moments import drawn_errors, scoring_step
-from .scan import plateau, scan
+from .scan import plateau, scan, with_first_guesses
 from .search import candidates
 
 _CANDIDATES = 24
@@ -37,8 +37,7 @@ def fit_random(model: Model) -> Estimate:
             model, point, free, many, _LAST_DRAWS, hold_integers=True
         )
     in_jumps = _in_jumps(model, covariance)
-    for index in np.flatnonzero(in_jumps).tolist():  # the declared value stays, unless another is better
-        point = min(np.where(np.arange(len(point)) == index, model.declared, point), point, key=score.cost)
+    point = with_first_guesses(score.cost, point, np.where(in_jumps, model.declared, point))
     estimate = from_covariance(point, covariance)
     for index in np.flatnonzero(in_jumps & (estimate.tied.sum(axis=1) <= 1)).tolist():
         estimate.intervals[index] = plateau(partial(score.is_as_good, point), point, index)

@@ -7,6 +7,7 @@ import numpy as np
 from .columns import Array
 
 _GRID, _ZOOMS, _BISECTIONS = 17, 5, 12
+_ROUND_OFF = 1e-3  # a gain in cost that is far too small to be evidence
 
 
 def scan(cost: Callable[[Array], float], point: Array, index: int) -> Array:
@@ -25,6 +26,15 @@ def scan(cost: Callable[[Array], float], point: Array, index: int) -> Array:
             tried.update((centre + np.linspace(-width, width, 9)).clip(0, 1))
         width /= 4
     return moved(point, index, min([point[index], *sorted(tried)], key=cost_at))
+
+
+def with_first_guesses(cost: Callable[[Array], float], point: Array, guesses: Array) -> Array:
+    """Puts back each first guess that fits as well. It may be right where these transitions are silent."""
+    most = cost(point) + _ROUND_OFF
+    for index in np.flatnonzero(point != guesses).tolist():
+        if cost(restored := moved(point, index, guesses[index])) <= most:
+            point = restored
+    return point
 
 
 def plateau(is_as_good: Callable[[Array], bool], point: Array, index: int) -> list[float]:
